@@ -8,6 +8,7 @@
  *   a a a a a a …    its next bytes
  *   >code
  */
+import { obtain } from "../../ir/obtain.ts";
 import type { ArrayVar, Cell } from "../../ir/program.ts";
 import type { Range } from "../../ir/range.ts";
 import { shortest } from "./code.ts";
@@ -37,6 +38,8 @@ export class ByteMemory implements Memory {
   private readonly firstRows = new Map<ArrayVar, number>();
   private readonly rows: number;
   private readonly width: number;
+  private readonly loads = new Map<Cell, string>();
+  private readonly stores = new Map<Cell, string>();
 
   /** `firstByteOf` numbers the cells' bytes from 0. */
   constructor(
@@ -60,11 +63,15 @@ export class ByteMemory implements Memory {
   }
 
   load(cell: Cell): string {
-    return this.assemble(formatOf(cell.range), (byte) => this.coordinates(cell, byte));
+    return obtain(this.loads, cell, () =>
+      this.assemble(formatOf(cell.range), (byte) => this.coordinates(cell, byte)),
+    );
   }
 
   store(cell: Cell): string {
-    return this.scatter(formatOf(cell.range), (byte) => this.coordinates(cell, byte));
+    return obtain(this.stores, cell, () =>
+      this.scatter(formatOf(cell.range), (byte) => this.coordinates(cell, byte)),
+    );
   }
 
   startsAs(cell: Cell, value: number): boolean {

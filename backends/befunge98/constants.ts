@@ -12,17 +12,28 @@ const LARGE_BASES = [126, 125, 124];
 /** Text is printed in pieces, so that the stack stays low and other paths can cross its row. */
 const TEXT_PIECE = 120;
 
+/** Small numbers are few and slow to find, and every large one is made of them, so builds share them. */
+const SMALL_CODES = new Map<Abilities, Map<number, string>>();
+
 export class Constants {
-  private readonly known = new Map<number, string>();
+  private readonly small: Map<number, string>;
+  private readonly large = new Map<number, string>();
+  /** By number, the one instruction that pushes it. */
+  private readonly singles: (string | undefined)[];
   /** The numbers above 1 that one instruction pushes, greatest first. */
   private readonly factors: number[] = [];
 
   constructor(private readonly abilities: Abilities) {
+    this.small = obtain(SMALL_CODES, abilities, () => new Map());
+    this.singles = Array.from({ length: LAST_PRINTABLE + 1 }, (_, value) =>
+      isPrintable(value) ? `'${String.fromCharCode(value)}` : abilities.digits[value],
+    );
     for (let value = LAST_PRINTABLE; value > 1; value--) if (this.single(value)) this.factors.push(value);
   }
 
   push(value: number): string {
-    return this.single(value) ?? obtain(this.known, value, () => shortest(this.ways(value)));
+    const known = Math.abs(value) <= SMALL ? this.small : this.large;
+    return this.single(value) ?? obtain(known, value, () => shortest(this.ways(value)));
   }
 
   /** Adds to the top of the stack. */
@@ -69,7 +80,7 @@ export class Constants {
   }
 
   private single(value: number): string | undefined {
-    return isPrintable(value) ? `'${String.fromCharCode(value)}` : this.abilities.digits[value];
+    return value >= 0 && value <= LAST_PRINTABLE ? this.singles[value] : undefined;
   }
 
   private ways(value: number): string[] {

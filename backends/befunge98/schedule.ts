@@ -180,7 +180,7 @@ export class Schedule {
 
   /** Makes the best of the changes to all the joins at once, if it is better than none. */
   private tryChanges(joins: readonly BasicBlock[], changes: readonly ((stack: Stack) => Stack)[]): void {
-    if (joins.length === 0 || this.trials > MOST_TRIALS) return;
+    if (joins.length === 0 || this.trials > this.goal.effort * MOST_TRIALS) return;
     const touched = joins.flatMap((join) => [join, ...join.predecessors]);
     const roots = [...new Set(touched.map((block) => this.roots[block.index]))];
     const total = (costs: readonly number[]): number => costs.reduce((sum, cost) => sum + cost, 0);

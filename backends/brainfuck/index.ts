@@ -96,7 +96,8 @@ function emit(program: Program, options: EmitOptions): Emitted {
     m.flow.leave();
     m.flow.loopDepth = 1;
   }
-  return render([...writer.capture(() => rows.start(writer), 1), ...ops], compact ? 0.002 : 1);
+  const goal = { stepWeight: compact ? 0.002 : 1, effort: options.effort ?? 1 };
+  return render([...writer.capture(() => rows.start(writer), 1), ...ops], goal);
 }
 
 function house(storage: Storage, program: Program, liveness: Liveness, representation: Representation): void {

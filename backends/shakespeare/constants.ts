@@ -3,6 +3,12 @@ import { BINARY_OPERATORS, UNARY_OPERATORS } from "../../runtime/shakespeare/wor
 import { type Formula, formula, isFormula, type Known, sameValue, type Value } from "./script.ts";
 
 export const PHRASES = { ...UNARY_OPERATORS, ...BINARY_OPERATORS };
+const OWN_BYTES = new Map(
+  Object.entries(PHRASES).map(([operator, { length }]) => [
+    operator,
+    length + (operator in BINARY_OPERATORS ? "  and ".length : 1),
+  ]),
+);
 
 /** Every number up to this size is found by search. */
 const TABLE_LIMIT = 300;
@@ -25,16 +31,16 @@ export function bytesOf(value: Value): number {
 }
 
 function ownBytes(operator: Formula["operator"]): number {
-  return PHRASES[operator].length + (operator in BINARY_OPERATORS ? "  and ".length : 1);
+  return OWN_BYTES.get(operator) as number;
 }
 
 function plain(value: Value): Spelling {
   return { value, bytes: bytesOf(value) };
 }
 
-function applied(operator: Formula["operator"], ...operands: Spelling[]): Spelling {
-  const bytes = operands.reduce((sum, operand) => sum + operand.bytes, ownBytes(operator));
-  return { value: formula(operator, ...operands.map(({ value }) => value)), bytes };
+function applied(operator: Formula["operator"], a: Spelling, b?: Spelling): Spelling {
+  const value = b ? formula(operator, a.value, b.value) : formula(operator, a.value);
+  return { value, bytes: ownBytes(operator) + a.bytes + (b?.bytes ?? 0) };
 }
 
 function shortest(options: readonly Spelling[]): Spelling {
@@ -48,7 +54,7 @@ function searchTable(): Map<number, Spelling> {
   const offer = (number: number, operator: Formula["operator"], a: Spelling, b?: Spelling): void => {
     if (Math.abs(number) > TABLE_LIMIT) return;
     if (a.bytes + (b?.bytes ?? 0) + ownBytes(operator) >= (found.get(number)?.bytes ?? Infinity)) return;
-    found.set(number, b ? applied(operator, a, b) : applied(operator, a));
+    found.set(number, applied(operator, a, b));
   };
   for (let power = 1; power <= TABLE_LIMIT; power *= 2)
     found.set(power, plain(power)).set(-power, plain(-power));
@@ -98,10 +104,21 @@ function fromScratch(number: number): Spelling {
   return shortest(options);
 }
 
+/** Whether `spellNumber` has any way from the one to the other. */
+function isNear(number: number, held: number): boolean {
+  const gap = Math.min(
+    Math.abs(number - held),
+    Math.abs(number - held * 2),
+    Math.abs(number - held * 4),
+    Math.abs(number - held ** 2),
+  );
+  return gap <= TABLE_LIMIT || number % held === 0;
+}
+
 function spellNumber(number: number, known: Known): Spelling {
   let best = fromScratch(number);
   for (const [role, held] of known) {
-    if (held === 0 || best.bytes <= "a cat".length) continue;
+    if (held === 0 || best.bytes <= "a cat".length || !isNear(number, held)) continue;
     const name = plain(role);
     const options = [best];
     for (const [base, spelling] of [
@@ -152,6 +169,11 @@ function spelling(value: Value, known: Known): Spelling {
 /** The same value in the fewest words found, with no numbers left but zero and powers of two. */
 export function spell(value: Value, known: Known = new Map()): Value {
   return spelling(value, known).value;
+}
+
+/** The length of what `spell` gives. */
+export function bytesToSay(number: number, known: Known = new Map()): number {
+  return spellNumber(number, known).bytes;
 }
 
 /** That many different numbers that are short to say. */

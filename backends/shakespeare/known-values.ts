@@ -1,5 +1,5 @@
 /** Says each number in terms of what the characters are sure to hold, and casts some just to hold one. */
-import { bytesOf, spell } from "./constants.ts";
+import { bytesToSay, spell } from "./constants.ts";
 import {
   type Block,
   blocksFrom,
@@ -46,13 +46,18 @@ function knownAtStarts(entry: Block, cast: readonly Role[]): Map<Block, Map<Role
     for (const line of block.lines) step(line, known);
     for (const next of successorsOf(block)) {
       const before = starts.get(next);
-      const agreed = new Map([...(before ?? known)].filter(([role, value]) => known.get(role) === value));
-      if (agreed.size === before?.size) continue;
-      starts.set(next, agreed);
-      pending.add(next);
+      if (!before) starts.set(next, new Map(known));
+      if (!before || forgetDisputed(before, known)) pending.add(next);
     }
   }
   return starts;
+}
+
+/** Gives whether anything was forgotten. */
+function forgetDisputed(known: Map<Role, number>, other: Known): boolean {
+  const { size } = known;
+  for (const role of known.keys()) if (other.get(role) !== known.get(role)) known.delete(role);
+  return known.size < size;
 }
 
 function consulted(known: Known, keepers: Known = new Map()): Known {
@@ -65,7 +70,7 @@ function numbersToKeep(entry: Block, cast: readonly Role[], room: number): numbe
   const note = (values: readonly Value[], known: Known): void => {
     for (const number of values.flatMap(leavesOf)) {
       if (typeof number !== "number") continue;
-      const bytes = bytesOf(spell(number, consulted(known)));
+      const bytes = bytesToSay(number, consulted(known));
       const key = `${number} ${bytes}`;
       uses.set(key, { number, bytes, count: (uses.get(key)?.count ?? 0) + 1 });
     }
@@ -82,13 +87,17 @@ function numbersToKeep(entry: Block, cast: readonly Role[], room: number): numbe
     0,
     MOST_CANDIDATES,
   );
+  const keepers = candidates.map((candidate) => {
+    const known = new Map([[newRole(), candidate]]);
+    const lengths = dearest.map((use) => bytesToSay(use.number, known));
+    return { candidate, lengths, cost: bytesToSay(candidate) + KEEPER_BYTES };
+  });
   const kept: number[] = [];
   while (kept.length < Math.min(room, MOST_KEEPERS)) {
-    const offers = candidates.map((candidate) => {
-      const known = new Map([[newRole(), candidate]]);
-      const bytes = dearest.map((use) => Math.min(use.bytes, bytesOf(spell(use.number, known))));
+    const offers = keepers.map(({ candidate, lengths, cost }) => {
+      const bytes = dearest.map((use, index) => Math.min(use.bytes, lengths[index]));
       const saved = dearest.reduce((sum, use, index) => sum + (use.bytes - bytes[index]) * use.count, 0);
-      return { candidate, bytes, gain: saved - bytesOf(spell(candidate)) - KEEPER_BYTES };
+      return { candidate, bytes, gain: saved - cost };
     });
     const best = offers.reduce((a, b) => (b.gain > a.gain ? b : a));
     if (best.gain <= 0) break;

@@ -10,28 +10,47 @@ import type { Role } from "./script.ts";
 const BYTES = { exchange: 30, renewal: 37, speaker: 6 };
 const MOST_ROUNDS = 4;
 const MOST_CANDIDATES = 5;
+const NOBODY: readonly Role[] = [];
 
 /** The pair on stage at each of the scene's lines, and then at its end. */
 export function stagesOf(scene: Scene, cast: readonly Role[]): (Pair | undefined)[] {
-  const needs: (readonly Role[])[] = scene.lines.map((line) => {
-    if (line.kind === "goto") return line.to.stage ?? [];
-    return line.kind === "ask" ? [] : [line.role];
-  });
-  needs.push(scene.next?.stage ?? []);
+  const stages: (Pair | undefined)[] = [];
   let { stage } = scene;
-  return needs.map((need, index) => {
-    const present: readonly Role[] = stage ?? [];
+  for (let index = 0; index <= scene.lines.length; index++) {
+    const need = needAt(scene, index);
     const wantsNobody = need.length === 0 && index === scene.lines.length;
-    if (wantsNobody || (stage && need.every((role) => present.includes(role)))) return stage;
-    const soonest = new Set<Role>();
-    for (let later = index; later < needs.length && soonest.size < 2; later++) {
-      for (const role of needs[later]) if (present.includes(role)) soonest.add(role);
-      for (const role of needs[later]) soonest.add(role);
-    }
-    const [first, second] = new Set([...soonest, ...present, cast[0], cast[1]]);
-    stage = [first, second];
-    return stage;
-  });
+    if (!wantsNobody && !(stage && holdsAll(stage, need)))
+      stage = nextPair(scene, index, stage ?? NOBODY, cast);
+    stages.push(stage);
+  }
+  return stages;
+}
+
+/** Who must be on stage for a line, or for the scene's end. */
+function needAt({ lines, next }: Scene, index: number): readonly Role[] {
+  if (index === lines.length) return next?.stage ?? NOBODY;
+  const line = lines[index];
+  if (line.kind === "goto") return line.to.stage ?? NOBODY;
+  return line.kind === "ask" ? NOBODY : [line.role];
+}
+
+function holdsAll([first, second]: Pair, roles: readonly Role[]): boolean {
+  return roles.every((role) => role === first || role === second);
+}
+
+/** The two who are needed soonest, or else those who are there already. */
+function nextPair(scene: Scene, index: number, present: readonly Role[], cast: readonly Role[]): Pair {
+  const chosen: Role[] = [];
+  const choose = (role: Role): void => {
+    if (!chosen.includes(role)) chosen.push(role);
+  };
+  for (let later = index; later <= scene.lines.length && chosen.length < 2; later++) {
+    const need = needAt(scene, later);
+    for (const role of need) if (present.includes(role)) choose(role);
+    for (const role of need) choose(role);
+  }
+  if (chosen.length < 2) for (const role of [...present, cast[0], cast[1]]) choose(role);
+  return [chosen[0], chosen[1]];
 }
 
 /** What the scene's stage directions and changes of speaker cost. */
@@ -77,7 +96,10 @@ export function planStages(scenes: readonly Scene[], cast: readonly Role[]): voi
     const affected = new Set([scene, ...(sources.get(scene) ?? [])]);
     const before = scene.stage;
     let best = { stage: before, bytes: bytesOfAll(affected) };
+    const tried = [before];
     for (const stage of [undefined, ...candidatesFor(scene)]) {
+      if (tried.some((other) => other?.[0] === stage?.[0] && other?.[1] === stage?.[1])) continue;
+      tried.push(stage);
       scene.stage = stage;
       const bytes = bytesOfAll(affected);
       if (bytes < best.bytes) best = { stage, bytes };

@@ -28,7 +28,10 @@ const MAX_DEPTH = 2000;
 /** What engines accept in one function. */
 const MAX_PARAMS = 1000;
 const MAX_LOCALS = 49_000;
-/** binaryen's full optimiser takes time far beyond linear, so a larger program gets only a tidying. */
+/**
+ * binaryen's full optimiser takes time far beyond linear, so a larger program gets only a tidying. Less effort
+ * lowers the bound in proportion.
+ */
 const MAX_OPTIMIZED_STATEMENTS = 2000;
 const MAP_URL = "-";
 /** The section that names the source map: its id and size, then two strings with their lengths. */
@@ -38,13 +41,13 @@ export const backend: Backend = {
   target: "wasm",
   traits: () => TRAITS,
 
-  emit(program, { optimize }) {
+  emit(program, { optimize, effort = 1 }) {
     refuseBeyondLimits(program);
     const { text, places } = moduleText(program);
     const module = binaryen.parseText(text);
     try {
       module.setFeatures(binaryen.Features.BulkMemory | binaryen.Features.BulkMemoryOpt);
-      improve(module, places.length > MAX_OPTIMIZED_STATEMENTS ? "none" : optimize);
+      improve(module, places.length > effort * MAX_OPTIMIZED_STATEMENTS ? "none" : optimize);
       const { binary, sourceMap } = module.emitBinary(MAP_URL);
       return { code: binary.slice(0, -MAP_SECTION_BYTES), spans: spansOf(sourceMap ?? "", places) };
     } finally {

@@ -1,12 +1,13 @@
 import { vi } from "vitest";
 import { interpret } from "../../src/api/interpret.ts";
 import { CORE } from "../../stdlib/helper/core.ts";
+import { quickEffort } from "../support/targets.ts";
 
 // These tests are of meaning, so the back ends need no long search for the shortest program.
 for (const backend of CORE.backends) {
   const { emit } = backend;
   vi.spyOn(backend, "emit").mockImplementation((program, options) =>
-    emit(program, { ...options, effort: 0.03 }),
+    emit(program, { ...options, effort: quickEffort(backend.target) }),
   );
 }
 

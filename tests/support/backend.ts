@@ -6,7 +6,7 @@ import { loadBackend } from "../../src/api/registry.ts";
 import { lower } from "../../src/api/source.ts";
 import { randomCase } from "../passes/random-program.ts";
 import { expectedOutput, textOf } from "../passes/support.ts";
-import { GENEROUS_LIMITS } from "./targets.ts";
+import { GENEROUS_LIMITS, quickEffort } from "./targets.ts";
 
 export const numbers = (count) => Array.from({ length: count }, (_, index) => index);
 export const repeated = (count, text) => numbers(count).map(text).join("\n");
@@ -17,7 +17,7 @@ export async function testing(target) {
 
   async function build(source, options = {}) {
     const program = typeof source === "string" ? (await lower(source)).program : source;
-    const settings = { dialect: "standard", optimize: "speed", effort: 0.03, ...options };
+    const settings = { dialect: "standard", optimize: "speed", effort: quickEffort(target), ...options };
     const emitted = compileIr(program, backend, settings);
     const run = async (input = "", code = emitted.code) => {
       const { dialect } = settings;

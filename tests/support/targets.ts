@@ -23,10 +23,15 @@ export const SETUPS = TESTED_TARGETS.flatMap((target) =>
 
 const LEVELS_OF = { standard: OPTIMIZATION_LEVELS, "esolang-bench": ["speed"], "esolang-agentic": ["size"] };
 
-/** For tests of meaning, which need no long search for the shortest layout. Brainfuck is one in all dialects. */
+/** Tests of meaning need no long search for the shortest layout. They do need binaryen's optimiser. */
+export const quickEffort = (target) => (target === "wasm" ? 1 : 0.03);
+
+/** Brainfuck is one in all dialects. */
 export const SETUPS_AT_EVERY_LEVEL = SETUPS.filter(
   ({ target, strict }) => strict || target !== "brainfuck",
-).flatMap((setup) => LEVELS_OF[setup.dialect].map((optimize) => ({ ...setup, optimize, effort: 0.03 })));
+).flatMap((setup) =>
+  LEVELS_OF[setup.dialect].map((optimize) => ({ ...setup, optimize, effort: quickEffort(setup.target) })),
+);
 
 /** These tests are of meaning, not cost, so a dialect's cap on steps is lifted. */
 export const GENEROUS_LIMITS = { steps: Number.POSITIVE_INFINITY, seconds: 60 };

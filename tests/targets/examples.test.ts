@@ -8,7 +8,7 @@ import { runOutside } from "../../src/outside/interpreter.ts";
 import { mapConcurrently } from "../../src/pool/concurrently.ts";
 import { judge, limitsFor } from "../../src/testing/judge.ts";
 import { hasProgram, sharedPath } from "../support/outside.ts";
-import { describeFailure, SETUPS, TESTED_TARGETS } from "../support/targets.ts";
+import { describeFailure, quickEffort, SETUPS, TESTED_TARGETS } from "../support/targets.ts";
 
 const dataset = sharedPath("esolang-bench/problems.json");
 const examples = await loadExamples(dataset ? readDataset(dataset) : []);
@@ -21,7 +21,7 @@ async function measured(target, dialect = "standard", optimize = "speed") {
   const key = `${target} ${dialect} ${optimize}`;
   // Only `standard` has committed figures, so the others need no long search for the shortest layout.
   const strict = dialect === "standard";
-  const options = { target, dialect, optimize, strict, effort: strict ? 1 : 0.03 };
+  const options = { target, dialect, optimize, strict, effort: strict ? 1 : quickEffort(target) };
   if (!measurements.has(key))
     measurements.set(key, await mapConcurrently(examples, 1, (example) => measure(example, options)));
   return measurements.get(key);

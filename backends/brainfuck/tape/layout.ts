@@ -1,7 +1,7 @@
 /** Gives every spot its address on the tape. The pictures are in ../index.ts. */
 import type { Space, Spot, Unit } from "./code.ts";
 import type { Instruction } from "./flatten.ts";
-import { frameOf, type Placed, type Placement, place } from "./placement.ts";
+import { frameOf, type Goal, type Placed, type Placement, place } from "./placement.ts";
 
 /** The frame of zeros, ten digits, one more inside a division or for a stored sign, and two to look ahead. */
 const FRAMES = 14;
@@ -15,7 +15,7 @@ export class Layout {
   /** The columns of zeros before column 0. A test for an empty array lands on a second one. */
   private readonly margin: number;
 
-  constructor(code: readonly Instruction[], stepWeight: number) {
+  constructor(code: readonly Instruction[], goal: Goal) {
     const traffic = new Map<Unit, number>();
     const bySpace = new Map<Space, Instruction[]>();
     for (const instruction of code) {
@@ -25,7 +25,7 @@ export class Layout {
       if (!bySpace.has(unit.space)) bySpace.set(unit.space, []);
       bySpace.get(unit.space)?.push(instruction);
     }
-    for (const [space, own] of bySpace) this.placements.set(space, place(space, own, stepWeight));
+    for (const [space, own] of bySpace) this.placements.set(space, place(space, own, goal));
     this.orderRows(traffic);
     const landsFarBack = ({ command, spot }: Instruction): boolean =>
       command === "]" && spot.unit.kind === "row" && spot.index < -1;

@@ -26,12 +26,18 @@ interface Journey {
 }
 
 /** The most journeys to measure in one search, so that a large program is not slow to build. */
-const EFFORT = 3_000_000;
+const MOST_JOURNEYS = 3_000_000;
 
-/** `stepWeight` is what one guessed step costs, beside 1 for a byte. */
-export function place(space: Space, code: readonly Instruction[], stepWeight: number): Placement {
+export interface Goal {
+  /** What one guessed step costs, beside 1 for a byte. */
+  readonly stepWeight: number;
+  /** The share of the full search to make. */
+  readonly effort: number;
+}
+
+export function place(space: Space, code: readonly Instruction[], { stepWeight, effort }: Goal): Placement {
   const search = new Search(space, code, stepWeight);
-  search.improve();
+  search.improve(effort);
   return search.result();
 }
 
@@ -64,9 +70,9 @@ class Search {
     }
   }
 
-  improve(): void {
+  improve(effort: number): void {
     let best = this.cost();
-    let trials = EFFORT / (this.journeys.length + this.units.length + 1);
+    let trials = (effort * MOST_JOURNEYS) / (this.journeys.length + this.units.length + 1);
     const attempt = (change: () => void, undo: () => void): boolean => {
       change();
       trials--;

@@ -4,6 +4,7 @@ import { type Emitted, type Span, Unsupported } from "../../backend.ts";
 import type { Op } from "./code.ts";
 import { flatten } from "./flatten.ts";
 import { Layout } from "./layout.ts";
+import type { Goal } from "./placement.ts";
 
 const MOST_MEGABYTES = 256;
 
@@ -12,9 +13,9 @@ export function wrapped(amount: number): number {
   return (amount << 24) >> 24;
 }
 
-export function render(ops: readonly Op[], stepWeight: number): Emitted {
+export function render(ops: readonly Op[], goal: Goal): Emitted {
   const code = flatten(ops);
-  const layout = new Layout(code, stepWeight);
+  const layout = new Layout(code, goal);
   const output = new Output();
   for (const { command, spot, as, amount, at } of code) {
     const address = layout.address(spot);
@@ -57,6 +58,7 @@ class Output {
   }
 
   private sweep(destination: number): void {
+    if (this.additions.size === 0) return;
     const additions = [...this.additions].sort((a, b) => a[0] - b[0]);
     if (destination < this.pointer) additions.reverse();
     for (const [cell, { amount, at }] of additions) {
