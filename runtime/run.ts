@@ -1,6 +1,6 @@
 import type { Interpreter } from "./interpreter.ts";
 import { placeOf, programBytes } from "./program-text.ts";
-import { Session } from "./session.ts";
+import { type Groundwork, Session } from "./session.ts";
 import { Stop } from "./stop.ts";
 import type { RunError, RunOptions, RunResult, Verdict } from "./types.ts";
 
@@ -9,9 +9,11 @@ export function runWith(
   interpreter: Interpreter,
   program: string | Uint8Array,
   options: RunOptions = {},
+  groundwork?: Groundwork,
 ): RunResult {
   const bytes = programBytes(program);
   const session = openSession(interpreter, bytes, options);
+  session.groundwork = groundwork;
   let ending: Ending = { verdict: "ok" };
   try {
     interpreter.execute(bytes, session);

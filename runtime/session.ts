@@ -8,6 +8,9 @@ const STEPS_BETWEEN_CHECKPOINTS = 1 << 20;
 const STREAM_BUFFER_BYTES = 1 << 16;
 const NOTHING: Uint8Array = new Uint8Array(0);
 
+/** What earlier runs of one program, in one dialect and mode, have worked out from its text. */
+export type Groundwork = Map<string, unknown>;
+
 /** What a running program sees of the world: its input, its output and its limits. */
 export class Session {
   readonly dialect: Dialect;
@@ -20,6 +23,7 @@ export class Session {
   /** The interpreter keeps this exact whenever it returns or throws. */
   steps = 0;
   exitCode = 0;
+  groundwork: Groundwork | undefined;
 
   private readonly limits: Limits;
   private readonly deadline: number;
@@ -47,6 +51,13 @@ export class Session {
       this.limits.outputBytes ?? (this.onOutput ? Number.POSITIVE_INFINITY : DEFAULT_MEMORY_BYTES);
     this.nextInput = typeof options.input === "function" ? options.input : undefined;
     this.input = wholeInput(options.input);
+  }
+
+  /** For work that depends only on the program and on `key`, and whose result no run changes. */
+  once<Result>(key: string, work: () => Result): Result {
+    const result = (this.groundwork?.get(key) as Result | undefined) ?? work();
+    this.groundwork?.set(key, result);
+    return result;
   }
 
   /** The next byte without taking it, or -1 at the end of input. */

@@ -2,7 +2,7 @@
  * Runs folded operations. Steps are exact because anything unusual is left to the plain machine: a segment
  * that might leave the tape, and the last stretch before the limit on steps.
  */
-import { type Folded, fold } from "./fold.ts";
+import { type Folded, fold, longestSteadyLoop } from "./fold.ts";
 import { HotLoops } from "./hot-loops.ts";
 import type { Machine } from "./machine.ts";
 import type { Kind } from "./op.ts";
@@ -14,7 +14,8 @@ const HOT_TURNS = 5000;
 
 export function runFast(machine: Machine, hotTurns = HOT_TURNS): void {
   const { session, tape } = machine;
-  const folded = fold(machine.commands, machine.repeatCost, session.maxSteps);
+  const longest = longestSteadyLoop(session.maxSteps);
+  const folded = session.once(`folded ${longest}`, () => fold(machine.commands, machine.repeatCost, longest));
   const patience = new Int32Array(folded.ops.length).fill(hotTurns);
   let hotLoops: HotLoops | undefined;
   while (!machine.ended) {

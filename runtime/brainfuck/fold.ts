@@ -22,9 +22,13 @@ const SEGMENT_COMMANDS = 1 << 14;
 const MOST_TURNS = 255;
 const LONGEST_STEADY_LOOP = 1 << 24;
 
-export function fold(commands: Commands, repeatCost: number, maxSteps: number): Folded {
-  // The plain machine runs the last `longestSegment` steps before the limit, so that must stay a small part.
-  return new Folder(commands, repeatCost, Math.min(LONGEST_STEADY_LOOP, maxSteps / 8)).fold();
+/** The plain machine runs the last `longestSegment` steps before the limit, so that must stay a small part. */
+export function longestSteadyLoop(maxSteps: number): number {
+  return Math.min(LONGEST_STEADY_LOOP, maxSteps / 8);
+}
+
+export function fold(commands: Commands, repeatCost: number, longestSteady: number): Folded {
+  return new Folder(commands, repeatCost, longestSteady).fold();
 }
 
 /** The most steps that an operation accounts for, unless it is a scan. */

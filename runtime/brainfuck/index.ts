@@ -19,7 +19,10 @@ export const brainfuck: Interpreter<BrainfuckView> = {
   dialects: { standard: {}, "esolang-bench": {}, "esolang-agentic": { stepCap: 10_000_000 } },
 
   execute(program: Uint8Array, session: Session): void {
-    const machine = new Machine(parse(program), session);
+    const machine = new Machine(
+      session.once("commands", () => parse(program)),
+      session,
+    );
     machine.locating(() => {
       if (session.plain || session.profile) machine.run(Number.POSITIVE_INFINITY);
       else runFast(machine);

@@ -18,7 +18,10 @@ function load(program: Uint8Array, session: Session): Machine | BenchMachine {
   }
   if (session.dialect === "esolang-bench")
     return new BenchMachine(parseBenchScript(program, session), session);
-  return new Machine(parsePlay(program, session), session);
+  return new Machine(
+    session.once("play", () => parsePlay(program, session)),
+    session,
+  );
 }
 
 export const shakespeare: Interpreter<ShakespeareView> = {

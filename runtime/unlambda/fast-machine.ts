@@ -4,8 +4,7 @@
 // that could be seen.
 
 import type { Session } from "../session.ts";
-import { Heap, Tag, Word } from "./heap.ts";
-import type { Term } from "./term.ts";
+import { Heap, type Image, Tag, Word } from "./heap.ts";
 
 /** The top word of a frame says what to do with a value. The collector takes it for a cell-less value. */
 enum Frame {
@@ -42,7 +41,7 @@ export class FastMachine {
   private character = -1;
 
   constructor(
-    program: Term,
+    program: Image,
     private readonly session: Session,
   ) {
     this.heap = new Heap(session);

@@ -70,6 +70,24 @@ const WORDS_PER_LIVE_WORD = 8;
 /** Two arrays of four-byte words. */
 const BYTES_PER_WORD = 8;
 
+/** A program as the first words of a heap. */
+export interface Image {
+  readonly cells: Int32Array;
+  readonly root: number;
+}
+
+export function imageOf(program: Term): Image {
+  const applications: Term[] = [];
+  const wordOf = (term: Term): number => {
+    if (term.kind !== "`") return (term.datum << Word.TagBits) | TAG_OF_BUILTIN[term.kind as Builtin];
+    return ((2 * applications.push(term) - 2) << Word.TagBits) | Tag.Application;
+  };
+  const root = wordOf(program);
+  const cells: number[] = [];
+  for (const { left, right } of applications) cells.push(wordOf(left as Term), wordOf(right as Term));
+  return { cells: Int32Array.from(cells), root };
+}
+
 export class Heap {
   words = new Int32Array(FIRST_WORDS);
   /** The index of the first free word. */
@@ -82,19 +100,13 @@ export class Heap {
     return this.words.length - this.top;
   }
 
-  /** Stores a parsed program in an empty heap. */
-  load(program: Term): number {
-    const applications: Term[] = [];
-    const wordOf = (term: Term): number => {
-      if (term.kind !== "`") return (term.datum << Word.TagBits) | TAG_OF_BUILTIN[term.kind as Builtin];
-      return ((2 * applications.push(term) - 2) << Word.TagBits) | Tag.Application;
-    };
-    const root = wordOf(program);
-    for (const application of applications) {
-      if (this.free < 2) this.resize(2 * this.words.length);
-      this.words[this.top++] = wordOf(application.left as Term);
-      this.words[this.top++] = wordOf(application.right as Term);
-    }
+  /** Stores a program in an empty heap, and gives its word. */
+  load({ cells, root }: Image): number {
+    let { length } = this.words;
+    while (length < cells.length) length *= 2;
+    if (length > this.words.length) this.resize(length);
+    this.words.set(cells);
+    this.top = cells.length;
     return root;
   }
 

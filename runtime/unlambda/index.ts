@@ -2,6 +2,7 @@ import type { Interpreter, Stepper } from "../interpreter.ts";
 import type { Session } from "../session.ts";
 import { rulesOf } from "./dialects.ts";
 import { FastMachine } from "./fast-machine.ts";
+import { imageOf } from "./heap.ts";
 import { parse } from "./parse.ts";
 import { PlainMachine } from "./plain-machine.ts";
 import { type UnlambdaView, viewOf } from "./view.ts";
@@ -17,7 +18,9 @@ export const unlambda: Interpreter<UnlambdaView> = {
     if (session.dialect !== "standard" || session.plain || session.profile) {
       load(program, session).advance(Number.POSITIVE_INFINITY);
     } else {
-      new FastMachine(parse(program, rulesOf(session.dialect, session.strict), session), session).run();
+      const rules = rulesOf(session.dialect, session.strict);
+      const image = session.once("image", () => imageOf(parse(program, rules, session)));
+      new FastMachine(image, session).run();
     }
   },
 

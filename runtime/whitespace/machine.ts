@@ -39,7 +39,7 @@ export class Machine {
     this.rules = RULES[session.dialect];
     // A harness has one interpreter, so there is nothing for a strict run of its dialect to catch.
     this.strict = session.strict && session.dialect === "standard";
-    const program = loadProgram(source, session.dialect, this.strict);
+    const program = session.once("program", () => loadProgram(source, session.dialect, this.strict));
     this.operations = program.operations;
     this.pastTheEnd = program.pastTheEnd;
     const budget = new Budget(session);

@@ -1,6 +1,7 @@
 /** Says what a trial should print, and holds our own compiler and fast paths to it. It runs on a worker. */
 import type { Target } from "../../backends/backend.ts";
 import type { FaultKind } from "../../ir/ops.ts";
+import type { Groundwork } from "../../runtime/session.ts";
 import type { Limits, RunOptions, RunResult } from "../../runtime/types.ts";
 import { messageOf } from "../api/errors.ts";
 import { loadBackend, loadRunner } from "../api/registry.ts";
@@ -20,6 +21,8 @@ const STEPS_TO_A_STEP: Readonly<Record<Target, number>> = {
   wasm: 0,
 };
 const WASM_SECONDS = 5;
+
+let lastRun: { readonly code: Uint8Array; readonly groundwork: Groundwork } | undefined;
 
 /** A program in the target's language, and what our own interpreter made of it, rightly. */
 export interface Reference {
@@ -82,7 +85,7 @@ async function compiledReference(
       ? { ...limitsFor(output), seconds: WASM_SECONDS }
       : limitsFor(output, (steps + 100) * STEPS_TO_A_STEP[target]);
   const options = { limits, strict: dialect === "standard" };
-  const run = await runOn(trial, code, options);
+  const run = await runOn(trial, code, options, groundworkFor(code));
   const wrong = differenceFrom(output, run, "compiler");
   if (!wrong) return { code, output, steps: run.steps, fault };
   if (target === "wasm") return { ...wrong, fault };
@@ -91,8 +94,20 @@ async function compiledReference(
   return { ...wrong, fault, subject: differenceFrom(output, plain, "compiler") ? "compiler" : "fast path" };
 }
 
-async function runOn(trial: Trial, code: Uint8Array, options: RunOptions): Promise<RunResult> {
-  return (await loadRunner(trial.target, trial.dialect))(code, { ...options, input: trial.input });
+async function runOn(
+  trial: Trial,
+  code: Uint8Array,
+  options: RunOptions,
+  groundwork?: Groundwork,
+): Promise<RunResult> {
+  const run = await loadRunner(trial.target, trial.dialect);
+  return run(code, { ...options, input: trial.input }, groundwork);
+}
+
+/** A build is run on several inputs in a row. */
+function groundworkFor(code: Uint8Array): Groundwork {
+  if (lastRun?.code !== code) lastRun = { code, groundwork: new Map() };
+  return lastRun.groundwork;
 }
 
 function limitsFor(expected: Uint8Array, steps?: number): Limits {

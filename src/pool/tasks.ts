@@ -1,3 +1,5 @@
+import { obtain } from "../../ir/obtain.ts";
+
 /** What a worker can do. A task takes one argument and gives one result, both plain data. */
 export const TASKS = {
   buildFile: async () => (await import("../files/build-file.ts")).buildFile,
@@ -14,10 +16,13 @@ type TaskOf<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
 export type ArgumentOf<Name extends TaskName> = Parameters<TaskOf<Name>>[0];
 export type ResultOf<Name extends TaskName> = Awaited<ReturnType<TaskOf<Name>>>;
 
+/** Even of a module that is loaded, `import()` takes longer than a short task. */
+const loaded = new Map<TaskName, Promise<unknown>>();
+
 export async function runTask<Name extends TaskName>(
   name: Name,
   argument: ArgumentOf<Name>,
 ): Promise<ResultOf<Name>> {
-  const task = (await TASKS[name]()) as (argument: unknown) => ResultOf<Name>;
+  const task = (await obtain(loaded, name, TASKS[name])) as (argument: unknown) => ResultOf<Name>;
   return task(argument);
 }

@@ -1,6 +1,6 @@
 /** Runs a WASI command module. It gets standard input and output, and no file, argument or variable. */
 import { type Ending, endingOf } from "../../runtime/run.ts";
-import { Session } from "../../runtime/session.ts";
+import { type Groundwork, Session } from "../../runtime/session.ts";
 import { Stop } from "../../runtime/stop.ts";
 import type { Input, RunOptions, RunResult } from "../../runtime/types.ts";
 import { limitMemory } from "./memory-limit.ts";
@@ -14,11 +14,13 @@ const KEPT_ERROR_CHARACTERS = 1000;
 let idle: Thread | undefined;
 
 /** As `runWith` does for an interpreter. WebAssembly has no steps, so they are 0 and have no limit. */
-export function runWasm(code: Uint8Array, options: RunOptions = {}): RunResult {
+export function runWasm(code: Uint8Array, options: RunOptions = {}, groundwork?: Groundwork): RunResult {
   const session = new Session({ ...options, input: undefined, profile: false }, 0);
+  session.groundwork = groundwork;
   let ending: Ending = { verdict: "ok" };
   try {
-    execute(load(code, session), session, reader(options.input));
+    const loaded = session.once(`module ${session.maxMemoryBytes}`, () => load(code, session));
+    execute(loaded, session, reader(options.input));
   } catch (thrown) {
     ending = endingOf(thrown, code);
     // A module has offsets, but no lines.

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { runFast } from "../../runtime/brainfuck/fast.ts";
-import { fold } from "../../runtime/brainfuck/fold.ts";
+import { fold, longestSteadyLoop } from "../../runtime/brainfuck/fold.ts";
 import { brainfuck } from "../../runtime/brainfuck/index.ts";
 import { Machine } from "../../runtime/brainfuck/machine.ts";
 import { Kind } from "../../runtime/brainfuck/op.ts";
@@ -146,7 +146,7 @@ test("a loop whose later turns are alike agrees with the plain path", () => {
   const agree = fc.property(loops, fc.constantFrom(...DIALECTS), (program, dialect) => {
     const options = { dialect, limits: { steps: 3e5, outputBytes: 40 } };
     const commands = parse(new TextEncoder().encode(program));
-    const { ops } = fold(commands, 0, options.limits.steps);
+    const { ops } = fold(commands, 0, longestSteadyLoop(options.limits.steps));
     if (ops.some(({ kind, command }) => kind === Kind.Count && program[command] === "]")) folded++;
     const expected = run(program, { ...options, plain: true });
     expect(run(program, options)).toEqual(expected);
