@@ -44,8 +44,8 @@ export interface Lane {
 const CR = 13;
 const CHECKED_SHARE = 0.25;
 /** A back end's searches take most of its time, and any effort must give a right program. */
-const LOW_EFFORT = 0.03;
-const FULL_EFFORT_SHARE = 0.05;
+const LOW_EFFORT = 0.01;
+const FULL_EFFORT_SHARE = 0.02;
 const VARIATIONS = 6;
 const ESO_SIZES = [2, 3, 4, 4, 6, 8, 12];
 /** Plain builds go through the fewest passes, so they get the fewest programs. */
