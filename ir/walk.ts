@@ -106,8 +106,9 @@ export function areSame<Item>(a: readonly Item[], b: readonly Item[]): boolean {
 }
 
 export function bodiesOf(statement: Statement): readonly Body[] {
-  if (statement.kind === "if") return [statement.yes, statement.no];
-  return "body" in statement ? [statement.body] : [];
+  const { kind } = statement;
+  if (kind === "if") return [statement.yes, statement.no];
+  return kind === "block" || kind === "loop" || kind === "each" ? [statement.body] : [];
 }
 
 export function mapBodies(statement: Statement, change: (body: Body) => Body): Statement {
@@ -198,12 +199,23 @@ export function cellsSetBy(statement: Statement): readonly Cell[] {
 /** The functions that `main` reaches, `main` first. */
 export function functionsOf(program: Program): Func[] {
   const found = new Set([program.main]);
-  for (const func of found) {
-    walkBody(func.body, (statement) => {
-      if (statement.kind === "call") found.add(statement.callee);
-    });
-  }
+  for (const func of found) for (const callee of calleesIn(func.body)) found.add(callee);
   return [...found];
+}
+
+/** Every pass asks, and most leave a function's body the same object. */
+const knownCallees = new WeakMap<Body, readonly Func[]>();
+
+/** One entry for each call in the body. */
+export function calleesIn(body: Body): readonly Func[] {
+  const known = knownCallees.get(body);
+  if (known) return known;
+  const callees: Func[] = [];
+  walkBody(body, (statement) => {
+    if (statement.kind === "call") callees.push(statement.callee);
+  });
+  knownCallees.set(body, callees);
+  return callees;
 }
 
 /** Every cell that the body names, local or global. */

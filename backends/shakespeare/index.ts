@@ -69,9 +69,9 @@ function emit(program: Program, options: EmitOptions): Emitted {
   absorbSides(entry, MOST_WAITING);
   const scenes = arrangeScenes(entry);
   const acts = divideIntoActs(scenes);
-  planStages(scenes, characters);
+  planStages(scenes, characters, options.effort);
   for (const scene of scenes) regroup(scene, characters);
-  planStages(scenes, characters);
+  planStages(scenes, characters, options.effort);
   return printPlay({ title: options.title ?? "", cast: characters, acts }, small);
 }
 

@@ -73,7 +73,7 @@ export function bytesOfStaging(scene: Scene, cast: readonly Role[]): number {
 }
 
 /** Sets each scene's `stage`, by improving one scene at a time from two different starts. */
-export function planStages(scenes: readonly Scene[], cast: readonly Role[]): void {
+export function planStages(scenes: readonly Scene[], cast: readonly Role[], effort = 1): void {
   const sources = new Map<Scene, Set<Scene>>();
   for (const scene of scenes) {
     for (const target of targetsOf(scene)) if (target) obtain(sources, target, () => new Set()).add(scene);
@@ -112,7 +112,7 @@ export function planStages(scenes: readonly Scene[], cast: readonly Role[]): voi
   const plans = [false, true].map((inherit) => {
     for (const scene of later) scene.stage = undefined;
     if (inherit) for (const scene of later) scene.stage = candidatesFor(scene)[0];
-    for (let round = 0; round < MOST_ROUNDS; round++) if (!later.map(improve).includes(true)) break;
+    for (let round = 0; round < effort * MOST_ROUNDS; round++) if (!later.map(improve).includes(true)) break;
     return { stages: later.map(({ stage }) => stage), bytes: bytesOfAll(scenes) };
   });
   const { stages } = plans[plans[0].bytes <= plans[1].bytes ? 0 : 1];

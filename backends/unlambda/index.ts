@@ -4,6 +4,7 @@
  * bracket abstraction removes the variables (combinator.ts). One variable keeps the output linear in the
  * program, but for paths that are logarithmic in the number of its variables.
  */
+import { bodySize } from "../../ir/analysis/cost.ts";
 import type { Program } from "../../ir/program.ts";
 import type { OptimizationLevel, Primitive, TargetTraits } from "../../ir/target-traits.ts";
 import { type Backend, type EmitOptions, type Emitted, Unsupported } from "../backend.ts";
@@ -59,7 +60,7 @@ export const backend: Backend = {
     };
   },
 
-  emit(program: Program, { optimize, highBytes = false }: EmitOptions): Emitted {
+  emit(program: Program, { optimize, highBytes = false, effort = 1 }: EmitOptions): Emitted {
     const layout = new StateLayout(program);
     const bytes = byteHandling(program, highBytes);
     const translate = (strategy: Strategy): Combinator => {
@@ -67,9 +68,15 @@ export const backend: Backend = {
       const start = (table: Term): Term => apply(code(apply(main, STATE)), stateWith(table));
       return link(main, { tablePath: layout.tablePath, forSpeed: optimize !== "size", start });
     };
-    const [usual, ...others] = STRATEGIES[optimize];
+    const [usual, ...others] = strategiesFor(program, optimize, effort);
     const first = translate(usual);
     const rivals = first.size < LARGEST_TO_RETRY ? others.map(translate) : [];
     return write(rivals.reduce((best, rival) => (rival.size < best.size ? rival : best), first));
   },
 };
+
+/** Less effort tries just one. Which one varies with the program, so that the fuzzer meets them all. */
+function strategiesFor({ main }: Program, level: OptimizationLevel, effort: number): readonly Strategy[] {
+  const all = STRATEGIES[level];
+  return effort < 1 ? [all[bodySize(main.body) % all.length]] : all;
+}

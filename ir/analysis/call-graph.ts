@@ -1,6 +1,6 @@
 /** Who calls whom, which functions recurse, and what a call can read and change. */
 import type { Body, Func, Program, Statement } from "../program.ts";
-import { walkBody } from "../walk.ts";
+import { calleesIn, walkBody } from "../walk.ts";
 import { forEachRead, forEachWrite, isLocal, NO_VARIABLES, type VariableSet } from "./variables.ts";
 
 export interface Effects {
@@ -17,7 +17,7 @@ export class CallGraph {
   readonly groups: (readonly Func[])[] = [];
   /** The groups' functions in that order, so `main` is last. */
   readonly functions: readonly Func[];
-  private readonly callees = new Map<Func, Func[]>();
+  private readonly callees = new Map<Func, readonly Func[]>();
   private readonly counts = new Map<Func, number>();
   private readonly groupByFunc = new Map<Func, readonly Func[]>();
   private readonly effects = new Map<Func, Effects>();
@@ -52,7 +52,9 @@ export class CallGraph {
 
   /** The globals and arrays that a call can read and change, and what else it can do. */
   effectsOf(func: Func): Effects {
-    if (this.effects.size === 0) this.findEffects();
+    // `main` is often most of the program, and seldom asked about.
+    if (this.effects.size === 0) this.findEffects(this.groups.slice(0, -1));
+    if (!this.effects.has(func)) this.findEffects(this.groups.slice(-1));
     return this.effects.get(func) as Effects;
   }
 
@@ -61,8 +63,8 @@ export class CallGraph {
     return gather(body, (callee) => this.effectsOf(callee), true);
   }
 
-  private findEffects(): void {
-    for (const group of this.groups) {
+  private findEffects(groups: readonly (readonly Func[])[]): void {
+    for (const group of groups) {
       const body = group.flatMap((func) => func.body);
       const effects = gather(body, (callee) => this.effects.get(callee), false);
       for (const func of group) this.effects.set(func, effects);
@@ -75,10 +77,7 @@ export class CallGraph {
     const open: Func[] = [];
     const path: { func: Func; next: number; lowest: number }[] = [];
     const enter = (func: Func): void => {
-      const callees: Func[] = [];
-      walkBody(func.body, (statement) => {
-        if (statement.kind === "call") callees.push(statement.callee);
-      });
+      const callees = calleesIn(func.body);
       for (const callee of callees) this.counts.set(callee, this.callCount(callee) + 1);
       this.callees.set(func, callees);
       depths.set(func, open.length);

@@ -59,15 +59,17 @@ const MOST_ROUNDS = 4;
  */
 export function prepare(source: Program, options: PassOptions): Program {
   const program = cloneProgram(source);
+  let size = sizeOf(program);
   /** Gives whether the size has changed. */
   const run = (...passes: Pass[]): boolean => {
-    const size = sizeOf(program);
+    const before = size;
     for (const pass of passes) {
       pass(program, options);
       if (options.verify) verify(program);
       options.afterPass?.(pass.name, program);
     }
-    return sizeOf(program) !== size;
+    size = sizeOf(program);
+    return size !== before;
   };
   const repeat = (round: () => boolean): void => {
     for (let count = 0; count < MOST_ROUNDS && round(); count++);
