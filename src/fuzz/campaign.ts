@@ -5,8 +5,9 @@
  */
 import { Dice } from "../random/dice.ts";
 import { Blame, named } from "./blame.ts";
+import type { Variation } from "./eso/variations.ts";
 import { describe, type Finding, nameOf } from "./finding.ts";
-import type { Lane } from "./lanes.ts";
+import type { Case, Lane } from "./lanes.ts";
 import type { Panel } from "./panel.ts";
 import { type Failure, type Origin, Shrinker } from "./shrink.ts";
 import { isDifference, type Setup, trialOf } from "./trial.ts";
@@ -94,24 +95,22 @@ export class Campaign {
 
   private attempt(index: number): Promise<Attempt | undefined> {
     const { era, rota } = this;
-    return this.plan.panel.withJudge(async (ask) => {
+    return this.plan.panel.withJudge(async (_ask, askAll) => {
       if (era !== this.era) return undefined;
       const lane = rota[index % rota.length];
       const without = this.leftOut(lane, new Dice("recount", index).chance(RECOUNTED_SHARE));
       const draw = lane.draw(this.plan.seed, index);
       const drawn = draw.first(without).value;
       const attempt: Attempt = { lane, features: drawn.features, comparisons: 0, failures: [] };
-      const variations = [(input: Uint8Array) => input, ...draw.variations(drawn)];
-      for (const setup of draw.setups) {
-        for (const vary of variations) {
-          const varied = { ...drawn, input: vary(drawn.input) };
-          const judgement = await ask(trialOf(setup, varied));
-          if (judgement !== "discarded") attempt.comparisons++;
-          if (!isDifference(judgement)) continue;
-          const failure = { drawn: varied, difference: judgement };
-          attempt.failures.push({ setup, failure, origin: { draw, without, vary } });
-          break;
-        }
+      const cases = distinctCases(drawn, draw.variations(drawn));
+      const all = await askAll(draw.setups.map((setup) => cases.map(({ varied }) => trialOf(setup, varied))));
+      for (const [place, judgements] of all.entries()) {
+        attempt.comparisons += judgements.filter((judgement) => judgement !== "discarded").length;
+        const difference = judgements.at(-1);
+        if (!isDifference(difference)) continue;
+        const { varied, vary } = cases[judgements.length - 1];
+        const failure = { drawn: varied, difference };
+        attempt.failures.push({ setup: draw.setups[place], failure, origin: { draw, without, vary } });
       }
       return attempt;
     });
@@ -174,4 +173,14 @@ export class Campaign {
     if (this.plan.outside && native.length > 0) this.rota = native;
     this.plan.onFinding(finding);
   }
+}
+
+/** The case as it was drawn, and with each other input that the variations give. */
+function distinctCases(drawn: Case, variations: readonly Variation[]): { varied: Case; vary: Variation }[] {
+  const all = [(input: Uint8Array) => input, ...variations].map((vary) => ({
+    varied: { ...drawn, input: vary(drawn.input) },
+    vary,
+  }));
+  const inputs = all.map(({ varied }) => varied.input.join());
+  return all.filter((_, index) => inputs.indexOf(inputs[index]) === index);
 }

@@ -6,7 +6,15 @@ import type { Limits, RunOptions, RunResult } from "../../runtime/types.ts";
 import { messageOf } from "../api/errors.ts";
 import { loadBackend, loadRunner } from "../api/registry.ts";
 import { EsoProgram, type Meaning } from "./eso-program.ts";
-import { type Difference, type Judgement, type Setup, symptomOf, type Trial } from "./trial.ts";
+import {
+  type Difference,
+  type Judgement,
+  judgeInTurn,
+  type Series,
+  type Setup,
+  symptomOf,
+  type Trial,
+} from "./trial.ts";
 
 const NOTHING = new Uint8Array(0);
 const MOST_NATIVE_STEPS = 500_000;
@@ -49,6 +57,10 @@ export async function judgeOwn(trial: Trial): Promise<Judgement> {
   const detail = `counted ${fast.steps} steps, not ${reference.steps}`;
   const { output } = reference;
   return { subject: "fast path", symptom: "wrong step count", expected: output, actual: output, detail };
+}
+
+export function judgeAllOwn(all: readonly Series[]): Promise<Judgement[][]> {
+  return judgeInTurn(all, judgeOwn);
 }
 
 export async function referenceFor(trial: Trial): Promise<Reference | Difference | "discarded"> {

@@ -3,7 +3,7 @@ import { sameOutput } from "../testing/compare.ts";
 import type { Reference } from "./oracle.ts";
 import type { OutsideCommand } from "./outside-command.ts";
 import { OwnJudge } from "./own-judge.ts";
-import { type Judge, type Judgement, symptomOf, type Trial } from "./trial.ts";
+import { type Judge, type Judgement, judgeInTurn, type Series, symptomOf, type Trial } from "./trial.ts";
 
 /** Compiled programs are kept within the limits of modest interpreters, since a limit is not a fault. */
 const MOST_COMPILED = { steps: 150_000, bytes: 20_000, outputBytes: 1000 };
@@ -30,6 +30,10 @@ export class OutsideJudge implements Judge {
       ...outputs,
       ...(trial.build && { fault, compiled: code }),
     };
+  }
+
+  judgeAll(all: readonly Series[]): Promise<Judgement[][]> {
+    return judgeInTurn(all, (trial) => this.judge(trial));
   }
 
   close(): Promise<void> {

@@ -1,12 +1,19 @@
 import { Pool } from "../pool/pool.ts";
 import type { Reference } from "./oracle.ts";
-import type { Difference, Judge, Judgement, Trial } from "./trial.ts";
+import {
+  type Difference,
+  type Judge,
+  type Judgement,
+  judgeInTurn,
+  type Series,
+  type Trial,
+} from "./trial.ts";
 
 /** Runs are bounded in steps, so only the compiler itself, or a broken interpreter, can take this long. */
 export const OWN_SECONDS = 60;
 const HASTY_SHARE = 1 / 12;
 
-/** Judges our own code, one trial at a time, on a thread that is replaced if it hangs. */
+/** Judges our own code, on a thread that is replaced if it hangs. */
 export class OwnJudge implements Judge {
   private pool = new Pool(1, "isolated");
   private readonly loaded = new Set<string>();
@@ -16,6 +23,17 @@ export class OwnJudge implements Judge {
   async judge(trial: Trial, hasty = false): Promise<Judgement> {
     await this.load(trial);
     return this.watch(trial, this.pool.run("judgeOwn", trial), this.seconds * (hasty ? HASTY_SHARE : 1));
+  }
+
+  /** One message serves for all. If that hangs, they go one by one, to show which is at fault. */
+  async judgeAll(all: readonly Series[]): Promise<Judgement[][]> {
+    const trials = all.flat();
+    if (trials.length > 1) {
+      for (const [first] of all) await this.load(first);
+      const judged = await this.watch(trials[0], this.pool.run("judgeAllOwn", all), this.seconds);
+      if (Array.isArray(judged)) return judged;
+    }
+    return judgeInTurn(all, (trial) => this.judge(trial));
   }
 
   async reference(trial: Trial): Promise<Reference | Difference | "discarded"> {

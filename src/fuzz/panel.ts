@@ -1,7 +1,7 @@
 import type { OutsideCommand } from "./outside-command.ts";
 import { OutsideJudge } from "./outside-judge.ts";
 import { OwnJudge } from "./own-judge.ts";
-import type { Judge, Judgement, Trial } from "./trial.ts";
+import type { Judge, Judgement, Series, Trial } from "./trial.ts";
 
 export interface PanelOptions {
   readonly size: number;
@@ -13,6 +13,7 @@ export interface PanelOptions {
 }
 
 export type Ask = (trial: Trial, hasty?: boolean) => Promise<Judgement>;
+export type AskAll = (all: readonly Series[]) => Promise<Judgement[][]>;
 
 /** A judge for each core, lent out in the order in which they are asked for. */
 export class Panel {
@@ -29,13 +30,15 @@ export class Panel {
     signal.addEventListener("abort", () => void Promise.all(judges.map((judge) => judge.close())));
   }
 
-  /** `ask` throws the signal's reason once it is aborted, since a run that was cut short proves nothing. */
-  async withJudge<Result>(use: (ask: Ask) => Promise<Result>): Promise<Result> {
+  /** Asking throws the signal's reason once it is aborted, since a run that was cut short proves nothing. */
+  async withJudge<Result>(use: (ask: Ask, askAll: AskAll) => Promise<Result>): Promise<Result> {
     const judge = this.idle.pop() ?? (await new Promise<Judge>((resolve) => this.waiting.push(resolve)));
     try {
       this.signal.throwIfAborted();
-      return await use((trial, hasty) =>
-        judge.judge(trial, hasty).finally(() => this.signal.throwIfAborted()),
+      const check = (): void => this.signal.throwIfAborted();
+      return await use(
+        (trial, hasty) => judge.judge(trial, hasty).finally(check),
+        (all) => judge.judgeAll(all).finally(check),
       );
     } finally {
       const next = this.waiting.shift();

@@ -41,10 +41,27 @@ export interface Difference {
 /** A trial is discarded if it has no one right answer, or takes too long to find it. */
 export type Judgement = "agreed" | "discarded" | Difference;
 
+/** Trials of one build, which end at the first difference. */
+export type Series = readonly Trial[];
+
 export interface Judge {
   /** `hasty` allows a short time, and so may take a slow run for a hang. */
   judge(trial: Trial, hasty?: boolean): Promise<Judgement>;
+  judgeAll(all: readonly Series[]): Promise<Judgement[][]>;
   close(): Promise<void>;
+}
+
+export async function judgeInTurn(
+  all: readonly Series[],
+  judge: (trial: Trial) => Promise<Judgement>,
+): Promise<Judgement[][]> {
+  const results: Judgement[][] = [];
+  for (const series of all) {
+    const judgements: Judgement[] = [];
+    for (const trial of series) if (!isDifference(judgements.at(-1))) judgements.push(await judge(trial));
+    results.push(judgements);
+  }
+  return results;
 }
 
 export function isDifference(judgement: Judgement | undefined): judgement is Difference {

@@ -4,6 +4,7 @@ import { obtain } from "../../ir/obtain.ts";
 export const TASKS = {
   buildFile: async () => (await import("../files/build-file.ts")).buildFile,
   gradeProgram: async () => (await import("../eval/grade.ts")).gradeProgram,
+  judgeAllOwn: async () => (await import("../fuzz/oracle.ts")).judgeAllOwn,
   judgeOwn: async () => (await import("../fuzz/oracle.ts")).judgeOwn,
   loadFor: async () => (await import("../fuzz/oracle.ts")).loadFor,
   referenceFor: async () => (await import("../fuzz/oracle.ts")).referenceFor,

@@ -1,5 +1,5 @@
 // The search and its shrinking, with judges that stand in for faulty interpreters and compilers.
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { runWith } from "../../runtime/run.ts";
 import { LANGUAGES } from "../../runtime/types.ts";
 import { encode } from "../../runtime/whitespace/instructions.ts";
@@ -9,7 +9,9 @@ import { evaluate } from "../../src/api/run.ts";
 import { Campaign } from "../../src/fuzz/campaign.ts";
 import { esoLane, nativeLane } from "../../src/fuzz/lanes.ts";
 import { listingOf } from "../../src/fuzz/listing.ts";
-import { symptomOf } from "../../src/fuzz/trial.ts";
+import { OwnJudge } from "../../src/fuzz/own-judge.ts";
+import { judgeInTurn, symptomOf } from "../../src/fuzz/trial.ts";
+import { Pool } from "../../src/pool/pool.ts";
 
 const textOf = (bytes) => new TextDecoder().decode(bytes);
 
@@ -37,7 +39,12 @@ async function search(lane, misread, { size = 1, runs = 60, maxFindings = 1, sto
   const findings = [];
   const campaign = new Campaign({
     ...{ seed: 1, runs, maxFindings, rota: [lane], avoided: [], outside: true },
-    panel: { size, signal: stop.signal, judge, withJudge: (use) => use(judge) },
+    panel: {
+      size,
+      signal: stop.signal,
+      judge,
+      withJudge: (use) => use(judge, (all) => judgeInTurn(all, judge)),
+    },
     onFinding: (finding) => findings.push(finding),
     onProgress: (_, shrinking) => shrinking && ++trialsInShrinking > stopAfter && stop.abort(),
   });
@@ -91,6 +98,17 @@ test("two faults make two groups, the same with any number of judges", async () 
 test("a finding outlives a stop in the middle of shrinking", async () => {
   const { findings } = await search(standard("whitespace"), withOps({ sub: "add" }), { stopAfter: 2 });
   expect(findings).toMatchObject([{ shrunk: false }]);
+});
+
+test("a hang among many trials is put down to the one that hangs", async () => {
+  const hangs = (trial) => trial.input === "hangs";
+  const run = vi.spyOn(Pool.prototype, "run").mockImplementation(async (_name, argument) => {
+    return [argument].flat(2).some(hangs) ? new Promise(() => {}) : "agreed";
+  });
+  const series = (...inputs) => inputs.map((input) => ({ target: "unlambda", build: {}, input }));
+  const judged = await new OwnJudge(0.01).judgeAll([series("a", "hangs", "b"), series("c")]);
+  run.mockRestore();
+  expect(judged).toMatchObject([["agreed", { subject: "compiler", symptom: "hang" }], ["agreed"]]);
 });
 
 describe.each(LANGUAGES)("%s's generator", (language) => {
