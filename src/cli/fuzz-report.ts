@@ -60,10 +60,15 @@ export function renderSummary({ generators, findings, programs, seed, endedBy }:
   ].join("");
 }
 
-function renderTally({ language, programs, discarded, comparisons, features }: Tally): string {
+function renderTally({ language, programs, discarded, partial, comparisons, features }: Tally): string {
   const names = Object.keys(features);
   const [used, unused] = [true, false].map((wanted) => names.filter((name) => features[name] > 0 === wanted));
-  const counts = `${counted(programs, "program")}, ${grouped(discarded)} discarded, ${counted(comparisons, "run")} compared`;
+  const counts = [
+    counted(programs, "program"),
+    `${grouped(discarded)} discarded`,
+    ...(partial > 0 ? [`${grouped(partial)} run on only some targets`] : []),
+    `${counted(comparisons, "run")} compared`,
+  ].join(", ");
   const exercised = listed(`exercised, ${used.length} of ${names.length}:`, used);
   return `${language}: ${counts}\n${exercised}${unused.length > 0 ? listed("not exercised:", unused) : ""}`;
 }

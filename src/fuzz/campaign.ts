@@ -18,6 +18,8 @@ export interface Tally {
   programs: number;
   /** Programs on which nothing was judged. */
   discarded: number;
+  /** Programs that were judged on some of the targets, and refused by the back end of another. */
+  partial: number;
   /** Runs that were compared with the right answer. An Eso program has several on each target. */
   comparisons: number;
   /** How many of the programs that were judged had each instruction or construct. */
@@ -42,7 +44,8 @@ export interface Plan {
 interface Attempt {
   readonly lane: Lane;
   readonly features: readonly string[];
-  comparisons: number;
+  /** For each target. */
+  readonly comparisons: number[];
   /** At most one for each target. */
   readonly failures: { readonly setup: Setup; readonly failure: Failure; readonly origin: Origin }[];
 }
@@ -69,6 +72,7 @@ export class Campaign {
         language: lane.language,
         programs: 0,
         discarded: 0,
+        partial: 0,
         comparisons: 0,
         features,
       });
@@ -101,11 +105,11 @@ export class Campaign {
       const without = this.leftOut(lane, new Dice("recount", index).chance(RECOUNTED_SHARE));
       const draw = lane.draw(this.plan.seed, index);
       const drawn = draw.first(without).value;
-      const attempt: Attempt = { lane, features: drawn.features, comparisons: 0, failures: [] };
+      const attempt: Attempt = { lane, features: drawn.features, comparisons: [], failures: [] };
       const cases = distinctCases(drawn, draw.variations(drawn));
       const all = await askAll(draw.setups.map((setup) => cases.map(({ varied }) => trialOf(setup, varied))));
       for (const [place, judgements] of all.entries()) {
-        attempt.comparisons += judgements.filter((judgement) => judgement !== "discarded").length;
+        attempt.comparisons.push(judgements.filter((judgement) => judgement !== "discarded").length);
         const difference = judgements.at(-1);
         if (!isDifference(difference)) continue;
         const { varied, vary } = cases[judgements.length - 1];
@@ -127,9 +131,11 @@ export class Campaign {
     const tally = this.tallies.get(lane) as Tally;
     this.programs++;
     tally.programs++;
-    tally.comparisons += comparisons;
-    if (comparisons === 0) tally.discarded++;
+    const total = comparisons.reduce((sum, count) => sum + count, 0);
+    tally.comparisons += total;
+    if (total === 0) tally.discarded++;
     else for (const feature of features) tally.features[feature]++;
+    if (total > 0 && comparisons.includes(0)) tally.partial++;
     for (const { setup, failure, origin } of failures) {
       if (this.found.length >= this.plan.maxFindings || this.countedAsLike(lane, setup, failure)) continue;
       await this.investigate(lane, setup, failure, origin);

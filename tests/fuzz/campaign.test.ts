@@ -100,6 +100,21 @@ test("a finding outlives a stop in the middle of shrinking", async () => {
   expect(findings).toMatchObject([{ shrunk: false }]);
 });
 
+test.each([
+  [[], { discarded: 0, partial: 0 }],
+  [["unlambda"], { discarded: 0, partial: 3 }],
+  [["unlambda", "whitespace"], { discarded: 3, partial: 0 }],
+])("programs that %j refuse are counted as %j", async (refusing, counts) => {
+  const lane = esoLane(new Map(["unlambda", "whitespace"].map((target) => [target, ["standard"]])));
+  const judge = async ({ target }) => (refusing.includes(target) ? "discarded" : "agreed");
+  const campaign = new Campaign({
+    ...{ seed: 1, runs: 3, maxFindings: 1, rota: [lane], avoided: [], onProgress() {} },
+    panel: { size: 1, withJudge: (use) => use(judge, (all) => judgeInTurn(all, judge)) },
+  });
+  await campaign.run();
+  expect(campaign.tallies.get(lane)).toMatchObject({ programs: 3, ...counts });
+});
+
 test("a hang among many trials is put down to the one that hangs", async () => {
   const hangs = (trial) => trial.input === "hangs";
   const run = vi.spyOn(Pool.prototype, "run").mockImplementation(async (_name, argument) => {
