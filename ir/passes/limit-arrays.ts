@@ -12,10 +12,12 @@ import { arraysOf } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
 import { inPlaceOf, rewriteProgram } from "./rewrite.ts";
 
+export const OUT_OF_ROOM = "\nerror: out of memory\n";
+
 const REPORT = {
   name: "out_of_memory",
   build(b: Builder): void {
-    b.writeText("\nerror: out of memory\n");
+    b.writeText(OUT_OF_ROOM);
     b.add({ kind: "halt" });
   },
 };

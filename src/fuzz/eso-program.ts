@@ -1,5 +1,5 @@
 /** An Eso program on trial. It goes to several targets with several inputs in a row, so it keeps its work. */
-import { Unsupported } from "../../backends/backend.ts";
+import { type EmitOptions, Unsupported } from "../../backends/backend.ts";
 import { compileIr } from "../../backends/compile.ts";
 import { obtain } from "../../ir/obtain.ts";
 import type { FaultKind } from "../../ir/ops.ts";
@@ -52,10 +52,10 @@ export class EsoProgram {
   /** Gives nothing if the back end refuses the program, as it may. */
   async codeFor(
     { target, dialect, build }: Required<Setup>,
-    highBytes: boolean,
+    needs: Pick<EmitOptions, "highBytes" | "memory">,
   ): Promise<Uint8Array | undefined> {
     const backend = await loadBackend(target);
-    const options = { dialect, ...build, highBytes };
+    const options = { dialect, ...build, ...needs };
     return obtain(this.codes, JSON.stringify([target, options]), () => {
       try {
         return compileIr(this.lowered.program, backend, options).code;

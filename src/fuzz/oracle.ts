@@ -1,6 +1,7 @@
 /** Says what a trial should print, and holds our own compiler and fast paths to it. It runs on a worker. */
 import type { Target } from "../../backends/backend.ts";
 import type { FaultKind } from "../../ir/ops.ts";
+import { OUT_OF_ROOM } from "../../ir/passes/limit-arrays.ts";
 import type { Groundwork } from "../../runtime/session.ts";
 import type { Limits, RunOptions, RunResult } from "../../runtime/types.ts";
 import { messageOf } from "../api/errors.ts";
@@ -29,6 +30,8 @@ const STEPS_TO_A_STEP: Readonly<Record<Target, number>> = {
   wasm: 0,
 };
 const WASM_SECONDS = 5;
+/** More elements than an array gains in the steps that the evaluator is given. */
+const AMPLE_ROOM = 1 << 16;
 
 let lastRun: { readonly code: Uint8Array; readonly groundwork: Groundwork } | undefined;
 
@@ -77,6 +80,7 @@ export async function referenceFor(trial: Trial): Promise<Reference | Difference
 async function compiledReference(
   trial: Trial,
   build: NonNullable<Trial["build"]>,
+  memory?: number,
 ): Promise<Reference | Difference | "discarded"> {
   const { target, dialect, input } = trial;
   let meaning: Meaning | undefined;
@@ -86,7 +90,7 @@ async function compiledReference(
     meaning = program.meaningOn(input);
     if (!meaning || (meaning.fault && !build.checked)) return "discarded";
     const highBytes = [input, meaning.output].some((bytes) => bytes.some((byte) => byte > 127));
-    code = await program.codeFor({ target, dialect, build }, highBytes);
+    code = await program.codeFor({ target, dialect, build }, { highBytes, memory });
   } catch (thrown) {
     return { ...crash("compiler", meaning?.output ?? NOTHING, messageOf(thrown)), fault: meaning?.fault };
   }
@@ -100,10 +104,17 @@ async function compiledReference(
   const run = await runOn(trial, code, options, groundworkFor(code));
   const wrong = differenceFrom(output, run, "compiler");
   if (!wrong) return { code, output, steps: run.steps, fault };
+  if (!memory && ranOutOfRoom(wrong)) return compiledReference(trial, build, AMPLE_ROOM);
   if (target === "wasm") return { ...wrong, fault };
   const patience = { ...limits, steps: Math.min(limits.steps ?? 0, 20 * MOST_NATIVE_STEPS) };
   const plain = await runOn(trial, code, { ...options, limits: patience, plain: true });
   return { ...wrong, fault, subject: differenceFrom(output, plain, "compiler") ? "compiler" : "fast path" };
+}
+
+/** A build with a fixed room for arrays may stop early, if it says so and all that it printed before is right. */
+function ranOutOfRoom({ expected, actual }: Difference): boolean {
+  const [right, printed] = [expected, actual].map((bytes) => Buffer.from(bytes).toString("latin1"));
+  return printed.endsWith(OUT_OF_ROOM) && right.startsWith(printed.slice(0, -OUT_OF_ROOM.length));
 }
 
 async function runOn(
