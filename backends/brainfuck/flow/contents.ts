@@ -4,7 +4,7 @@
  */
 import { clamp, type Range } from "../../../ir/range.ts";
 import { clearLane } from "../numbers/digits.ts";
-import { helper, spot, type Unit, type Writer } from "../tape/code.ts";
+import { helper, isElement, spot, type Unit, type Writer } from "../tape/code.ts";
 import { wrapped } from "../tape/render.ts";
 
 /** The cell holds a value in the range, less `offset`, modulo 256. For a lane it says only that it is in use. */
@@ -75,7 +75,7 @@ export class Contents {
   wipe(w: Writer, unit: Unit): void {
     const content = this.get(unit);
     this.held.delete(unit);
-    if (isClean(content) || unit.pin?.column === 0) return;
+    if (isClean(content) || isElement(unit)) return;
     if (unit.kind === "lane") return clearLane(w, unit);
     const cell = spot(unit);
     const countOut = (by: number): void => w.loop(cell, () => w.add(cell, by), 1);

@@ -3,7 +3,7 @@ import type { VariableSet } from "../../../ir/analysis/variables.ts";
 import type { Cell } from "../../../ir/program.ts";
 import { exactly, type Range } from "../../../ir/range.ts";
 import { countingFor } from "../numbers/counting.ts";
-import type { Op, Space, Unit, Writer } from "../tape/code.ts";
+import { isElement, type Op, type Space, type Unit, type Writer } from "../tape/code.ts";
 import { type Content, Contents, FILLED, isClean } from "./contents.ts";
 import { Flow } from "./flow.ts";
 import { Storage } from "./storage.ts";
@@ -117,7 +117,8 @@ export class Machine {
     for (const cell of live) {
       const unit = this.storage.homeOf(cell);
       const { min, max } = cell.range;
-      const offset = unit.lookahead ? min : countingFor(cell.range).origin;
+      const origin = unit.lookahead ? min : countingFor(cell.range).origin;
+      const offset = isElement(unit) ? 0 : origin;
       if (unit.kind === "cell") head.set(unit, { min, max: Math.max(max, min + 1), offset });
       else head.set(unit, FILLED);
       if (unit.kind === "lane" && min < 0) head.set(this.storage.signOf(unit), FILLED);

@@ -16,7 +16,7 @@ export interface Unit {
   readonly apart: Set<Unit>;
   /** For the cell of input that was read ahead: how often it holds a byte. Between uses it is kept as it was read. */
   lookahead?: "seldom" | "often";
-  /** For a travelling cell that is an array's own: where it lies. In column 0 it is an element that must stay. */
+  /** For a travelling cell that is an array's own: where it lies. */
   readonly pin?: { readonly row: Unit; readonly column: number };
 }
 
@@ -29,6 +29,15 @@ export interface Spot {
 
 export function newUnit(kind: Unit["kind"], space: Space): Unit {
   return { kind, space, names: new Set(), apart: new Set() };
+}
+
+/** An array's element, used where it lies. It has no helpers and is never restored, so it may only be written out. */
+export function isElement(unit: Unit): boolean {
+  return unit.pin?.column === 0;
+}
+
+function assertChangeable({ unit }: Spot): void {
+  if (isElement(unit)) throw new Error("an array's element was to be changed where it lies");
 }
 
 export function spot(unit: Unit, index = 0): Spot {
@@ -88,10 +97,13 @@ export class Writer {
   depth = 0;
 
   add(spot: Spot, amount: number): void {
-    if (amount !== 0) this.ops.push({ kind: "add", spot, amount, at: this.at, weight: this.weight });
+    if (amount === 0) return;
+    assertChangeable(spot);
+    this.ops.push({ kind: "add", spot, amount, at: this.at, weight: this.weight });
   }
 
   read(spot: Spot): void {
+    assertChangeable(spot);
     this.ops.push({ kind: "read", spot, at: this.at, weight: this.weight });
   }
 
@@ -127,6 +139,7 @@ export class Writer {
   }
 
   addTest(spot: Spot, nonzero: Op[], zero: Op[], how: { ladder?: Ladder; landings?: Landings } = {}): void {
+    assertChangeable(spot);
     this.ops.push({ kind: "test", spot, nonzero, zero, ...how, at: this.at, weight: this.weight });
   }
 
