@@ -179,9 +179,20 @@ describe.skipIf(!chromium)("the playground", () => {
     await page.selectOption("#speed", "60");
     await page.click("#play");
     await shown("#printed").toBe("on");
+    // The run has a worker of its own, which may be behind the stepper's.
+    await shown("[data-state=running] #output .cm-line").toBe("on");
     await page.click("#stop");
     await shown("#verdict").toBe("Stopped.");
     expect([await textOf("#output .cm-line"), await textOf("#play")]).toEqual(["on", "Play"]);
+  });
+
+  test("shows no earlier output for a run that is stopped before it starts", async () => {
+    await start(DOUBLE, "befunge98", "21");
+    await expectOutput("42\n");
+    await page.evaluate(() => {
+      for (const id of ["run", "stop"]) document.getElementById(id).click();
+    });
+    expect([await textOf("#verdict"), await textOf("#output .cm-line")]).toEqual(["Stopped.", ""]);
   });
 
   const PLAY = `A test.\nAjax, a man.\nFord, another.\nAct I: One.\nScene I: Two.\n[Enter Ajax and Ford]

@@ -16,7 +16,8 @@ const TRIAL_SECONDS = 2;
 export class Runner {
   private readonly background = new Background();
   private timer?: ReturnType<typeof setTimeout>;
-  private running = false;
+  /** While a run is "starting", the output on show is still that of the run before. */
+  private phase: "idle" | "starting" | "running" = "idle";
   private readonly output = new EditorView({
     parent: byId("output"),
     extensions: [
@@ -34,16 +35,10 @@ export class Runner {
 
   async run(product: Product, job: Job, trial: boolean): Promise<void> {
     this.forget();
-    this.running = true;
-    this.say("running", "Running…");
-    let started = false;
+    this.phase = "starting";
+    this.say("stale", "Running…");
     const onOutput = (text: string): void => {
-      if (!started) this.write("", 0);
-      if (!started && trial) {
-        const why = `Stopped after ${TRIAL_SECONDS} seconds. Run gives it as long as it needs.`;
-        this.timer = setTimeout(() => this.stop(why), TRIAL_SECONDS * 1000);
-      }
-      started = true;
+      if (this.phase === "starting") this.begin(trial);
       this.write(text, this.output.state.doc.length);
     };
     try {
@@ -52,29 +47,41 @@ export class Runner {
       if (profile) this.onProfile(profile);
     } catch (thrown) {
       if (thrown instanceof Cancelled) return;
-      this.forget();
-      this.say("failed", `internal error: ${messageOf(thrown)}`);
+      this.abort("failed", `internal error: ${messageOf(thrown)}`);
     }
   }
 
   stop(why = "Stopped."): void {
-    if (!this.running) return;
-    this.forget();
-    this.say("stopped", why);
+    if (this.phase !== "idle") this.abort("stopped", why);
   }
 
   /** Ends any run. Its output stays, dimmed, until there is another. */
   forget(): void {
     clearTimeout(this.timer);
     this.background.cancel();
-    this.running = false;
+    this.phase = "idle";
     byId("steps").textContent = "";
     this.say("stale", "");
   }
 
+  private begin(trial: boolean): void {
+    this.phase = "running";
+    this.write("", 0);
+    this.say("running", "Running…");
+    if (!trial) return;
+    const why = `Stopped after ${TRIAL_SECONDS} seconds. Run gives it as long as it needs.`;
+    this.timer = setTimeout(() => this.stop(why), TRIAL_SECONDS * 1000);
+  }
+
+  private abort(state: "stopped" | "failed", why: string): void {
+    if (this.phase === "starting") this.write("", 0);
+    this.forget();
+    this.say(state, why);
+  }
+
   private conclude(product: Product, { verdict, error, steps, exitCode }: Result): void {
     clearTimeout(this.timer);
-    this.running = false;
+    this.phase = "idle";
     const { tab, lines } = product;
     if (tab !== "wasm") byId("steps").textContent = counted(steps, "step");
     if (error) {
@@ -90,7 +97,7 @@ export class Runner {
   private say(state: string, message: string): void {
     byId("run-pane").dataset.state = state;
     byId("verdict").textContent = message;
-    setUsable("stop", this.running);
+    setUsable("stop", this.phase !== "idle");
   }
 
   private write(insert: string, from: number): void {
