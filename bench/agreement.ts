@@ -3,16 +3,16 @@ import type { Command } from "commander";
 import fc from "fast-check";
 import { runWith } from "../runtime/run.ts";
 import { type Dialect, LANGUAGES, type Language, type RunResult } from "../runtime/types.ts";
-import { UsageError } from "../src/api/errors.ts";
 import { chooseDialect } from "../src/api/names.ts";
 import { loadInterpreter } from "../src/api/registry.ts";
 import { dialectOption, nameOption, wholeNumber } from "../src/cli/options.ts";
 import { FAILURE_STATUS, failWith } from "../src/cli/outcome.ts";
-import { print } from "../src/cli/streams.ts";
-import type { NativeGenerator } from "../src/fuzz/native/generator.ts";
-import { runCommand } from "../src/outside/shell.ts";
-import { Dice } from "../src/random/dice.ts";
-import { quote } from "../src/testing/literal.ts";
+import { Dice } from "../src/support/dice.ts";
+import { UsageError } from "../src/support/errors.ts";
+import { quote } from "../src/support/literal.ts";
+import { runCommand } from "../src/support/processes/shell.ts";
+import { print } from "../src/support/streams.ts";
+import type { NativeGenerator } from "../src/tools/fuzz/native/generator.ts";
 import { runBenchmark } from "./command.ts";
 
 interface Flags {
@@ -43,7 +43,7 @@ const SHOWN = 5;
 async function main({ language, dialect, against, runs, seed, strict }: Flags): Promise<void> {
   const interpreter = await loadInterpreter(language);
   if (!interpreter.dialects[chooseDialect(dialect)]) throw new UsageError(`${dialect} has no ${language}`);
-  const generator: NativeGenerator = (await import(`../src/fuzz/native/${language}.ts`))[
+  const generator: NativeGenerator = (await import(`../src/tools/fuzz/native/${language}.ts`))[
     `${language}Generator`
   ];
   const dice = new Dice(seed);

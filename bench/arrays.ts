@@ -3,10 +3,10 @@ import { TARGETS, type Target } from "../backends/backend.ts";
 import { buildLowered } from "../src/api/build.ts";
 import { evaluateLowered, runBuilt } from "../src/api/run.ts";
 import { lower } from "../src/api/source.ts";
-import { grouped, table } from "../src/cli/format.ts";
 import { targetOption } from "../src/cli/options.ts";
-import { print } from "../src/cli/streams.ts";
-import { sameOutput } from "../src/testing/compare.ts";
+import { sameOutput } from "../src/support/compare.ts";
+import { grouped, table } from "../src/support/format.ts";
+import { print } from "../src/support/streams.ts";
 import { runBenchmark } from "./command.ts";
 import { markdownTable, rewritePart } from "./page.ts";
 

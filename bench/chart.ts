@@ -1,5 +1,5 @@
 /** Bytes and steps beside the peers', as dots on two logarithmic scales. */
-import { grouped } from "../src/cli/format.ts";
+import { grouped } from "../src/support/format.ts";
 import type { Comparison } from "./comparison.ts";
 
 const ROW = 19;

@@ -1,11 +1,11 @@
 /** `npm run bench:compiler`: start-up, and how compile time grows with the source. */
 import { join } from "node:path";
 import { TARGETS } from "../backends/backend.ts";
-import { table } from "../src/cli/format.ts";
-import { print } from "../src/cli/streams.ts";
-import { packagePath } from "../src/files/package.ts";
-import { writeAtomically } from "../src/files/write.ts";
-import { withTemporaryFolder } from "../src/outside/cleanup.ts";
+import { packagePath } from "../src/support/files/package.ts";
+import { writeAtomically } from "../src/support/files/write.ts";
+import { table } from "../src/support/format.ts";
+import { withTemporaryFolder } from "../src/support/processes/cleanup.ts";
+import { print } from "../src/support/streams.ts";
 import { runBenchmark } from "./command.ts";
 import { EXAMPLES_FOLDER } from "./measure.ts";
 import { hardware, markdownTable, type Rows, rewritePart } from "./page.ts";

@@ -1,9 +1,9 @@
 /** The committed figures, bench/figures.json. */
 import type { Target } from "../backends/backend.ts";
 import type { OptimizationLevel } from "../ir/target-traits.ts";
-import { packagePath } from "../src/files/package.ts";
-import { readText } from "../src/files/read.ts";
-import { writeAtomically } from "../src/files/write.ts";
+import { packagePath } from "../src/support/files/package.ts";
+import { readText } from "../src/support/files/read.ts";
+import { writeAtomically } from "../src/support/files/write.ts";
 import { geometricMean, type Measured } from "./measure.ts";
 
 export interface Size {

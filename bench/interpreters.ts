@@ -1,12 +1,12 @@
 /** `npm run bench:interpreters`: `esoc run` beside another interpreter, as whole processes. */
 import { basename } from "node:path";
-import { UsageError } from "../src/api/errors.ts";
 import { targetOfFile } from "../src/api/names.ts";
-import { table } from "../src/cli/format.ts";
 import { wholeNumber } from "../src/cli/options.ts";
-import { print } from "../src/cli/streams.ts";
-import { inputBeside } from "../src/testing/beside.ts";
-import { sameOutput } from "../src/testing/compare.ts";
+import { sameOutput } from "../src/support/compare.ts";
+import { UsageError } from "../src/support/errors.ts";
+import { table } from "../src/support/format.ts";
+import { print } from "../src/support/streams.ts";
+import { inputBeside } from "../src/tools/testing/beside.ts";
 import { runBenchmark } from "./command.ts";
 import { hardware, markdownTable, rewritePart } from "./page.ts";
 import { ESOC, type Timed, timeSideBySide } from "./timing.ts";

@@ -3,14 +3,14 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { countCommands } from "../runtime/brainfuck/parse.ts";
 import { type Build, type BuildOptions, buildLowered } from "../src/api/build.ts";
+import { casesIn, type TestCase } from "../src/api/cases.ts";
+import type { Problem } from "../src/api/dataset.ts";
+import { type CaseResult, judge, limitsFor } from "../src/api/judge.ts";
 import { stemOf } from "../src/api/names.ts";
 import { runBuilt } from "../src/api/run.ts";
 import { type Lowered, lower } from "../src/api/source.ts";
-import type { Problem } from "../src/dataset/parse.ts";
-import { packagePath } from "../src/files/package.ts";
-import { readSource } from "../src/files/source.ts";
-import { casesIn, type TestCase } from "../src/testing/cases.ts";
-import { type CaseResult, judge, limitsFor } from "../src/testing/judge.ts";
+import { packagePath } from "../src/support/files/package.ts";
+import { readSource } from "../src/tools/files/source.ts";
 
 export interface Example {
   readonly id: string;

@@ -1,14 +1,14 @@
 /** `npm run bench`: bytes and steps of the 80 examples on every target. */
 import { existsSync } from "node:fs";
 import { TARGETS, type Target } from "../backends/backend.ts";
-import { grouped, table } from "../src/cli/format.ts";
 import { targetOption } from "../src/cli/options.ts";
 import { FAILURE_STATUS, failWith } from "../src/cli/outcome.ts";
 import { showProgress } from "../src/cli/progress.ts";
-import { print, printError } from "../src/cli/streams.ts";
-import { readDataset } from "../src/dataset/read.ts";
-import { packagePath } from "../src/files/package.ts";
-import { writeAtomically } from "../src/files/write.ts";
+import { packagePath } from "../src/support/files/package.ts";
+import { writeAtomically } from "../src/support/files/write.ts";
+import { grouped, table } from "../src/support/format.ts";
+import { print, printError } from "../src/support/streams.ts";
+import { readDataset } from "../src/tools/files/dataset.ts";
 import { chartOf } from "./chart.ts";
 import { runBenchmark } from "./command.ts";
 import { comparisons } from "./comparison.ts";

@@ -1,8 +1,8 @@
 /** docs/performance.md. Each benchmark rewrites the part between its own two marks. */
 import { availableParallelism, cpus } from "node:os";
-import { packagePath } from "../src/files/package.ts";
-import { readText } from "../src/files/read.ts";
-import { writeAtomically } from "../src/files/write.ts";
+import { packagePath } from "../src/support/files/package.ts";
+import { readText } from "../src/support/files/read.ts";
+import { writeAtomically } from "../src/support/files/write.ts";
 
 const PAGE = packagePath("docs/performance.md");
 

@@ -1,9 +1,9 @@
 /** What a large listing costs the playground's main thread, which is the one that a user waits on. */
 import type { Page } from "playwright-core";
 import { launchChromium } from "../scripts/chromium.ts";
-import { table } from "../src/cli/format.ts";
-import { print } from "../src/cli/streams.ts";
-import { servePlayground } from "../src/playground/server.ts";
+import { table } from "../src/support/format.ts";
+import { print } from "../src/support/streams.ts";
+import { servePlayground } from "../src/tools/playground/server.ts";
 import { runBenchmark } from "./command.ts";
 import { hardware, markdownTable, rewritePart } from "./page.ts";
 

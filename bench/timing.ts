@@ -1,8 +1,8 @@
 /** Times whole processes. Processor time is the figure to trust: the clock depends on what else is running. */
 import { existsSync } from "node:fs";
-import { UsageError } from "../src/api/errors.ts";
-import { packagePath } from "../src/files/package.ts";
-import { type CommandOptions, runCommand } from "../src/outside/shell.ts";
+import { UsageError } from "../src/support/errors.ts";
+import { packagePath } from "../src/support/files/package.ts";
+import { type CommandOptions, runCommand } from "../src/support/processes/shell.ts";
 
 export interface Timed {
   /** User and system time, on all threads. */

@@ -1,7 +1,7 @@
 /** Makes dist/: the command, the library for Node and for browsers, the playground, and its declarations. */
 import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
-import { packagePath } from "../src/files/package.ts";
+import { packagePath } from "../src/support/files/package.ts";
 import { bundleForBrowsers, bundleForNode } from "./bundle.ts";
 import { saveBytecode } from "./bytecode.ts";
 import { buildKitAssets } from "./kit-assets.ts";

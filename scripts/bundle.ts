@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from "node:path";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 import { SCRIPT_FILE } from "../src/cli/cached-script.ts";
-import { packagePath } from "../src/files/package.ts";
+import { packagePath } from "../src/support/files/package.ts";
 
 const COMMON: BuildOptions = {
   absWorkingDir: packagePath("."),
@@ -27,7 +27,7 @@ export async function bundleForNode(outdir: string, plugins: Plugin[] = []): Pro
   const entryPoints = {
     cli: "src/cli/main.ts",
     index: "src/index.ts",
-    worker: "src/pool/worker.ts",
+    worker: "src/support/threads/worker.ts",
     ...(existsSync(packagePath("stdlib/index.ts")) && { stdlib: "stdlib/index.ts" }),
   };
   const { metafile } = await build({

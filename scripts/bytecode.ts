@@ -2,8 +2,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { BYTECODE_FILE, loadScript } from "../src/cli/cached-script.ts";
-import { packagePath } from "../src/files/package.ts";
-import { withTemporaryFolder } from "../src/outside/cleanup.ts";
+import { packagePath } from "../src/support/files/package.ts";
+import { withTemporaryFolder } from "../src/support/processes/cleanup.ts";
 
 /** It has loops, calls and an array. */
 const SAMPLE = packagePath("examples/esolang-bench/M13.eso");

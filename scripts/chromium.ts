@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
-import { UsageError } from "../src/api/errors.ts";
+import { UsageError } from "../src/support/errors.ts";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 

@@ -1,8 +1,8 @@
 /** Writes the standard library as IR, for the helper library's `std`. */
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import { packagePath } from "../src/files/package.ts";
-import { writeAtomically } from "../src/files/write.ts";
+import { packagePath } from "../src/support/files/package.ts";
+import { writeAtomically } from "../src/support/files/write.ts";
 import type { CompiledFunction } from "../stdlib/helper/compiled.ts";
 import { isScalar } from "../stdlib/helper/item.ts";
 

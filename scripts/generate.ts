@@ -1,7 +1,7 @@
 /** Embeds the standard library's sources, so that the compiler needs no file at run time. */
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { writeAtomically } from "../src/files/write.ts";
+import { writeAtomically } from "../src/support/files/write.ts";
 import { generateHelper } from "./generate-helper.ts";
 
 const folder = new URL("../stdlib/", import.meta.url);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 import { obtain } from "../ir/obtain.ts";
 import { LANGUAGES } from "../runtime/types.ts";
-import { packagePath } from "../src/files/package.ts";
+import { packagePath } from "../src/support/files/package.ts";
 import { licensesOf, REQUIRE } from "./bundle.ts";
 
 const PARTS = {
@@ -17,17 +17,17 @@ const PARTS = {
 
 const ASSETS: Readonly<Record<string, () => Promise<string>>> = {
   python: async () => readFileSync(packagePath("stdlib/helper/esolib.py"), "utf8"),
-  esolib: () => bundle('export * from "./src/kit/tools/esolib.ts";'),
+  esolib: () => bundle('export * from "./src/cli/standalone/esolib.ts";'),
   esoc: () =>
-    bundle('import "./src/kit/tools/esoc.ts";', {
+    bundle('import "./src/cli/standalone/esoc.ts";', {
       banner: { js: REQUIRE },
       plugins: [
-        standIn(/\/pool\/pool\.ts$/, "serial-pool.ts"),
+        standIn(/\/threads\/pool\.ts$/, "serial-pool.ts"),
         standIn(/\/backends\/wasm\/index\.ts$/, "no-wasm.ts"),
       ],
     }),
-  harness: () => bundle('import "./src/harness/tools/harness.ts";', { banner: { js: REQUIRE } }),
-  grader: () => bundle('import "./src/harness/tools/grader.ts";'),
+  harness: () => bundle('import "./src/cli/standalone/harness.ts";', { banner: { js: REQUIRE } }),
+  grader: () => bundle('import "./src/cli/standalone/grader.ts";'),
   ...Object.fromEntries(LANGUAGES.map((language) => [`run-${language}`, () => interpreter(language)])),
   ...Object.fromEntries(
     Object.entries(PARTS).map(([file, name]) => [`part-${file}`, () => part(file, name)]),
@@ -48,7 +48,7 @@ export async function buildKitAssets(folder: string): Promise<void> {
 function interpreter(language: string): Promise<string> {
   return bundle(`
     import { ${language} } from "./runtime/${language}/index.ts";
-    import { runLocally } from "./src/kit/tools/run.ts";
+    import { runLocally } from "./src/cli/standalone/run.ts";
     runLocally(${language});
   `);
 }
@@ -60,7 +60,7 @@ async function part(file: string, name: string): Promise<string> {
 }
 
 function standIn(filter: RegExp, file: string): Plugin {
-  const path = packagePath(`src/kit/tools/${file}`);
+  const path = packagePath(`src/cli/standalone/${file}`);
   const contents = `export * from ${JSON.stringify(path)};`;
   return {
     name: file,

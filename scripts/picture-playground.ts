@@ -1,6 +1,6 @@
 /** Takes docs/playground.png. */
-import { packagePath } from "../src/files/package.ts";
-import { servePlayground } from "../src/playground/server.ts";
+import { packagePath } from "../src/support/files/package.ts";
+import { servePlayground } from "../src/tools/playground/server.ts";
 import { launchChromium } from "./chromium.ts";
 
 const LINES_WALKED = 12;

@@ -2,15 +2,15 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { build, type InlineConfig, type Rolldown } from "vite";
-import { packagePath } from "../src/files/package.ts";
-import { carrierName, carrierOf } from "../src/playground/carrier.ts";
-import { makeCatalog } from "../src/playground/catalog.ts";
+import { packagePath } from "../src/support/files/package.ts";
+import { carrierName, carrierOf } from "../src/tools/playground/carrier.ts";
+import { makeCatalog } from "../src/tools/playground/catalog.ts";
 import { licensesOf } from "./bundle.ts";
 
 /** The first with `light-dark()` and nested styles. */
 const BROWSERS = ["chrome123", "firefox120", "safari17.5"];
 
-const sourcePath = (name: string): string => packagePath(`src/playground/${name}`);
+const sourcePath = (name: string): string => packagePath(`src/tools/playground/${name}`);
 
 /** The text of each file, by name. */
 export async function makePlayground(): Promise<Map<string, string>> {

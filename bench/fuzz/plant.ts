@@ -3,7 +3,7 @@ import { copyFileSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { bundleForNode } from "../../scripts/bundle.ts";
-import { packagePath } from "../../src/files/package.ts";
+import { packagePath } from "../../src/support/files/package.ts";
 import type { Fault } from "./faults.ts";
 
 /** The faulty text of the file, or nothing if the edit no longer fits it. */

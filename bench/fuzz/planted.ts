@@ -1,16 +1,16 @@
 /** `npm run bench:fuzz`: plants each of the thirty faults in turn, and sees whether `esoc fuzz` finds it. */
 import { join } from "node:path";
 import { LANGUAGES } from "../../runtime/types.ts";
-import { UsageError } from "../../src/api/errors.ts";
 import { seconds, wholeNumber } from "../../src/cli/options.ts";
 import { FAILURE_STATUS, failWith } from "../../src/cli/outcome.ts";
-import { print } from "../../src/cli/streams.ts";
-import { packagePath } from "../../src/files/package.ts";
-import type { Finding } from "../../src/fuzz/finding.ts";
-import { listingOf } from "../../src/fuzz/listing.ts";
-import { withTemporaryFolder } from "../../src/outside/cleanup.ts";
-import { runCommand } from "../../src/outside/shell.ts";
-import { bytesOf } from "../../src/testing/compare.ts";
+import { bytesOf } from "../../src/support/compare.ts";
+import { UsageError } from "../../src/support/errors.ts";
+import { packagePath } from "../../src/support/files/package.ts";
+import { withTemporaryFolder } from "../../src/support/processes/cleanup.ts";
+import { runCommand } from "../../src/support/processes/shell.ts";
+import { print } from "../../src/support/streams.ts";
+import type { Finding } from "../../src/tools/fuzz/finding.ts";
+import { listingOf } from "../../src/tools/fuzz/listing.ts";
 import { runBenchmark } from "../command.ts";
 import { hardware, markdownTable, rewritePart } from "../page.ts";
 import { cpuSecondsIn } from "../timing.ts";

@@ -4,7 +4,7 @@ import type { Diagnostic } from "../../frontend/diagnostic.ts";
 import { printProgram } from "../../ir/print.ts";
 import { OPTIMIZATION_LEVELS, type OptimizationLevel } from "../../ir/target-traits.ts";
 import type { Dialect } from "../../runtime/types.ts";
-import { CompileError, UsageError } from "./errors.ts";
+import { CompileError, UsageError } from "../support/errors.ts";
 import { chooseDialect, chooseName, chooseTarget, stemOf } from "./names.ts";
 import { loadBackend } from "./registry.ts";
 import { diagnosticAt, type Lowered, lower, type SourceInput } from "./source.ts";

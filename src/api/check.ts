@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../../frontend/diagnostic.ts";
-import { CompileError } from "./errors.ts";
+import { CompileError } from "../support/errors.ts";
 import { lower, type SourceInput } from "./source.ts";
 
 /** The errors and warnings of a program. It compiles if none has the severity `error`. */

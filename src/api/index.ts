@@ -13,14 +13,14 @@ export {
   type RunError,
   type Verdict,
 } from "../../runtime/types.ts";
-export { type Problem, parseDataset } from "../dataset/parse.ts";
-export { casesIn, type TestCase } from "../testing/cases.ts";
-export { sameOutput } from "../testing/compare.ts";
-export type { CaseResult } from "../testing/judge.ts";
+export { sameOutput } from "../support/compare.ts";
+export { CompileError, UsageError } from "../support/errors.ts";
 export { type Build, type BuildOptions, build, buildIr } from "./build.ts";
+export { casesIn, type TestCase } from "./cases.ts";
 export { check } from "./check.ts";
-export { CompileError, UsageError } from "./errors.ts";
+export { type Problem, parseDataset } from "./dataset.ts";
 export { type InterpretOptions, type IoOptions, interpret, type Outcome } from "./interpret.ts";
+export type { CaseResult } from "./judge.ts";
 export { EXTENSIONS } from "./names.ts";
 export { type Cost, type FunctionCost, type LineCost, type Profile, profile } from "./profile.ts";
 export { evaluate, type RunOptions, run } from "./run.ts";

@@ -2,7 +2,7 @@ import { TARGETS, type Target } from "../../backends/backend.ts";
 import type { Diagnostic } from "../../frontend/diagnostic.ts";
 import type { FaultKind } from "../../ir/ops.ts";
 import type { RunResult, RunOptions as RuntimeOptions } from "../../runtime/types.ts";
-import { UsageError } from "./errors.ts";
+import { UsageError } from "../support/errors.ts";
 import { chooseDialect, chooseName } from "./names.ts";
 import { loadRunner } from "./registry.ts";
 

@@ -1,7 +1,7 @@
 /** The names by which users choose things, and the extensions of files. */
 import { TARGETS, type Target } from "../../backends/backend.ts";
 import { DIALECTS, type Dialect } from "../../runtime/types.ts";
-import { UsageError } from "./errors.ts";
+import { UsageError } from "../support/errors.ts";
 
 export const EXTENSIONS: Readonly<Record<Target, string>> = {
   brainfuck: ".bf",

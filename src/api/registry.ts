@@ -5,7 +5,7 @@ import type { Interpreter } from "../../runtime/interpreter.ts";
 import { runWith } from "../../runtime/run.ts";
 import type { Groundwork } from "../../runtime/session.ts";
 import type { Dialect, Language, RunOptions, RunResult } from "../../runtime/types.ts";
-import { UsageError } from "./errors.ts";
+import { UsageError } from "../support/errors.ts";
 
 const INTERPRETERS: Record<Language, () => Promise<Interpreter>> = {
   brainfuck: async () => (await import("../../runtime/brainfuck/index.ts")).brainfuck,
@@ -18,7 +18,7 @@ const INTERPRETERS: Record<Language, () => Promise<Interpreter>> = {
 // Even of a module that is loaded, `import()` takes longer than a short run.
 const backends = new Map<Target, Promise<Backend>>();
 const interpreters = new Map<Language, Promise<Interpreter>>();
-let wasm: Promise<typeof import("../wasm/index.ts")> | undefined;
+let wasm: Promise<typeof import("./wasm/index.ts")> | undefined;
 
 export function loadBackend(target: Target): Promise<Backend> {
   return obtain(backends, target, async () => (await import(`../../backends/${target}/index.ts`)).backend);
@@ -38,7 +38,7 @@ export type Runner = (
 /** What runs a target's programs. Throws `UsageError` if the dialect lacks the language. */
 export async function loadRunner(target: Target, dialect: Dialect): Promise<Runner> {
   if (target === "wasm") {
-    wasm ??= import("../wasm/index.ts");
+    wasm ??= import("./wasm/index.ts");
     const { runWasm } = await wasm;
     return (program, options, groundwork) =>
       runWasm(typeof program === "string" ? new TextEncoder().encode(program) : program, options, groundwork);

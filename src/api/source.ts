@@ -5,7 +5,7 @@ import type { ReadImport, Source } from "../../frontend/index.ts";
 import type { Position, Program } from "../../ir/program.ts";
 import { RUNTIME_FILE } from "../../ir/runtime-place.ts";
 import { STANDARD_LIBRARY } from "../../stdlib/sources.generated.ts";
-import { CompileError, UsageError } from "./errors.ts";
+import { CompileError, UsageError } from "../support/errors.ts";
 
 export interface SourceFile {
   readonly text: string;

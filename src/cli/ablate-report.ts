@@ -1,6 +1,6 @@
-import type { AblationReport, RunSummary } from "../ablate/ablate.ts";
-import { type ConditionScore, groups, type Score } from "../ablate/summary.ts";
-import { counted, grouped, table } from "./format.ts";
+import type { AblationReport, RunSummary } from "../experiment/ablate/ablate.ts";
+import { type ConditionScore, groups, type Score } from "../experiment/ablate/summary.ts";
+import { counted, grouped, table } from "../support/format.ts";
 
 const HEADING = [
   "condition",

@@ -1,15 +1,15 @@
 import type { Command } from "commander";
 import { LANGUAGES } from "../../runtime/types.ts";
-import { type AblateOptions, ablate, exportHarbor } from "../ablate/index.ts";
-import { DEFAULT_OUT, DEFAULT_RUN_SECONDS } from "../ablate/plan.ts";
-import { UsageError } from "../api/errors.ts";
-import { CONDITIONS } from "../kit/settings.ts";
+import { type AblateOptions, ablate, exportHarbor } from "../experiment/ablate/index.ts";
+import { DEFAULT_OUT, DEFAULT_RUN_SECONDS } from "../experiment/ablate/plan.ts";
+import { CONDITIONS } from "../experiment/kit/settings.ts";
+import { UsageError } from "../support/errors.ts";
+import { counted } from "../support/format.ts";
+import { print, printError } from "../support/streams.ts";
 import { ENDINGS, renderAblation } from "./ablate-report.ts";
 import { addRuleOptions } from "./experiment-options.ts";
-import { counted } from "./format.ts";
 import { dialectOption, examples, jobsOption, nameOption, seconds, wholeNumber } from "./options.ts";
 import { FAILURE_STATUS, failWith, printJson } from "./outcome.ts";
-import { print, printError } from "./streams.ts";
 
 interface Flags extends Omit<AblateOptions, "agents" | "targets" | "conditions"> {
   readonly agent?: readonly string[];

@@ -4,12 +4,13 @@ import { isatty } from "node:tty";
 import { type Command, Option } from "commander";
 import type { Target } from "../../backends/backend.ts";
 import { chooseBackend } from "../api/build.ts";
-import { UsageError } from "../api/errors.ts";
 import { chooseTarget, EXTENSIONS, extensionOf, stemOf, targetOfFile } from "../api/names.ts";
-import { type BuildRequest, type BuiltFile, buildFile } from "../files/build-file.ts";
-import { findSources } from "../files/source.ts";
-import { attempt } from "../files/system-error.ts";
-import { writeAtomically } from "../files/write.ts";
+import { UsageError } from "../support/errors.ts";
+import { attempt } from "../support/files/system-error.ts";
+import { writeAtomically } from "../support/files/write.ts";
+import { print, printError } from "../support/streams.ts";
+import { type BuildRequest, type BuiltFile, buildFile } from "../tools/files/build-file.ts";
+import { findSources } from "../tools/files/source.ts";
 import {
   addBuildOptions,
   type BuildFlags,
@@ -19,7 +20,6 @@ import {
   targetOption,
 } from "./options.ts";
 import { reportDiagnostics, reportFailure } from "./outcome.ts";
-import { print, printError } from "./streams.ts";
 
 interface Flags extends BuildFlags {
   readonly target?: Target;
@@ -71,7 +71,7 @@ async function buildAll(paths: string[], flags: Flags): Promise<void> {
   const requests = files.map((path): BuildRequest => ({ path, options, ir, sourceMap }));
   if (requests.length === 1) return save(await buildFile(requests[0]), outputs[0]);
 
-  const { jobsFor, withPool } = await import("../pool/pool.ts");
+  const { jobsFor, withPool } = await import("../support/threads/pool.ts");
   await withPool(jobsFor(flags.jobs, files.length), async (pool) => {
     const builds = requests.map((request) => pool.run("buildFile", request));
     // Failures are reported below, in the order of the files.

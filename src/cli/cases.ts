@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { UsageError } from "../api/errors.ts";
-import { type CasesOptions, generateCases, MAX_COUNT, MAX_SCALE } from "../cases/index.ts";
-import { writeAtomically } from "../files/write.ts";
-import { counted } from "./format.ts";
+import { type CasesOptions, generateCases, MAX_COUNT, MAX_SCALE } from "../experiment/cases/index.ts";
+import { UsageError } from "../support/errors.ts";
+import { writeAtomically } from "../support/files/write.ts";
+import { counted } from "../support/format.ts";
+import { print, printError } from "../support/streams.ts";
 import { examples, wholeNumber } from "./options.ts";
-import { print, printError } from "./streams.ts";
 
 export function define(command: Command): void {
   command

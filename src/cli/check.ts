@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Diagnostic } from "../../frontend/diagnostic.ts";
 import { check } from "../api/check.ts";
-import { findSources, readSource } from "../files/source.ts";
+import { findSources, readSource } from "../tools/files/source.ts";
 import { examples } from "./options.ts";
 import { FAILURE_STATUS, failWith, printJson, reportDiagnostics, reportFailure } from "./outcome.ts";
 

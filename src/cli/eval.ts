@@ -1,14 +1,19 @@
 import type { Command } from "commander";
 import { DIALECTS, LANGUAGES } from "../../runtime/types.ts";
-import { type EvalEvent, type EvalOptions, type EvalSummary, evaluateModel } from "../eval/index.ts";
-import { EVAL_OUTCOMES, REGIMES, TIERS } from "../eval/names.ts";
-import { percent, range, spoken } from "../report/words.ts";
-import { wilson } from "../statistics/interval.ts";
-import { counted, grouped, table } from "./format.ts";
+import {
+  type EvalEvent,
+  type EvalOptions,
+  type EvalSummary,
+  evaluateModel,
+} from "../experiment/eval/index.ts";
+import { EVAL_OUTCOMES, REGIMES, TIERS } from "../experiment/eval/names.ts";
+import { wilson } from "../experiment/interval.ts";
+import { percent, range, spoken } from "../experiment/report/words.ts";
+import { counted, grouped, table } from "../support/format.ts";
+import { print, printError } from "../support/streams.ts";
 import { examples, nameOption, seconds, wholeNumber } from "./options.ts";
 import { FAILURE_STATUS, failWith, printJson } from "./outcome.ts";
 import { showProgress } from "./progress.ts";
-import { print, printError } from "./streams.ts";
 
 interface Flags extends Omit<EvalOptions, "resultsDir" | "limits"> {
   readonly results?: string;

@@ -1,9 +1,9 @@
-import type { Tally } from "../fuzz/campaign.ts";
-import type { Finding, FuzzOptions, FuzzReport, Replayed } from "../fuzz/index.ts";
-import { listingOf } from "../fuzz/listing.ts";
-import type { Profile } from "../fuzz/probes/profile.ts";
-import { quote } from "../testing/literal.ts";
-import { counted, grouped, table } from "./format.ts";
+import { counted, grouped, table } from "../support/format.ts";
+import { quote } from "../support/literal.ts";
+import type { Tally } from "../tools/fuzz/campaign.ts";
+import type { Finding, FuzzOptions, FuzzReport, Replayed } from "../tools/fuzz/index.ts";
+import { listingOf } from "../tools/fuzz/listing.ts";
+import type { Profile } from "../tools/fuzz/probes/profile.ts";
 
 const MOST_LINES = 40;
 const WIDTH = 100;

@@ -1,14 +1,14 @@
 import { type Command, Option } from "commander";
 import { TARGETS } from "../../backends/backend.ts";
 import { DIALECTS } from "../../runtime/types.ts";
-import { type FuzzOptions, fuzz, replayFindings } from "../fuzz/index.ts";
-import { DEFAULT_BOUNDS, DEFAULT_MAX_FINDINGS, GENERATORS, type Progress } from "../fuzz/options.ts";
-import { counted } from "./format.ts";
+import { counted } from "../support/format.ts";
+import { print } from "../support/streams.ts";
+import { type FuzzOptions, fuzz, replayFindings } from "../tools/fuzz/index.ts";
+import { DEFAULT_BOUNDS, DEFAULT_MAX_FINDINGS, GENERATORS, type Progress } from "../tools/fuzz/options.ts";
 import { renderFinding, renderProfile, renderReplays, renderSummary } from "./fuzz-report.ts";
 import { examples, jobsOption, nameOption, seconds, targetOption, wholeNumber } from "./options.ts";
 import { FAILURE_STATUS, failWith, printJson } from "./outcome.ts";
 import { showProgress } from "./progress.ts";
-import { print } from "./streams.ts";
 
 interface Flags extends FuzzOptions {
   readonly time?: number;

@@ -1,11 +1,9 @@
 /** The commands that an agent has, both in `esoc harness` and in a workspace's `./harness`. */
 import { isatty } from "node:tty";
 import type { Command } from "commander";
-import { messageOf, UsageError } from "../api/errors.ts";
 import { EXTENSIONS, extensionOf, targetOfFile } from "../api/names.ts";
-import { readBytes } from "../files/read.ts";
-import type { HarnessClient } from "../harness/client.ts";
-import { readConnection } from "../harness/connection.ts";
+import type { HarnessClient } from "../experiment/harness/client.ts";
+import { readConnection } from "../experiment/harness/connection.ts";
 import {
   type ActionReply,
   type FetchReply,
@@ -14,10 +12,12 @@ import {
   type ProblemReport,
   type Standing,
   type StatusReply,
-} from "../harness/protocol.ts";
-import { counted, table } from "./format.ts";
+} from "../experiment/harness/protocol.ts";
+import { messageOf, UsageError } from "../support/errors.ts";
+import { readBytes } from "../support/files/read.ts";
+import { counted, table } from "../support/format.ts";
+import { print, printError, streamedInput } from "../support/streams.ts";
 import { FAILURE_STATUS, failWith, printJson, reportRunError, statusOf } from "./outcome.ts";
-import { print, printError, streamedInput } from "./streams.ts";
 
 interface Flags {
   readonly json?: boolean;

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { resolve } from "node:path";
-import { UsageError } from "../api/errors.ts";
+import { UsageError } from "../support/errors.ts";
 
 const IDLE_SECONDS = 12 * 60 * 60;
 

@@ -1,18 +1,23 @@
 import type { Command } from "commander";
 import { DIALECTS, LANGUAGES } from "../../runtime/types.ts";
-import { writeAtomically } from "../files/write.ts";
-import { HarnessClient, NoReply } from "../harness/client.ts";
-import { findWorkspace } from "../harness/connection.ts";
-import { exportHarness, type HarnessOptions, initHarness, serveHarness } from "../harness/index.ts";
-import { hasGrader, revokeLease } from "../harness/lease.ts";
-import { knownStateFolder, type SessionPlace, stateFolder } from "../harness/locate.ts";
-import type { ServeOptions } from "../harness/serve.ts";
-import { CONDITIONS } from "../kit/settings.ts";
+import { HarnessClient, NoReply } from "../experiment/harness/client.ts";
+import { findWorkspace } from "../experiment/harness/connection.ts";
+import {
+  exportHarness,
+  type HarnessOptions,
+  initHarness,
+  serveHarness,
+} from "../experiment/harness/index.ts";
+import { hasGrader, revokeLease } from "../experiment/harness/lease.ts";
+import { knownStateFolder, type SessionPlace, stateFolder } from "../experiment/harness/locate.ts";
+import type { ServeOptions } from "../experiment/harness/serve.ts";
+import { CONDITIONS } from "../experiment/kit/settings.ts";
+import { writeAtomically } from "../support/files/write.ts";
+import { print, printError } from "../support/streams.ts";
 import { addRuleOptions } from "./experiment-options.ts";
 import { defineAgentCommands } from "./harness-agent.ts";
 import { serveInBackground } from "./harness-background.ts";
 import { examples, nameOption, seconds, targetOption, wholeNumber } from "./options.ts";
-import { print, printError } from "./streams.ts";
 
 export function define(command: Command): void {
   const commands = [
@@ -89,7 +94,7 @@ async function withGrader<Reply>(
 }
 
 async function exportResults({ out, ...place }: SessionPlace & { out: string }): Promise<void> {
-  const { resultsText } = await import("../harness/rows.ts");
+  const { resultsText } = await import("../experiment/harness/rows.ts");
   const text = resultsText(await exportHarness(place));
   if (out === "-") print(text);
   else writeAtomically(out, text);

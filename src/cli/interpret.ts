@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
 import { type Dialect, LANGUAGES, type Language } from "../../runtime/types.ts";
-import { UsageError } from "../api/errors.ts";
 import { interpret } from "../api/interpret.ts";
-import { readBytes } from "../files/read.ts";
+import { UsageError } from "../support/errors.ts";
+import { readBytes } from "../support/files/read.ts";
+import { print } from "../support/streams.ts";
 import { dialectOption, examples, nameOption, seconds } from "./options.ts";
 import { failWith, reportRunError, statusOf } from "./outcome.ts";
-import { print } from "./streams.ts";
 
 interface Flags {
   readonly language: Language;

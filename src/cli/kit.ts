@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { LANGUAGES } from "../../runtime/types.ts";
-import { writeKit } from "../kit/index.ts";
-import { CONDITIONS, type KitOptions, PARTS } from "../kit/settings.ts";
+import { writeKit } from "../experiment/kit/index.ts";
+import { CONDITIONS, type KitOptions, PARTS } from "../experiment/kit/settings.ts";
+import { printError } from "../support/streams.ts";
 import { dialectOption, examples, nameOption, targetOption } from "./options.ts";
-import { printError } from "./streams.ts";
 
 export function define(command: Command): void {
   command

@@ -1,9 +1,9 @@
 /** Errors and results as the commands show them, and the exit status that goes with each. */
 import { type Diagnostic, renderDiagnostic } from "../../frontend/diagnostic.ts";
-import { CompileError, messageOf, UsageError } from "../api/errors.ts";
 import type { Outcome } from "../api/interpret.ts";
-import { quote, utf8Of } from "../testing/literal.ts";
-import { print, printError } from "./streams.ts";
+import { CompileError, messageOf, UsageError } from "../support/errors.ts";
+import { quote, utf8Of } from "../support/literal.ts";
+import { print, printError } from "../support/streams.ts";
 
 export const FAILURE_STATUS = 1;
 export const USAGE_STATUS = 2;

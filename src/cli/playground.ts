@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { type Command, Option } from "commander";
-import { DEFAULT_PORT, servePlayground } from "../playground/server.ts";
-import { INDEX, writePlayground } from "../playground/site.ts";
+import { print, printError } from "../support/streams.ts";
+import { DEFAULT_PORT, servePlayground } from "../tools/playground/server.ts";
+import { INDEX, writePlayground } from "../tools/playground/site.ts";
 import { examples, wholeNumber } from "./options.ts";
-import { print, printError } from "./streams.ts";
 
 export function define(command: Command): void {
   command

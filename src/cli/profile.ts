@@ -2,11 +2,12 @@ import { isatty } from "node:tty";
 import type { Command } from "commander";
 import type { Target } from "../../backends/backend.ts";
 import { RUNTIME_FILE } from "../../ir/runtime-place.ts";
+import { casesIn } from "../api/cases.ts";
 import { type Cost, type Profile, profile } from "../api/profile.ts";
-import { readSource } from "../files/source.ts";
-import { casesIn } from "../testing/cases.ts";
-import { quote } from "../testing/literal.ts";
-import { counted, grouped, table } from "./format.ts";
+import { counted, grouped, table } from "../support/format.ts";
+import { quote } from "../support/literal.ts";
+import { print, printError, streamedInput } from "../support/streams.ts";
+import { readSource } from "../tools/files/source.ts";
 import {
   addBuildOptions,
   addLimitOptions,
@@ -18,7 +19,6 @@ import {
   targetOption,
 } from "./options.ts";
 import { failWith, printJson, reportRunError, statusOf } from "./outcome.ts";
-import { print, printError, streamedInput } from "./streams.ts";
 
 interface Flags extends BuildFlags, LimitFlags {
   readonly target: Target;

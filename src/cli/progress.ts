@@ -1,5 +1,5 @@
 import { isatty } from "node:tty";
-import { printError } from "./streams.ts";
+import { printError } from "../support/streams.ts";
 
 /** Rewrites one line on standard error, if that is a terminal. An empty text clears it. */
 export function showProgress(text: string): void {

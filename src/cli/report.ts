@@ -1,15 +1,15 @@
 import { statSync } from "node:fs";
 import type { Command } from "commander";
 import { DIALECTS, type Dialect } from "../../runtime/types.ts";
-import { UsageError } from "../api/errors.ts";
 import { extensionOf } from "../api/names.ts";
-import { attempt } from "../files/system-error.ts";
-import { writeAtomically } from "../files/write.ts";
-import { type ReportFormat, type ReportOptions, renderReport, report } from "../report/index.ts";
-import { holdsResults } from "../report/read.ts";
+import { type ReportFormat, type ReportOptions, renderReport, report } from "../experiment/report/index.ts";
+import { holdsResults } from "../experiment/report/read.ts";
+import { UsageError } from "../support/errors.ts";
+import { attempt } from "../support/files/system-error.ts";
+import { writeAtomically } from "../support/files/write.ts";
+import { print, printError } from "../support/streams.ts";
 import { examples, jobsOption, nameOption, seconds, wholeNumber } from "./options.ts";
 import { showProgress } from "./progress.ts";
-import { print, printError } from "./streams.ts";
 
 const FILE_FORMATS = ["html", "csv", "json"] as const;
 const REGRADE_FLAGS = ["dataset", "dialect", "timeout", "maxSteps", "jobs"] as const;

@@ -1,8 +1,8 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { print, printError } from "../support/streams.ts";
 import { examples } from "./options.ts";
 import { reportFailure, USAGE_STATUS } from "./outcome.ts";
-import { print, printError } from "./streams.ts";
 
 interface CommandModule {
   /** Adds the command's arguments, options and action. */

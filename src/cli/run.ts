@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import { TARGETS, type Target } from "../../backends/backend.ts";
-import { CompileError, UsageError } from "../api/errors.ts";
 import { type IoOptions, interpret, type Outcome } from "../api/interpret.ts";
 import { EXTENSIONS, extensionOf, targetOfFile } from "../api/names.ts";
-import { readBytes } from "../files/read.ts";
-import { counted } from "./format.ts";
+import { CompileError, UsageError } from "../support/errors.ts";
+import { readBytes } from "../support/files/read.ts";
+import { counted } from "../support/format.ts";
+import { print, printError, streamedInput } from "../support/streams.ts";
 import {
   addBuildOptions,
   addLimitOptions,
@@ -24,7 +25,6 @@ import {
   reportRunError,
   statusOf,
 } from "./outcome.ts";
-import { print, printError, streamedInput } from "./streams.ts";
 
 interface Flags extends BuildFlags, LimitFlags {
   readonly target?: Target;
@@ -105,7 +105,7 @@ async function runProgram(file: string, language: Target, flags: Flags): Promise
   const { dialect, strict } = flags;
   const run = await timed(flags, (io) => interpret(program, { ...io, language, dialect, strict }));
   if (run.outcome.error) {
-    const { withMappedLine } = await import("../files/source-map.ts");
+    const { withMappedLine } = await import("../tools/files/source-map.ts");
     run.outcome = withMappedLine(run.outcome, file, program);
   }
   return { ...run, name: file, bytes: program.length };
@@ -114,7 +114,7 @@ async function runProgram(file: string, language: Target, flags: Flags): Promise
 /** The compiler is loaded only here, so that an esolang file starts sooner. */
 async function runEso(file: string, flags: Flags): Promise<Finished> {
   const [{ readSource }, { lower }, { buildLowered }, { evaluateLowered, runBuilt }] = await Promise.all([
-    import("../files/source.ts"),
+    import("../tools/files/source.ts"),
     import("../api/source.ts"),
     import("../api/build.ts"),
     import("../api/run.ts"),

@@ -1,9 +1,9 @@
 import { obtain } from "../../ir/obtain.ts";
-import { firstDifference } from "../testing/compare.ts";
-import type { CaseResult } from "../testing/judge.ts";
-import { quote } from "../testing/literal.ts";
-import type { ProgramResult, TestReport } from "../testing/test.ts";
-import { counted, grouped, table } from "./format.ts";
+import type { CaseResult } from "../api/judge.ts";
+import { firstDifference } from "../support/compare.ts";
+import { counted, grouped, table } from "../support/format.ts";
+import { quote } from "../support/literal.ts";
+import type { ProgramResult, TestReport } from "../tools/testing/test.ts";
 
 const SHOWN_BYTES = 240;
 const SHOWN_CASES = 3;

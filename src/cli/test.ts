@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { TARGETS } from "../../backends/backend.ts";
-import { DEFAULT_SECONDS } from "../testing/judge.ts";
-import { type TestOptions, test } from "../testing/test.ts";
+import { DEFAULT_SECONDS } from "../api/judge.ts";
+import { print } from "../support/streams.ts";
+import { type TestOptions, test } from "../tools/testing/test.ts";
 import {
   addBuildOptions,
   addLimitOptions,
@@ -15,7 +16,6 @@ import {
 } from "./options.ts";
 import { FAILURE_STATUS, failWith, printJson } from "./outcome.ts";
 import { showProgress } from "./progress.ts";
-import { print } from "./streams.ts";
 import { renderTestReport } from "./test-report.ts";
 
 interface Flags extends BuildFlags, LimitFlags, Pick<TestOptions, "target" | "against" | "strict" | "jobs"> {

@@ -2,13 +2,13 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:f
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
-import { withFullPath } from "../../src/ablate/command.ts";
-import { ablate } from "../../src/ablate/index.ts";
-import { planRuns, planTasks } from "../../src/ablate/plan.ts";
-import { PROMPT } from "../../src/ablate/prompt.ts";
-import { summarize } from "../../src/ablate/summary.ts";
-import { parseResultRow, readResults } from "../../src/harness/results.ts";
-import { wilson } from "../../src/statistics/interval.ts";
+import { withFullPath } from "../../src/experiment/ablate/command.ts";
+import { ablate } from "../../src/experiment/ablate/index.ts";
+import { planRuns, planTasks } from "../../src/experiment/ablate/plan.ts";
+import { PROMPT } from "../../src/experiment/ablate/prompt.ts";
+import { summarize } from "../../src/experiment/ablate/summary.ts";
+import { parseResultRow, readResults } from "../../src/experiment/harness/results.ts";
+import { wilson } from "../../src/experiment/interval.ts";
 import { newPlace } from "../harness/support.ts";
 import { isRunning } from "./support.ts";
 

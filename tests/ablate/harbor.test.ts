@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { exportHarbor } from "../../src/ablate/index.ts";
+import { exportHarbor } from "../../src/experiment/ablate/index.ts";
 import { newFolder } from "../kit/support.ts";
 
 const options = { out: newFolder(), targets: ["whitespace"], conditions: ["direct"], ids: ["E04", "M06"] };

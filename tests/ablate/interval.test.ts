@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { clusteredInterval, wilson } from "../../src/statistics/interval.ts";
+import { clusteredInterval, wilson } from "../../src/experiment/interval.ts";
 
 const near = (low, high) => ({ low: expect.closeTo(low, 4), high: expect.closeTo(high, 4) });
 /** Each string is a run, with a 1 for each problem that it solved. */

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { packagePath } from "../../src/files/package.ts";
-import { readResults } from "../../src/harness/results.ts";
+import { readResults } from "../../src/experiment/harness/results.ts";
+import { packagePath } from "../../src/support/files/package.ts";
 import { installedPackage } from "../support/package.ts";
 import { isRunning } from "./support.ts";
 

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseDataset } from "../../src/dataset/parse.ts";
-import { caseComment, casesIn } from "../../src/testing/cases.ts";
-import { sameOutput } from "../../src/testing/compare.ts";
-import { judge } from "../../src/testing/judge.ts";
+import { caseComment, casesIn } from "../../src/api/cases.ts";
+import { parseDataset } from "../../src/api/dataset.ts";
+import { judge } from "../../src/api/judge.ts";
+import { sameOutput } from "../../src/support/compare.ts";
 
 const cases = [{ input: "5 7", output: "12" }];
 const json = JSON.stringify;

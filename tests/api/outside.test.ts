@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { packagePath } from "../../src/files/package.ts";
-import { runOutside } from "../../src/outside/interpreter.ts";
-import { runCommand } from "../../src/outside/shell.ts";
-import { withPool } from "../../src/pool/pool.ts";
+import { packagePath } from "../../src/support/files/package.ts";
+import { runCommand } from "../../src/support/processes/shell.ts";
+import { withPool } from "../../src/support/threads/pool.ts";
+import { runOutside } from "../../src/tools/testing/outside-interpreter.ts";
 
 const text = ({ output }) => new TextDecoder().decode(output);
 const program = new TextEncoder().encode("PROGRAM");

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { posix } from "node:path";
 import { describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { packagePath } from "../../src/files/package.ts";
+import { packagePath } from "../../src/support/files/package.ts";
 import { FENCE, pages, textOf } from "./pages.ts";
 
 const SOURCE_PATH =

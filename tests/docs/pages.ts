@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { packagePath } from "../../src/files/package.ts";
+import { packagePath } from "../../src/support/files/package.ts";
 
 export const pages = [
   "README.md",

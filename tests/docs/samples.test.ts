@@ -8,8 +8,8 @@ import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { transformSync } from "esbuild";
 import { describe, expect, test } from "vitest";
-import { packagePath } from "../../src/files/package.ts";
 import { casesIn, check, readSource, renderDiagnostic, test as testFiles } from "../../src/index.ts";
+import { packagePath } from "../../src/support/files/package.ts";
 import { installedPackage } from "../support/package.ts";
 import { FENCE, pages, textOf } from "./pages.ts";
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
-import { REGIMES } from "../../src/eval/names.ts";
+import { REGIMES } from "../../src/experiment/eval/names.ts";
 import { installedPackage } from "../support/package.ts";
 import { failure, KEY, mockServer, PROBLEMS, rightAnswer, rowsIn } from "./support.ts";
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { DIALECTS, LANGUAGES } from "../../runtime/types.ts";
-import { examplesFor } from "../../src/eval/examples.ts";
-import { extractProgram } from "../../src/eval/extract.ts";
-import { gradeProgram } from "../../src/eval/grade.ts";
+import { examplesFor } from "../../src/experiment/eval/examples.ts";
+import { extractProgram } from "../../src/experiment/eval/extract.ts";
+import { gradeProgram } from "../../src/experiment/eval/grade.ts";
 
 const grade = (code, language, cases, more = {}) =>
   gradeProgram({ code, language, cases, eso: false, dialect: "standard", limits: { seconds: 5 }, ...more });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { REGIMES } from "../../src/eval/names.ts";
+import { REGIMES } from "../../src/experiment/eval/names.ts";
 import { bench, completion, failure, KEY, PROBLEMS, rightAnswer } from "./support.ts";
 
 const [FIRST] = PROBLEMS;

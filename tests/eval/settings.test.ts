@@ -1,7 +1,7 @@
 // `settle` only reads options: nothing here makes a request.
 import { resolve, sep } from "node:path";
 import { expect, test } from "vitest";
-import { settle } from "../../src/eval/settings.ts";
+import { settle } from "../../src/experiment/eval/settings.ts";
 
 const settled = (env, options = {}) =>
   settle({

@@ -3,8 +3,8 @@ import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { examplesFor } from "../../src/eval/examples.ts";
-import { evaluateModel } from "../../src/eval/index.ts";
+import { examplesFor } from "../../src/experiment/eval/examples.ts";
+import { evaluateModel } from "../../src/experiment/eval/index.ts";
 
 export const KEY = "sk-test-0123456789abcdef";
 

@@ -4,7 +4,7 @@ import { renderDiagnostic } from "../../frontend/index.ts";
 import { validateGrammar } from "../../frontend/syntax/parser.ts";
 import { evaluate } from "../../ir/evaluate.ts";
 import { verify } from "../../ir/verify.ts";
-import { Dice } from "../../src/random/dice.ts";
+import { Dice } from "../../src/support/dice.ts";
 import { compile } from "./support.ts";
 
 const RUNS = Number(process.env.ESOC_RUNS ?? 1500);

@@ -2,7 +2,7 @@
  * Programs that do little but pass, alias, nest and return arrays and structs, through functions that call
  * each other at random. A global count of calls makes them end.
  */
-import type { Dice } from "../../src/random/dice.ts";
+import type { Dice } from "../../src/support/dice.ts";
 
 const STRUCTS: Record<string, Record<string, string>> = {
   P: { x: "int", y: "int" },

@@ -6,12 +6,12 @@ import { encode } from "../../runtime/whitespace/instructions.ts";
 import { disassemble } from "../../runtime/whitespace/parse.ts";
 import { loadInterpreter } from "../../src/api/registry.ts";
 import { evaluate } from "../../src/api/run.ts";
-import { Campaign } from "../../src/fuzz/campaign.ts";
-import { esoLane, nativeLane } from "../../src/fuzz/lanes.ts";
-import { listingOf } from "../../src/fuzz/listing.ts";
-import { OwnJudge } from "../../src/fuzz/own-judge.ts";
-import { judgeInTurn, symptomOf } from "../../src/fuzz/trial.ts";
-import { Pool } from "../../src/pool/pool.ts";
+import { Pool } from "../../src/support/threads/pool.ts";
+import { Campaign } from "../../src/tools/fuzz/campaign.ts";
+import { esoLane, nativeLane } from "../../src/tools/fuzz/lanes.ts";
+import { listingOf } from "../../src/tools/fuzz/listing.ts";
+import { OwnJudge } from "../../src/tools/fuzz/own-judge.ts";
+import { judgeInTurn, symptomOf } from "../../src/tools/fuzz/trial.ts";
 
 const textOf = (bytes) => new TextDecoder().decode(bytes);
 

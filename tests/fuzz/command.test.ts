@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { packagePath } from "../../src/files/package.ts";
+import { packagePath } from "../../src/support/files/package.ts";
 import { hasProgram } from "../support/outside.ts";
 import { installedPackage } from "../support/package.ts";
 

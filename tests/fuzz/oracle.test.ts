@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
-import { EsoProgram } from "../../src/fuzz/eso-program.ts";
-import { judgeOwn } from "../../src/fuzz/oracle.ts";
+import { EsoProgram } from "../../src/tools/fuzz/eso-program.ts";
+import { judgeOwn } from "../../src/tools/fuzz/oracle.ts";
 
 const bytesOf = (text) => new TextEncoder().encode(text);
 const DOUBLING = `fn main() {

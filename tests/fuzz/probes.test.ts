@@ -3,10 +3,10 @@ import { describe, expect, test } from "vitest";
 import { runWith } from "../../runtime/run.ts";
 import { LANGUAGES } from "../../runtime/types.ts";
 import { loadInterpreter } from "../../src/api/registry.ts";
-import { NATIVE_GENERATORS } from "../../src/fuzz/lanes.ts";
-import { greet } from "../../src/fuzz/probes/greet.ts";
-import { probe } from "../../src/fuzz/probes/profile.ts";
-import { QUESTIONNAIRES } from "../../src/fuzz/probes/questionnaires.ts";
+import { NATIVE_GENERATORS } from "../../src/tools/fuzz/lanes.ts";
+import { greet } from "../../src/tools/fuzz/probes/greet.ts";
+import { probe } from "../../src/tools/fuzz/probes/profile.ts";
+import { QUESTIONNAIRES } from "../../src/tools/fuzz/probes/questionnaires.ts";
 
 async function imitating(language, dialect) {
   const interpreter = await loadInterpreter(language);

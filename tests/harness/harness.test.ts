@@ -1,17 +1,22 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { generateCases } from "../../src/cases/index.ts";
-import { sha256 } from "../../src/files/hash.ts";
-import { readConnection } from "../../src/harness/connection.ts";
-import { exportHarness, HarnessClient, initHarness, serveHarness } from "../../src/harness/index.ts";
-import { MAX_PROGRAM_BYTES } from "../../src/harness/protocol.ts";
-import { SessionRecord } from "../../src/harness/record.ts";
-import { Referee } from "../../src/harness/referee.ts";
-import { programOf } from "../../src/harness/results.ts";
-import { settleRules } from "../../src/harness/rules.ts";
-import { runProgram } from "../../src/harness/run-program.ts";
-import { writeKit } from "../../src/kit/index.ts";
+import { generateCases } from "../../src/experiment/cases/index.ts";
+import { readConnection } from "../../src/experiment/harness/connection.ts";
+import {
+  exportHarness,
+  HarnessClient,
+  initHarness,
+  serveHarness,
+} from "../../src/experiment/harness/index.ts";
+import { MAX_PROGRAM_BYTES } from "../../src/experiment/harness/protocol.ts";
+import { SessionRecord } from "../../src/experiment/harness/record.ts";
+import { Referee } from "../../src/experiment/harness/referee.ts";
+import { programOf } from "../../src/experiment/harness/results.ts";
+import { settleRules } from "../../src/experiment/harness/rules.ts";
+import { runProgram } from "../../src/experiment/harness/run-program.ts";
+import { writeKit } from "../../src/experiment/kit/index.ts";
+import { sha256 } from "../../src/support/files/hash.ts";
 import { ECHO, FIRST_BYTE, newPlace, newSession, serve } from "./support.ts";
 
 const base64 = (text) => Buffer.from(text).toString("base64");

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { HarnessClient, initHarness } from "../../src/harness/index.ts";
-import { SessionRecord } from "../../src/harness/record.ts";
-import { runProgram } from "../../src/harness/run-program.ts";
-import { serveWorkspace } from "../../src/harness/serve.ts";
+import { HarnessClient, initHarness } from "../../src/experiment/harness/index.ts";
+import { SessionRecord } from "../../src/experiment/harness/record.ts";
+import { runProgram } from "../../src/experiment/harness/run-program.ts";
+import { serveWorkspace } from "../../src/experiment/harness/serve.ts";
 import { newFolder } from "../kit/support.ts";
 
 export const ECHO = ",[.,]";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { LANGUAGES } from "../../runtime/types.ts";
-import { defaultDataset } from "../../src/cases/index.ts";
+import { defaultDataset } from "../../src/experiment/cases/index.ts";
 import { Program } from "../../stdlib/index.ts";
 import { onTarget } from "./support.ts";
 

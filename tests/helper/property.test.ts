@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { LANGUAGES } from "../../runtime/types.ts";
-import { Dice } from "../../src/random/dice.ts";
+import { Dice } from "../../src/support/dice.ts";
 import { Program } from "../../stdlib/index.ts";
 import { onTarget } from "./support.ts";
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { DIALECTS, LANGUAGES } from "../../runtime/types.ts";
 import { interpret } from "../../src/api/interpret.ts";
 import { loadInterpreter } from "../../src/api/registry.ts";
-import { languageCard } from "../../src/kit/cards/index.ts";
+import { languageCard } from "../../src/experiment/kit/cards/index.ts";
 
 const BLANKS = { S: " ", T: "\t", L: "\n", " ": "" };
 

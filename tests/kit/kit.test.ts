@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { generateCases } from "../../src/cases/index.ts";
-import { packagePath } from "../../src/files/package.ts";
-import { writeKit } from "../../src/kit/index.ts";
-import { CONDITIONS } from "../../src/kit/settings.ts";
+import { generateCases } from "../../src/experiment/cases/index.ts";
+import { writeKit } from "../../src/experiment/kit/index.ts";
+import { CONDITIONS } from "../../src/experiment/kit/settings.ts";
+import { packagePath } from "../../src/support/files/package.ts";
 import { hasProgram } from "../support/outside.ts";
 import { newFolder, newKit } from "./support.ts";
 

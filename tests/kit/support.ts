@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inject } from "vitest";
-import { writeKit } from "../../src/kit/index.ts";
+import { writeKit } from "../../src/experiment/kit/index.ts";
 
 // Outside the checkout, so that a kit can find no package.
 export function newFolder() {

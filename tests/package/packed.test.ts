@@ -16,7 +16,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
-import { packagePath } from "../../src/files/package.ts";
+import { packagePath } from "../../src/support/files/package.ts";
 
 const NOT_IN_A_CLONE = /^(?:\.git|node_modules|dist|.*\.generated\.ts)$/;
 

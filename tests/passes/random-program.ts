@@ -2,7 +2,7 @@
 import { Builder } from "../../ir/builder.ts";
 import { binary, lengthOf, load, toExpr, unary } from "../../ir/expr.ts";
 import { BYTE, INT } from "../../ir/range.ts";
-import { Dice } from "../../src/random/dice.ts";
+import { Dice } from "../../src/support/dice.ts";
 
 const COMPARISONS = ["eq", "ne", "lt", "le", "gt", "ge"];
 const EDGES = [255, 256, 1000, 65536, 2 ** 31 - 1, -(2 ** 31), -(2 ** 31) + 1];

@@ -7,8 +7,8 @@ import { pathToFileURL } from "node:url";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { findChromium, launchChromium } from "../../scripts/chromium.ts";
 import { buildPlayground } from "../../scripts/playground.ts";
-import { grouped } from "../../src/cli/format.ts";
 import { build, LANGUAGES, profile } from "../../src/index.ts";
+import { grouped } from "../../src/support/format.ts";
 import { installedPackage } from "../support/package.ts";
 
 const chromium = findChromium();

@@ -3,14 +3,14 @@ import { readFileSync } from "node:fs";
 import { runInNewContext } from "node:vm";
 import { deflateSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { packagePath } from "../../src/files/package.ts";
 import { build, LANGUAGES, test as testFiles } from "../../src/index.ts";
-import { carrierOf } from "../../src/playground/carrier.ts";
-import { makeCatalog } from "../../src/playground/catalog.ts";
-import { guessLanguage } from "../../src/playground/page/guess-language.ts";
-import { fragmentOf, settingsIn } from "../../src/playground/page/link.ts";
-import { BLANK, MAX_SOURCE_BYTES } from "../../src/playground/page/settings.ts";
-import { listingOf } from "../../src/playground/worker/listing.ts";
+import { packagePath } from "../../src/support/files/package.ts";
+import { carrierOf } from "../../src/tools/playground/carrier.ts";
+import { makeCatalog } from "../../src/tools/playground/catalog.ts";
+import { guessLanguage } from "../../src/tools/playground/page/guess-language.ts";
+import { fragmentOf, settingsIn } from "../../src/tools/playground/page/link.ts";
+import { BLANK, MAX_SOURCE_BYTES } from "../../src/tools/playground/page/settings.ts";
+import { listingOf } from "../../src/tools/playground/worker/listing.ts";
 
 const { examples } = makeCatalog();
 

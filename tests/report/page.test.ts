@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { findChromium, launchChromium } from "../../scripts/chromium.ts";
-import { renderReport, report } from "../../src/report/index.ts";
+import { renderReport, report } from "../../src/experiment/report/index.ts";
 import { folderWith, lines, originalRow, SAMPLE } from "./support.ts";
 
 const chromium = findChromium();

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { renderReport, report } from "../../src/report/index.ts";
+import { renderReport, report } from "../../src/experiment/report/index.ts";
 import { ablationRow, folderWith, lines, originalRow, SAMPLE, SOLVED, WRONG } from "./support.ts";
 
 const reportOn = (files, options) => report(folderWith(files), options);

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { befunge98 } from "../../runtime/befunge98/index.ts";
 import { openSession, runWith } from "../../runtime/run.ts";
 import { DIALECTS } from "../../runtime/types.ts";
-import { befunge98Generator } from "../../src/fuzz/native/befunge98.ts";
+import { befunge98Generator } from "../../src/tools/fuzz/native/befunge98.ts";
 import { sharedPath } from "../support/outside.ts";
 
 const FAILS = "runtime_error";

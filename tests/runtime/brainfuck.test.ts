@@ -9,7 +9,7 @@ import { Kind } from "../../runtime/brainfuck/op.ts";
 import { parse } from "../../runtime/brainfuck/parse.ts";
 import { openSession, runWith } from "../../runtime/run.ts";
 import { DIALECTS } from "../../runtime/types.ts";
-import { brainfuckGenerator } from "../../src/fuzz/native/brainfuck.ts";
+import { brainfuckGenerator } from "../../src/tools/fuzz/native/brainfuck.ts";
 import { sharedPath } from "../support/outside.ts";
 
 const run = (program, options = {}) => runWith(brainfuck, program, options);

@@ -5,7 +5,7 @@ import { openSession, runWith } from "../../runtime/run.ts";
 import { shakespeare } from "../../runtime/shakespeare/index.ts";
 import { numeral } from "../../runtime/shakespeare/words.ts";
 import { DIALECTS } from "../../runtime/types.ts";
-import { shakespeareGenerator } from "../../src/fuzz/native/shakespeare.ts";
+import { shakespeareGenerator } from "../../src/tools/fuzz/native/shakespeare.ts";
 import { sharedPath } from "../support/outside.ts";
 
 const OPENING =

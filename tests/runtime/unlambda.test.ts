@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { openSession, runWith } from "../../runtime/run.ts";
 import { unlambda } from "../../runtime/unlambda/index.ts";
-import { unlambdaGenerator } from "../../src/fuzz/native/unlambda.ts";
+import { unlambdaGenerator } from "../../src/tools/fuzz/native/unlambda.ts";
 import { sharedPath } from "../support/outside.ts";
 
 const bytes = (text) => Buffer.from(text, "latin1");

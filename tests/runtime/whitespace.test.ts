@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { openSession, runWith } from "../../runtime/run.ts";
 import { DIALECTS } from "../../runtime/types.ts";
 import { disassemble, formatInstruction, whitespace } from "../../runtime/whitespace/index.ts";
-import { whitespaceGenerator } from "../../src/fuzz/native/whitespace.ts";
+import { whitespaceGenerator } from "../../src/tools/fuzz/native/whitespace.ts";
 import { sharedPath } from "../support/outside.ts";
 import { assemble, runListing, wildListings } from "./whitespace-listing.ts";
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { evaluate } from "../../ir/evaluate.ts";
 import { lower } from "../../src/api/source.ts";
-import { Dice } from "../../src/random/dice.ts";
+import { Dice } from "../../src/support/dice.ts";
 import { declarationsIn } from "../../stdlib/declarations.ts";
 import { STANDARD_LIBRARY } from "../../stdlib/sources.generated.ts";
 

@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { afterAll } from "vitest";
 import { bundleForNode } from "../../scripts/bundle.ts";
 import { buildKitAssets } from "../../scripts/kit-assets.ts";
-import { packagePath } from "../../src/files/package.ts";
+import { packagePath } from "../../src/support/files/package.ts";
 
 /**
  * Bundles today's sources into a scratch project, laid out as if it had installed esoc. Call it at the top of

@@ -1,8 +1,8 @@
 import { TARGETS } from "../../backends/backend.ts";
 import { OPTIMIZATION_LEVELS } from "../../ir/target-traits.ts";
 import { DIALECTS } from "../../runtime/types.ts";
-import { bytesOf } from "../../src/testing/compare.ts";
-import { quote } from "../../src/testing/literal.ts";
+import { bytesOf } from "../../src/support/compare.ts";
+import { quote } from "../../src/support/literal.ts";
 
 const DIALECTS_OF = {
   brainfuck: DIALECTS,

@@ -2,11 +2,11 @@
 import { describe, expect, test } from "vitest";
 import { figuresOf, readFigures, regressions } from "../../bench/figures.ts";
 import { loadExamples, measure } from "../../bench/measure.ts";
+import { judge, limitsFor } from "../../src/api/judge.ts";
 import { evaluateLowered } from "../../src/api/run.ts";
-import { readDataset } from "../../src/dataset/read.ts";
-import { runOutside } from "../../src/outside/interpreter.ts";
-import { mapConcurrently } from "../../src/pool/concurrently.ts";
-import { judge, limitsFor } from "../../src/testing/judge.ts";
+import { mapConcurrently } from "../../src/support/threads/concurrently.ts";
+import { readDataset } from "../../src/tools/files/dataset.ts";
+import { runOutside } from "../../src/tools/testing/outside-interpreter.ts";
 import { hasProgram, sharedPath } from "../support/outside.ts";
 import { describeFailure, quickEffort, SETUPS, TESTED_TARGETS } from "../support/targets.ts";
 

@@ -1,13 +1,13 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { compileIr } from "../../backends/compile.ts";
+import { casesIn } from "../../src/api/cases.ts";
 import { interpret } from "../../src/api/interpret.ts";
+import { judge, limitsFor } from "../../src/api/judge.ts";
 import { loadBackend } from "../../src/api/registry.ts";
 import { lower } from "../../src/api/source.ts";
-import { packagePath } from "../../src/files/package.ts";
-import { readSource } from "../../src/files/source.ts";
-import { casesIn } from "../../src/testing/cases.ts";
-import { judge, limitsFor } from "../../src/testing/judge.ts";
+import { packagePath } from "../../src/support/files/package.ts";
+import { readSource } from "../../src/tools/files/source.ts";
 import {
   describeFailure,
   GENEROUS_LIMITS,

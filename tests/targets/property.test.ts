@@ -3,14 +3,14 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { compileIr } from "../../backends/compile.ts";
+import { caseComment } from "../../src/api/cases.ts";
 import { interpret } from "../../src/api/interpret.ts";
+import { checkedOutput } from "../../src/api/judge.ts";
 import { loadBackend } from "../../src/api/registry.ts";
 import { evaluateLowered } from "../../src/api/run.ts";
 import { lower } from "../../src/api/source.ts";
-import { esoCases } from "../../src/fuzz/eso/index.ts";
-import { caseComment } from "../../src/testing/cases.ts";
-import { checkedOutput } from "../../src/testing/judge.ts";
-import { quote } from "../../src/testing/literal.ts";
+import { quote } from "../../src/support/literal.ts";
+import { esoCases } from "../../src/tools/fuzz/eso/index.ts";
 import { GENEROUS_LIMITS, hasHighBytes, SETUPS_AT_EVERY_LEVEL } from "../support/targets.ts";
 
 const SEED = Number(process.env.SEED ?? 1);

@@ -6,7 +6,7 @@ import { backend } from "../../backends/wasm/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import { binary } from "../../ir/expr.ts";
 import { parseProgram } from "../../ir/parse.ts";
-import { runWasm } from "../../src/wasm/index.ts";
+import { runWasm } from "../../src/api/wasm/index.ts";
 
 const options = { dialect: "standard", optimize: "none" };
 const build = (text, optimize = "none") => compileIr(parseProgram(text), backend, { ...options, optimize });

@@ -1,0 +1,121 @@
+/** Runs a program on a problem's tests. It keeps a processor busy, and so is a task for a worker. */
+import { renderDiagnostic } from "../../../frontend/diagnostic.ts";
+import type { Dialect, Language, Verdict } from "../../../runtime/types.ts";
+import { buildLowered } from "../../api/build.ts";
+import type { Problem } from "../../api/dataset.ts";
+import { interpret, type Outcome } from "../../api/interpret.ts";
+import { limitsFor } from "../../api/judge.ts";
+import { evaluateLowered, runBuilt } from "../../api/run.ts";
+import { lower } from "../../api/source.ts";
+import { sameOutput } from "../../support/compare.ts";
+import { CompileError, messageOf, UsageError } from "../../support/errors.ts";
+import type { ProgramFault } from "./names.ts";
+import type { TestRecord } from "./results.ts";
+
+export const DEFAULT_SECONDS = 5;
+/** How much more output than was expected is kept, for the results and for the model. */
+const SPARE_CHARACTERS = 1000;
+
+export interface TestLimits {
+  readonly seconds: number;
+  readonly steps?: number;
+}
+
+export interface GradeRequest {
+  readonly code: string | Uint8Array;
+  /** Whether `code` is Eso, to be compiled to `language`. */
+  readonly eso: boolean;
+  readonly language: Language;
+  readonly dialect: Dialect;
+  readonly cases: Problem["cases"];
+  readonly limits: TestLimits;
+  /** Stop at the first test that fails. */
+  readonly quick?: boolean;
+}
+
+export interface Grade {
+  /** That of the first test that failed, if one did. */
+  readonly outcome: "solved" | ProgramFault;
+  readonly tests: TestRecord[];
+  readonly compiled_bytes?: number;
+  readonly diagnostics?: string;
+}
+
+type Case = Problem["cases"][number];
+type Ran = Pick<Outcome, "verdict" | "output" | "text" | "steps" | "error" | "diagnostic">;
+type Prepared = Pick<Grade, "compiled_bytes" | "diagnostics"> & { run(test: Case): Promise<Ran> };
+
+/** Throws `UsageError` if the dialect cannot run, or be compiled to, the language. */
+export async function gradeProgram(request: GradeRequest): Promise<Grade> {
+  const { run, ...built } = request.eso ? await compile(request) : native(request);
+  const tests: TestRecord[] = [];
+  for (const test of request.cases) {
+    const record = recordOf(test, await run(test));
+    tests.push(record);
+    if (request.quick && !record.passed) break;
+  }
+  const failed = tests.find(({ passed }) => !passed);
+  return { outcome: failed ? faultOf(failed.error_type) : "solved", tests, ...built };
+}
+
+export function faultOf(verdict: Verdict): ProgramFault {
+  return verdict === "ok" ? "wrong_output" : verdict;
+}
+
+function native({ code, language, dialect, limits }: GradeRequest): Prepared {
+  return {
+    run: (test) => interpret(code, { language, dialect, input: test.input, limits: limitsFor(test, limits) }),
+  };
+}
+
+/** The source gets no way to import, so a model cannot read the user's files. */
+async function compile({ code, language: target, dialect, limits }: GradeRequest): Promise<Prepared> {
+  try {
+    const lowered = await lower(code as string);
+    const built = await buildLowered(lowered, { target, dialect });
+    const run = async (test: Case): Promise<Ran> => {
+      const options = { input: test.input, limits: limitsFor(test, limits) };
+      const ran = await runBuilt(lowered, built, options);
+      if (passes(test, ran)) return ran;
+      // A built program does not report faults, and one of them is the likeliest cause.
+      const { fault, diagnostic } = evaluateLowered(lowered, {
+        ...options,
+        limits: limitsFor(test, { seconds: Math.min(limits.seconds, 1) }),
+      });
+      return fault ? { ...ran, diagnostic } : ran;
+    };
+    const warnings = built.warnings.map(renderDiagnostic).join("\n\n");
+    return { run, compiled_bytes: built.code.length, ...(warnings && { diagnostics: warnings }) };
+  } catch (thrown) {
+    if (thrown instanceof UsageError) throw thrown;
+    const verdict = thrown instanceof CompileError ? "compile_error" : "internal_error";
+    const diagnostics = messageOf(thrown);
+    const error = { message: diagnostics.split("\n", 1)[0] };
+    return {
+      diagnostics,
+      run: async () => ({ verdict, output: new Uint8Array(0), text: "", steps: 0, error }),
+    };
+  }
+}
+
+function passes(test: Case, { verdict, output }: Ran): boolean {
+  return verdict === "ok" && sameOutput(test.output, output);
+}
+
+function recordOf(test: Case, ran: Ran): TestRecord {
+  return {
+    input: test.input,
+    expected_output: test.output,
+    actual_output: ran.text.slice(0, test.output.length + SPARE_CHARACTERS),
+    error_type: ran.verdict,
+    stderr: explain(ran),
+    passed: passes(test, ran),
+    steps: ran.steps,
+  };
+}
+
+function explain({ error, diagnostic }: Ran): string {
+  if (diagnostic) return renderDiagnostic(diagnostic);
+  if (error?.line === undefined) return error?.message ?? "";
+  return `line ${error.line}, column ${error.column}: ${error.message}`;
+}

@@ -1,0 +1,97 @@
+/** What `esoc eval` writes: the rows of `esolang-run`, with more fields. docs/eval.md describes them. */
+import { z } from "zod";
+import { DIALECTS, LANGUAGES } from "../../../runtime/types.ts";
+import { UsageError } from "../../support/errors.ts";
+import { conform } from "../../support/files/stored.ts";
+import { EVAL_OUTCOMES, REGIMES } from "./names.ts";
+
+export const EVAL_FORMAT = "esoc-eval";
+export const EVAL_VERSION = 1;
+
+const count = z.int().nonnegative();
+const tokensSchema = z.object({ prompt: count, completion: count });
+const callSchema = z.object({ finish_reason: z.string(), tokens: tokensSchema });
+
+export const replySchema = callSchema.extend({ text: z.string() });
+
+export const originalTestSchema = z.object({
+  input: z.string(),
+  expected_output: z.string(),
+  actual_output: z.string(),
+  error_type: z.enum(["ok", "compile_error", "runtime_error", "timeout_error", "internal_error"]),
+  stderr: z.string(),
+});
+const testSchema = originalTestSchema.extend({ passed: z.boolean(), steps: z.number() });
+
+const attemptSchema = z.object({
+  attempt_index: count,
+  plan: z.string().optional(),
+  code: z.string(),
+  tests: z.array(testSchema),
+  critic_feedback: z.string().optional(),
+  outcome: z.enum(EVAL_OUTCOMES).exclude(["service_error"]),
+  compiled_bytes: count.optional(),
+  diagnostics: z.string().optional(),
+  reply: z.string(),
+  calls: z.array(callSchema.extend({ role: z.enum(["planner", "coder", "critic"]) })),
+});
+
+/** All that can change a grade. The rows of one file agree on it. */
+const setupSchema = z.object({
+  regime: z.enum(REGIMES),
+  model: z.string(),
+  language: z.enum(LANGUAGES),
+  dialect: z.enum(DIALECTS),
+  dataset: z.object({ source: z.string(), statements: z.string(), sha256: z.string() }),
+  settings: z.object({
+    model_id: z.string(),
+    max_attempts: count,
+    max_tokens: count,
+    temperature: z.number(),
+    timeout: z.number().positive(),
+    max_steps: count.optional(),
+  }),
+});
+
+const rowSchema = setupSchema.extend({
+  format: z.literal(EVAL_FORMAT),
+  version: z.literal(EVAL_VERSION),
+  esoc: z.string(),
+  timestamp: z.string(),
+  problem_id: z.string(),
+  difficulty: z.string(),
+  solved: z.boolean(),
+  outcome: z.enum(EVAL_OUTCOMES),
+  attempts: count,
+  tokens: tokensSchema,
+  error: z.string().optional(),
+  per_attempt: z.array(attemptSchema),
+});
+
+export type Tokens = z.infer<typeof tokensSchema>;
+export type Reply = z.infer<typeof replySchema>;
+export type TestRecord = z.infer<typeof testSchema>;
+export type Attempt = z.infer<typeof attemptSchema>;
+export type Role = Attempt["calls"][number]["role"];
+export type Setup = z.infer<typeof setupSchema>;
+export type EvalRow = z.infer<typeof rowSchema>;
+
+/** Whether a parsed line claims to be of this format, in any version. */
+export function isEvalRow(value: unknown): boolean {
+  return (value as { format?: unknown } | null)?.format === EVAL_FORMAT;
+}
+
+/** `place` is the file and line, for messages. Throws `UsageError`. */
+export function parseEvalRow(value: unknown, place: string): EvalRow {
+  const { version } = value as { version?: unknown };
+  if (typeof version === "number" && version > EVAL_VERSION) {
+    throw new UsageError(`${place}: these results are of version ${version}; a newer esoc is needed`);
+  }
+  return conform(value, rowSchema, place);
+}
+
+export function totalTokens(items: readonly { readonly tokens?: Tokens }[]): Tokens {
+  const sum = (kind: keyof Tokens): number =>
+    items.reduce((sum, { tokens }) => sum + (tokens?.[kind] ?? 0), 0);
+  return { prompt: sum("prompt"), completion: sum("completion") };
+}

@@ -1,0 +1,50 @@
+/** `harness.json`, which tells a workspace where its grader is. */
+import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { LANGUAGES, type Language } from "../../../runtime/types.ts";
+import { UsageError } from "../../support/errors.ts";
+import { readStored, storedText } from "../../support/files/stored.ts";
+import { attempt } from "../../support/files/system-error.ts";
+
+export const CONNECTION_FILE = "harness.json";
+
+export interface Connection {
+  readonly session: string;
+  readonly language: Language;
+  readonly token: string;
+  /** Absent until a grader has started, and after it has stopped. */
+  readonly url?: string;
+}
+
+export function readConnection(workspace: string): Connection {
+  const path = join(workspace, CONNECTION_FILE);
+  if (!existsSync(path)) throw new UsageError(`${workspace} has no session: there is no ${CONNECTION_FILE}`);
+  const { session, language, token, url } = readStored(path) as Partial<Connection>;
+  const isWord = (text: unknown): text is string => typeof text === "string" && /^\w+$/.test(text);
+  const isAddress = url === undefined || (typeof url === "string" && /^http:\/\/[\w.-]+:\d{1,5}$/.test(url));
+  if (!isWord(session) || !isWord(token) || !language || !LANGUAGES.includes(language) || !isAddress) {
+    throw new UsageError(`${path} is damaged; the grader writes it again when it starts`);
+  }
+  return { session, language, token, url };
+}
+
+/** Only its owner can read it. A link that the agent left in its place is replaced, not followed. */
+export function writeConnection(workspace: string, connection: Connection): void {
+  const path = join(workspace, CONNECTION_FILE);
+  const temporary = join(workspace, `.${CONNECTION_FILE}.${process.pid}`);
+  attempt("write", path, () => {
+    rmSync(temporary, { force: true });
+    writeFileSync(temporary, storedText(connection), { flag: "wx", mode: 0o600 });
+    renameSync(temporary, path);
+  });
+}
+
+/** The current folder, or the nearest above it that has a session. */
+export function findWorkspace(): string {
+  for (let folder = resolve("."); ; folder = dirname(folder)) {
+    if (existsSync(join(folder, CONNECTION_FILE))) return folder;
+    if (folder === dirname(folder)) {
+      throw new UsageError("there is no session here; name its --workspace, or start one with `init`");
+    }
+  }
+}

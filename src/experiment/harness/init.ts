@@ -1,0 +1,90 @@
+/** Starts a session in a workspace. */
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { UsageError } from "../../support/errors.ts";
+import { sha256 } from "../../support/files/hash.ts";
+import { attempt } from "../../support/files/system-error.ts";
+import { type KitManifest, MANIFEST } from "../kit/index.ts";
+import { labelOf } from "../kit/label.ts";
+import { type KitOptions, settle } from "../kit/settings.ts";
+import { writeNew } from "../kit/write-new.ts";
+import { CONNECTION_FILE, writeConnection } from "./connection.ts";
+import { defaultStateFolder, type SessionPlace } from "./locate.ts";
+import { type RuleOptions, settleRules } from "./rules.ts";
+import { newState, workspaceFiles } from "./setup.ts";
+import { STATE_FILE, type State, stateFiles } from "./state.ts";
+
+/** A kit that is in the workspace already gives the defaults. Otherwise the condition is `baseline`. */
+export interface HarnessOptions
+  extends SessionPlace,
+    RuleOptions,
+    Partial<Pick<KitOptions, "target" | "condition" | "parts" | "host">> {
+  /** The agent's name in the results. */
+  readonly name?: string;
+}
+
+/** What a session changes in a kit. */
+const REPLACED = ["AGENTS.md", "run.mjs"];
+
+export async function initHarness(options: HarnessOptions): Promise<Required<SessionPlace>> {
+  const { workspace = ".", name = "agent" } = options;
+  if (existsSync(join(workspace, CONNECTION_FILE))) {
+    throw new UsageError(`${workspace} has a session already; go on with it, or start one in another folder`);
+  }
+  const present = untouchedKit(workspace);
+  const kit = chooseKit(options, present);
+  settle(kit);
+  const rules = await settleRules(options);
+  const session = newState(kit, rules, name);
+  const state = options.state ?? defaultStateFolder(session.id);
+  if (`${realPath(state)}${sep}`.startsWith(join(realPath(workspace), sep))) {
+    throw new UsageError(`the tests would be inside the workspace, in ${state}; name another --state folder`);
+  }
+  if (existsSync(join(state, STATE_FILE))) throw new UsageError(`${state} holds another session already`);
+  writeNew(workspace, await workspaceFiles(kit, rules), present ? [...REPLACED, MANIFEST] : []);
+  if (present?.files["run.mjs"]) rmSync(join(workspace, "run.mjs"));
+  writeState(state, session);
+  writeConnection(workspace, { session: session.id, language: session.language, token: session.token });
+  return { workspace, state };
+}
+
+/** Only its owner can enter a folder that this makes. */
+export function writeState(folder: string, state: State): void {
+  attempt("make", folder, () => mkdirSync(folder, { recursive: true, mode: 0o700 }));
+  writeNew(folder, stateFiles(state));
+}
+
+function chooseKit(options: HarnessOptions, present: KitManifest | undefined): KitOptions {
+  const {
+    target = present?.target,
+    dialect = present?.dialect,
+    condition = present?.condition ?? "baseline",
+    parts = present?.condition === "library" && condition === "library" ? present.parts : undefined,
+    host = present?.host,
+  } = options;
+  const kit = { target, dialect, condition, parts, host } as KitOptions;
+  if (!present) return kit;
+  const [had, asked] = [{ ...present, interpreter: true }, settle(kit)].map(
+    (settings) => `${labelOf(settings)} kit for ${settings.target} (${settings.dialect})`,
+  );
+  if (had !== asked) throw new UsageError(`the workspace holds a ${had}, not a ${asked}`);
+  return kit;
+}
+
+/** The manifest of a kit in the folder, if nobody has changed the files that a session replaces. */
+function untouchedKit(folder: string): KitManifest | undefined {
+  try {
+    const manifest: KitManifest = JSON.parse(readFileSync(join(folder, MANIFEST), "utf8"));
+    const names = REPLACED.filter((name) => name === "AGENTS.md" || name in manifest.files);
+    const intact = names.every((name) => sha256(readFileSync(join(folder, name))) === manifest.files[name]);
+    return intact && manifest.version === 1 && Array.isArray(manifest.parts) ? manifest : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** With links resolved, as far as the path exists. */
+function realPath(path: string): string {
+  const full = resolve(path);
+  return existsSync(full) ? realpathSync(full) : join(realPath(dirname(full)), basename(full));
+}

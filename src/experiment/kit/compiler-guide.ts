@@ -1,0 +1,54 @@
+/** GUIDE.md of a `compiler` kit. */
+import type { Language } from "../../../runtime/types.ts";
+import { EXTENSIONS } from "../../api/names.ts";
+import { LANGUAGE_NAMES } from "./cards/index.ts";
+
+/** The language in one page, with no word of commands. */
+export const ESO_GUIDE = `\`\`\`eso
+// Draws a bar for each entry.
+// test: "2\\ntea 3\\nmilk 12" => "tea ###\\nmilk #####+\\n"
+const WIDTH = 5;
+struct Entry { name: string, amount: int }
+
+fn draw(entry: Entry) {
+    print(entry.name, ' ');
+    for _ in 0..min(entry.amount, WIDTH) { print('#'); }
+    if entry.amount > WIDTH { print('+'); }
+    println();
+}
+
+fn main() {
+    let entries: [Entry] = [];
+    for _ in 0..read_int() {
+        entries.push(Entry { name: read_word(), amount: read_int() });
+    }
+    for entry in entries { draw(entry); }
+}
+\`\`\`
+
+- **Types:** \`int\` (signed, 32 bits), \`char\` (0 to 255), \`bool\`, growable arrays \`[T]\`, \`string\` (which is \`[char]\`) and structs. A \`char\` serves as an \`int\`, and \`n as char\` goes back. \`[0; n]\` is n zeros.
+- **Statements:** \`let x = 1;\` (always assignable), \`=\`, \`+=\` and its kin, \`if\`, \`else if\`, \`else\`, \`while\`, \`for i in a..b\`, \`a..=b\`, \`for x in array\`, \`break\`, \`continue\`, \`return\`. Braces are required. \`if\` is not an expression.
+- **Operators:** \`+ - * / %\` (division rounds toward zero), comparisons, \`&& || !\`, \`& | ^ << >>\`. \`+\` joins strings, and comparisons work on them.
+- **Functions:** \`fn name(a: int, b: [int]) -> int { ... }\`, in any order; they may recurse. \`a.f(b)\` means \`f(a, b)\`. Assignment copies, but an array or struct parameter is the caller's own.
+- **Arrays:** \`a[i]\` from 0, \`a.len()\`, \`a.push(x)\`, \`a.pop()\`.
+- **Output:** \`print(a, b, ...)\` and \`println(...)\` write an \`int\` in decimal, a \`char\` as itself, and strings, with nothing between.
+- **Input:** \`read_int()\` and \`read_word()\` skip white space before, and take one white-space character after. \`read_line()\` gives the rest of the line, and \`read_ints()\` its integers. \`read_char()\` and \`peek_char()\` give 0 at the end, where \`eof()\` is true.`;
+
+export function compilerGuide(target: Language): string {
+  return `# Eso
+
+Write Eso, and \`./esoc\` compiles it to ${LANGUAGE_NAMES[target]}, as it is run here.
+
+\`\`\`sh
+./esoc test answer.eso                 # runs the cases in its comments
+./esoc run answer.eso --input "1 ab 2" # stops at a fault, and shows the line
+./esoc build answer.eso                # writes answer${EXTENSIONS[target]}
+./esoc profile answer.eso --input "1 ab 2"
+\`\`\`
+
+${ESO_GUIDE}
+- **The standard library** needs no import. REFERENCE.md lists it.
+
+A built program assumes that no fault happens, such as an overflow or a bad index, so try the corners with \`./esoc run\` first. If it takes too many steps, \`profile\` shows the lines that cost most. Arrays cost more than plain variables, and \`for x in array\` less than indexing.
+`;
+}

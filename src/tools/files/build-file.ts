@@ -1,0 +1,24 @@
+import type { Diagnostic } from "../../../frontend/diagnostic.ts";
+import { type BuildOptions, build, buildIr } from "../../api/build.ts";
+import { readSource } from "./source.ts";
+
+export interface BuildRequest {
+  readonly path: string;
+  readonly options: Partial<BuildOptions>;
+  readonly ir: boolean;
+  readonly sourceMap: boolean;
+}
+
+export interface BuiltFile {
+  readonly content: string | Uint8Array;
+  readonly sourceMap?: string;
+  readonly warnings: readonly Diagnostic[];
+}
+
+/** What `esoc build` writes for one file. */
+export async function buildFile({ path, options, ir, sourceMap }: BuildRequest): Promise<BuiltFile> {
+  if (ir) return { content: await buildIr(readSource(path), options), warnings: [] };
+  const built = await build(readSource(path), options as BuildOptions);
+  const map = sourceMap ? `${JSON.stringify(built.sourceMap)}\n` : undefined;
+  return { content: built.code, sourceMap: map, warnings: built.warnings };
+}

@@ -1,0 +1,42 @@
+import { createHash } from "node:crypto";
+import { firstDifference } from "../../support/compare.ts";
+import { quote } from "../../support/literal.ts";
+import type { Difference, Trial } from "./trial.ts";
+
+export interface Finding extends Trial, Difference {
+  /** The stem of its files. The same program, input and setup always get the same one. */
+  readonly name: string;
+  /** One line that says what is wrong. */
+  readonly summary: string;
+  /** The instruction or construct that it is put down to. */
+  readonly feature?: string;
+  readonly seed: number;
+  /** Which of the seed's programs it was shrunk from, counting from 1. Absent for a probe. */
+  readonly run?: number;
+  /** False if time ran out, or the run was interrupted, before it was as small as it could get. */
+  readonly shrunk: boolean;
+  /** How many programs failed in this way. */
+  count: number;
+  /** Where its program is saved. */
+  file?: string;
+}
+
+const SHOWN_BYTES = 40;
+
+export function nameOf({ target, dialect, build, program, input }: Trial, feature = ""): string {
+  const hash = createHash("sha256").update(JSON.stringify([dialect, build, input.join()]));
+  const words = feature.toLowerCase().match(/[a-z\d]+/g) ?? [];
+  return [target, ...words, hash.update(program).digest("hex").slice(0, 8)].join("-");
+}
+
+/** What happened, in a few words. */
+export function describe({ symptom, expected, actual, detail = "" }: Difference): string {
+  const firstLine = detail.split("\n")[0].replace(/\p{Cc}/gu, " ");
+  if (symptom !== "wrong output") return `${symptom}: ${firstLine}`;
+  const from = Math.max(0, (firstDifference(expected, actual) ?? 0) - SHOWN_BYTES / 2);
+  const shown = (bytes: Uint8Array): string => {
+    const end = from + SHOWN_BYTES;
+    return `${from > 0 ? "…" : ""}${quote(bytes.subarray(from, end))}${bytes.length > end ? "…" : ""}`;
+  };
+  return `prints ${shown(actual)}, not ${shown(expected)}`;
+}

@@ -1,0 +1,157 @@
+/** Says what a trial should print, and holds our own compiler and fast paths to it. It runs on a worker. */
+import type { Target } from "../../../backends/backend.ts";
+import type { FaultKind } from "../../../ir/ops.ts";
+import { OUT_OF_ROOM } from "../../../ir/passes/limit-arrays.ts";
+import type { Groundwork } from "../../../runtime/session.ts";
+import type { Limits, RunOptions, RunResult } from "../../../runtime/types.ts";
+import { loadBackend, loadRunner } from "../../api/registry.ts";
+import { messageOf } from "../../support/errors.ts";
+import { EsoProgram, type Meaning } from "./eso-program.ts";
+import {
+  type Difference,
+  type Judgement,
+  judgeInTurn,
+  type Series,
+  type Setup,
+  symptomOf,
+  type Trial,
+} from "./trial.ts";
+
+const NOTHING = new Uint8Array(0);
+const MOST_NATIVE_STEPS = 500_000;
+const SPARE_OUTPUT_BYTES = 1000;
+/** A compiled program hangs if it takes this many steps for each of the evaluator's. Sound ones take far fewer. */
+const STEPS_TO_A_STEP: Readonly<Record<Target, number>> = {
+  brainfuck: 5_000_000,
+  befunge98: 50_000,
+  whitespace: 10_000,
+  shakespeare: 10_000,
+  unlambda: 200_000,
+  wasm: 0,
+};
+const WASM_SECONDS = 5;
+/** More elements than an array gains in the steps that the evaluator is given. */
+const AMPLE_ROOM = 1 << 16;
+
+let lastRun: { readonly code: Uint8Array; readonly groundwork: Groundwork } | undefined;
+
+/** A program in the target's language, and what our own interpreter made of it, rightly. */
+export interface Reference {
+  readonly code: Uint8Array;
+  readonly output: Uint8Array;
+  readonly steps: number;
+  readonly fault?: FaultKind;
+}
+
+/** Loads what trials on a target need, so that the time this takes is not held against one of them. */
+export async function loadFor({ target, dialect, build }: Setup): Promise<void> {
+  await loadRunner(target, dialect);
+  if (build) await Promise.all([loadBackend(target), EsoProgram.of("fn main() {}")]);
+}
+
+export async function judgeOwn(trial: Trial): Promise<Judgement> {
+  const reference = await referenceFor(trial);
+  if (reference === "discarded" || "symptom" in reference) return reference;
+  if (trial.build) return "agreed";
+  const limits = limitsFor(reference.output, 2 * reference.steps + 1000);
+  const fast = await runOn(trial, trial.program, { limits });
+  const wrong = differenceFrom(reference.output, fast, "fast path");
+  if (wrong || fast.steps === reference.steps) return wrong ?? "agreed";
+  const detail = `counted ${fast.steps} steps, not ${reference.steps}`;
+  const { output } = reference;
+  return { subject: "fast path", symptom: "wrong step count", expected: output, actual: output, detail };
+}
+
+export function judgeAllOwn(all: readonly Series[]): Promise<Judgement[][]> {
+  return judgeInTurn(all, judgeOwn);
+}
+
+export async function referenceFor(trial: Trial): Promise<Reference | Difference | "discarded"> {
+  if (trial.build) return compiledReference(trial, trial.build);
+  const limits = { steps: MOST_NATIVE_STEPS, outputBytes: 1 << 16 };
+  const { verdict, output, steps, error } = await runOn(trial, trial.program, {
+    limits,
+    plain: true,
+  });
+  if (verdict === "internal_error") return crash("fast path", NOTHING, error?.message);
+  return verdict === "ok" ? { code: trial.program, output: output.slice(), steps } : "discarded";
+}
+
+async function compiledReference(
+  trial: Trial,
+  build: NonNullable<Trial["build"]>,
+  memory?: number,
+): Promise<Reference | Difference | "discarded"> {
+  const { target, dialect, input } = trial;
+  let meaning: Meaning | undefined;
+  let code: Uint8Array | undefined;
+  try {
+    const program = await EsoProgram.of(new TextDecoder().decode(trial.program));
+    meaning = program.meaningOn(input);
+    if (!meaning || (meaning.fault && !build.checked)) return "discarded";
+    const highBytes = [input, meaning.output].some((bytes) => bytes.some((byte) => byte > 127));
+    code = await program.codeFor({ target, dialect, build }, { highBytes, memory });
+  } catch (thrown) {
+    return { ...crash("compiler", meaning?.output ?? NOTHING, messageOf(thrown)), fault: meaning?.fault };
+  }
+  if (!code) return "discarded";
+  const { output, fault, steps } = meaning;
+  const limits =
+    target === "wasm"
+      ? { ...limitsFor(output), seconds: WASM_SECONDS }
+      : limitsFor(output, (steps + 100) * STEPS_TO_A_STEP[target]);
+  const options = { limits, strict: dialect === "standard" };
+  const run = await runOn(trial, code, options, groundworkFor(code));
+  const wrong = differenceFrom(output, run, "compiler");
+  if (!wrong) return { code, output, steps: run.steps, fault };
+  if (!memory && ranOutOfRoom(wrong)) return compiledReference(trial, build, AMPLE_ROOM);
+  if (target === "wasm") return { ...wrong, fault };
+  const patience = { ...limits, steps: Math.min(limits.steps ?? 0, 20 * MOST_NATIVE_STEPS) };
+  const plain = await runOn(trial, code, { ...options, limits: patience, plain: true });
+  return { ...wrong, fault, subject: differenceFrom(output, plain, "compiler") ? "compiler" : "fast path" };
+}
+
+/** A build with a fixed room for arrays may stop early, if it says so and all that it printed before is right. */
+function ranOutOfRoom({ expected, actual }: Difference): boolean {
+  const [right, printed] = [expected, actual].map((bytes) => Buffer.from(bytes).toString("latin1"));
+  return printed.endsWith(OUT_OF_ROOM) && right.startsWith(printed.slice(0, -OUT_OF_ROOM.length));
+}
+
+async function runOn(
+  trial: Trial,
+  code: Uint8Array,
+  options: RunOptions,
+  groundwork?: Groundwork,
+): Promise<RunResult> {
+  const run = await loadRunner(trial.target, trial.dialect);
+  return run(code, { ...options, input: trial.input }, groundwork);
+}
+
+/** A build is run on several inputs in a row. */
+function groundworkFor(code: Uint8Array): Groundwork {
+  if (lastRun?.code !== code) lastRun = { code, groundwork: new Map() };
+  return lastRun.groundwork;
+}
+
+function limitsFor(expected: Uint8Array, steps?: number): Limits {
+  return { steps, outputBytes: expected.length + SPARE_OUTPUT_BYTES };
+}
+
+function differenceFrom(
+  expected: Uint8Array,
+  run: RunResult,
+  subject: Difference["subject"],
+): Difference | undefined {
+  if (run.verdict === "ok" && Buffer.compare(expected, run.output) === 0) return undefined;
+  return {
+    subject,
+    symptom: symptomOf(run),
+    expected,
+    actual: run.output.slice(),
+    detail: run.error?.message,
+  };
+}
+
+function crash(subject: Difference["subject"], expected: Uint8Array, detail?: string): Difference {
+  return { subject, symptom: "crash", expected, actual: NOTHING, detail };
+}

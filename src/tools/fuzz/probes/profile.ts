@@ -1,0 +1,115 @@
+/** Puts a language's probes to an outside interpreter, and to each of our dialects for comparison. */
+import { runWith } from "../../../../runtime/run.ts";
+import { DIALECTS, type Dialect, type Language } from "../../../../runtime/types.ts";
+import { loadInterpreter } from "../../../api/registry.ts";
+import { bytesOf } from "../../../support/compare.ts";
+import { quote } from "../../../support/literal.ts";
+import { mapConcurrently } from "../../../support/threads/concurrently.ts";
+import type { OutsideResult } from "../../testing/outside-interpreter.ts";
+import type { OutsideCommand } from "../outside-command.ts";
+import { type Difference, symptomOf, type Trial } from "../trial.ts";
+import { FAILS, type Probe } from "./probe.ts";
+import { QUESTIONNAIRES } from "./questionnaires.ts";
+
+export interface Trait {
+  readonly topic: string;
+  readonly answer: string;
+  /**
+   * `same` as in the dialect; a `choice` that the language leaves open; a `fault`; or `unclear`, when
+   * something else that the probe uses seems to be wrong, which generated programs will show.
+   */
+  readonly status: "same" | "choice" | "fault" | "unclear";
+  /** The dialect's answer, where that is another. */
+  readonly expected?: string;
+}
+
+export interface Profile {
+  /** The dialect that the interpreter is held to. */
+  readonly dialect: Dialect;
+  /** The dialect that answers most like it. Absent if it cannot run the plainest program of any. */
+  readonly nearest?: Dialect;
+  readonly traits: readonly Trait[];
+}
+
+export interface ProbedFault {
+  readonly trait: Trait;
+  readonly trial: Trial;
+  readonly difference: Difference;
+}
+
+export interface Probed {
+  readonly profile: Profile;
+  readonly faults: readonly ProbedFault[];
+  /** The features on which it is known to differ from the dialect. */
+  readonly avoided: readonly string[];
+  /** Whether it has all that compiled Eso leans on. */
+  readonly runsCompiled: boolean;
+}
+
+const MOST_STEPS = 1_000_000;
+const SHOWN_BYTES = 40;
+
+export async function probe(
+  command: OutsideCommand,
+  target: Language,
+  dialect: Dialect,
+  jobs: number,
+): Promise<Probed> {
+  const interpreter = await loadInterpreter(target);
+  const dialects = [...new Set([dialect, ...DIALECTS])].filter((name) => interpreter.dialects[name]);
+  const likeness = new Map(dialects.map((name) => [name, 0]));
+  const probes = QUESTIONNAIRES[target].probes(dialect);
+  const trials = probes.map(({ program, input = "" }) => {
+    return { target, dialect, program: bytesOf(program), input: bytesOf(input) };
+  });
+  const runs = await mapConcurrently(trials, jobs, (trial) => command.run(trial.program, trial.input));
+  const [traits, faults, avoided] = [[] as Trait[], [] as ProbedFault[], [] as string[]];
+  let runsCompiled = true;
+  for (const [index, each] of probes.entries()) {
+    if (each.needs && avoided.includes(each.needs)) continue;
+    const [trial, run] = [trials[index], runs[index]];
+    const ours = dialects.map((name) =>
+      runWith(interpreter, trial.program, {
+        dialect: name,
+        input: trial.input,
+        limits: { steps: MOST_STEPS },
+      }),
+    );
+    const answer = answerOf(run);
+    for (const [position, name] of dialects.entries()) {
+      if (answerOf(ours[position]) === answer) likeness.set(name, (likeness.get(name) ?? 0) + 1);
+    }
+    const trait = traitOf(each, answer, answerOf(ours[0]));
+    traits.push(trait);
+    if (trait.status === "same" || answer === each.harmless) continue;
+    if (trait.status !== "unclear") avoided.push(...(each.features ?? []));
+    if (trait.status !== "choice" || each.compiled) runsCompiled = false;
+    if (trait.status !== "fault") continue;
+    const outputs = { expected: ours[0].output, actual: run.output, detail: run.error?.message };
+    faults.push({
+      trait,
+      trial,
+      difference: { subject: "interpreter", symptom: symptomOf(run), ...outputs },
+    });
+  }
+  const nearest = dialects.toSorted((a, b) => (likeness.get(b) ?? 0) - (likeness.get(a) ?? 0))[0];
+  return { profile: { dialect, nearest, traits }, faults, avoided, runsCompiled };
+}
+
+function answerOf({ verdict, output }: Pick<OutsideResult, "verdict" | "output">): string {
+  const text = Buffer.from(output).toString("latin1");
+  const end = [...text].findLastIndex((character) => !" \t\r\n".includes(character)) + 1;
+  return verdict === "ok" && end > 0 ? text.slice(0, end) : FAILS;
+}
+
+function traitOf({ topic, allowed, wrong }: Probe, answer: string, expected: string): Trait {
+  const known = new Map(Object.entries({ ...allowed, ...wrong }));
+  const meaningOf = (output: string): string =>
+    known.get(output) ??
+    (output === FAILS ? "fails" : `prints ${quote(Buffer.from(output.slice(0, SHOWN_BYTES), "latin1"))}`);
+  if (answer === expected) return { topic, answer: meaningOf(answer), status: "same" };
+  // Where the dialect itself stops with an error, no program can lean on it.
+  const open = wrong === undefined || expected === FAILS;
+  const status = open ? "choice" : known.has(answer) ? "fault" : "unclear";
+  return { topic, answer: meaningOf(answer), status, expected: meaningOf(expected) };
+}

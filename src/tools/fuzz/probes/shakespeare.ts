@@ -1,0 +1,84 @@
+import type { Dialect } from "../../../../runtime/types.ts";
+import { constant } from "../native/shakespeare-values.ts";
+import { FAILS, type Probe, type Questionnaire } from "./probe.ts";
+
+const CAST = "Romeo, a player.\nJuliet, another.\n";
+const SHOW = "Open your heart!";
+
+const play = (speech: string, before = ""): string =>
+  `A Probe.\n${CAST}Act I: All.\nScene I: A stage.\n[Enter Romeo and Juliet]\n${before}Romeo: ${speech}\n`;
+const speak = (code: number): string => `You are ${constant(code).text}. Speak your mind!`;
+const SQUARE = "You are the product of you and you.";
+const negative = (operator: string): string =>
+  `You are ${operator} between the sum of a pig and a big big pig and a big cat. ${SHOW}`;
+
+const PROBES: readonly Probe[] = [
+  {
+    topic: "number output",
+    program: play(`You are a cat. ${SHOW} ${SHOW}`),
+    allowed: { 11: "the digits alone" },
+    wrong: { "1 1": "a space follows a number", "1\n1": "a line feed follows a number" },
+    features: ["write number"],
+  },
+  {
+    topic: "integers",
+    program: play(`You are ${constant(256).text}. ${SQUARE} ${SQUARE} ${SHOW} ${SQUARE} ${SHOW}`),
+    allowed: { "429496729618446744073709551616": "unbounded", 42949672960: "64 bits", "00": "32 bits" },
+    features: ["large integer", "cube"],
+    compiled: true,
+    needs: "write number",
+  },
+  {
+    topic: "division",
+    program: play(negative("the quotient")),
+    allowed: { "-2": "rounds toward zero", "-3": "rounds down" },
+    features: ["quotient"],
+    compiled: true,
+    needs: "write number",
+  },
+  {
+    topic: "remainder",
+    program: play(negative("the remainder of the quotient")),
+    allowed: { "-1": "has the dividend's sign", 1: "has the divisor's sign" },
+    features: ["remainder"],
+    compiled: true,
+    needs: "write number",
+  },
+  {
+    topic: "end of input",
+    program: play(`You are a cat. Open your mind. ${SHOW}`),
+    allowed: { "-1": "gives -1", 0: "gives 0", 1: "leaves the value", [FAILS]: "is an error" },
+    features: ["end of input"],
+    compiled: true,
+    needs: "write number",
+  },
+  {
+    topic: "number input",
+    program: play(`Listen to your heart. Open your mind. ${SHOW}`),
+    input: "5\nA",
+    allowed: { 65: "takes the line feed too", 10: "leaves the line feed" },
+    features: ["read number"],
+    needs: "write number",
+  },
+  {
+    topic: "text beyond ASCII",
+    program: play(`Open your mind. Speak your mind! ${speak(0x100)}`),
+    input: "é",
+    allowed: { "\xc3\xa9\xc4\x80": "code points, as UTF-8", "\xc3\0": "bytes", [FAILS]: "is an error" },
+    features: ["beyond ASCII"],
+  },
+  {
+    topic: "`[A pause]`",
+    program: play(speak(65), "[A pause]\n"),
+    allowed: { A: "does nothing", [FAILS]: "is an error" },
+    features: ["pause"],
+  },
+];
+
+const BENCH_GREETING = `${CAST}Scene 1: A stage.\nEnter Romeo and Juliet.\nRomeo: Remember 65. Speak your mind.\n`;
+
+/** Shakespeare in `esolang-bench` is a language of its own with one interpreter, so it leaves nothing open. */
+export const shakespeareQuestions: Questionnaire = {
+  greeting: (dialect: Dialect) => (dialect === "esolang-bench" ? BENCH_GREETING : play(speak(65))),
+  probes: (dialect: Dialect) => (dialect === "esolang-bench" ? [] : PROBES),
+};

@@ -1,0 +1,93 @@
+/** The tabs, menus and fields that change the settings. */
+import { obtain } from "../../../../ir/obtain.ts";
+import type { Example } from "../catalog.ts";
+import type { Tab } from "../protocol.ts";
+import { byId, element, fillSelect } from "./dom.ts";
+import { CHOICES, type Settings, shownTab, TITLES } from "./settings.ts";
+
+export type Change = (changes: Partial<Settings>) => void;
+
+export class Controls {
+  private readonly tabs = new Map<Tab, HTMLButtonElement>();
+  private readonly input = byId<HTMLTextAreaElement>("input");
+  private readonly checked = byId<HTMLInputElement>("checked");
+  private readonly selects = {
+    language: fillSelect("language", CHOICES.language, (language) => TITLES[language]),
+    passes: fillSelect("passes", CHOICES.passes, (target) =>
+      target === "none" ? "before any pass" : `ready for ${TITLES[target]}`,
+    ),
+    dialect: fillSelect("dialect", CHOICES.dialect, (dialect) => dialect),
+    optimize: fillSelect("optimize", CHOICES.optimize, (level) => `-O ${level}`),
+  };
+
+  constructor(
+    private readonly examples: readonly Example[],
+    change: Change,
+  ) {
+    for (const [name, select] of Object.entries(this.selects)) {
+      select.onchange = () => change({ [name]: select.value });
+    }
+    this.input.oninput = () => change({ input: this.input.value });
+    this.checked.onchange = () => change({ checked: this.checked.checked });
+    this.makeTabs(change);
+    makeMenu(examples, change);
+  }
+
+  show(settings: Settings): void {
+    const { source, language, passes, input, checked } = settings;
+    const { selects } = this;
+    const shown = shownTab(settings);
+    for (const [name, select] of Object.entries(selects))
+      select.value = settings[name as keyof typeof selects];
+    if (this.input.value !== input) this.input.value = input;
+    this.checked.checked = checked;
+    byId<HTMLSelectElement>("examples").value =
+      this.examples.find((each) => each.source === source)?.name ?? "";
+    for (const [tab, button] of this.tabs) {
+      button.ariaSelected = String(tab === shown);
+      button.tabIndex = tab === shown ? 0 : -1;
+      button.hidden = language !== "eso" && tab !== shown;
+    }
+    byId("target").setAttribute("aria-labelledby", `tab-${shown}`);
+    byId("machine-pane").hidden = shown === "ir" || shown === "wasm";
+    const target = shown === "ir" ? passes : shown;
+    selects.passes.hidden = shown !== "ir";
+    selects.dialect.hidden = target === "none" || target === "wasm";
+    selects.optimize.hidden = target === "none" || language !== "eso";
+    (this.checked.parentElement as HTMLElement).hidden = selects.optimize.hidden;
+  }
+
+  private makeTabs(change: Change): void {
+    const all = CHOICES.tab;
+    for (const [index, tab] of all.entries()) {
+      const onkeydown = (event: KeyboardEvent): void => {
+        const to = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
+        const next = to === undefined ? undefined : this.tabs.get(all.at(to % all.length) as Tab);
+        if (!next || next.hidden) return;
+        event.preventDefault();
+        next.focus();
+        next.click();
+      };
+      const onclick = (): void => change({ tab });
+      this.tabs.set(
+        tab,
+        element("button", { id: `tab-${tab}`, role: "tab", onclick, onkeydown }, TITLES[tab]),
+      );
+    }
+    byId("tabs").append(...this.tabs.values());
+  }
+}
+
+function makeMenu(examples: readonly Example[], change: Change): void {
+  const menu = byId<HTMLSelectElement>("examples");
+  const groups = new Map<string, HTMLOptGroupElement>();
+  for (const { group, name, summary } of examples) {
+    const label = `${name}: ${summary.length > 64 ? `${summary.slice(0, 63)}…` : summary}`;
+    obtain(groups, group, () => element("optgroup", { label: group })).append(new Option(label, name));
+  }
+  menu.append(element("option", { value: "", hidden: true }, "Examples"), ...groups.values());
+  menu.onchange = () => {
+    const { source, input } = examples.find(({ name }) => name === menu.value) as Example;
+    change({ source, input, language: "eso" });
+  };
+}

@@ -1,0 +1,51 @@
+/** Programs in and out of the page: files and the clipboard. */
+
+import { EXTENSIONS, targetOfFile } from "../../../api/names.ts";
+import { UsageError } from "../../../support/errors.ts";
+import { decodeText } from "../../../support/files/decode.ts";
+import { utf8Of } from "../../../support/literal.ts";
+import type { Product, Recipe } from "../protocol.ts";
+import { element } from "./dom.ts";
+import { guessLanguage } from "./guess-language.ts";
+import { notify } from "./notice.ts";
+import { MAX_SOURCE_BYTES } from "./settings.ts";
+
+/** Throws an error that says why the file cannot be opened. */
+export async function openFile(file: File): Promise<Pick<Recipe, "source" | "language">> {
+  const target = targetOfFile(file.name);
+  if (target === "wasm")
+    throw new UsageError(`cannot open ${file.name}: \`esoc run\` runs WebAssembly files`);
+  if (file.size > MAX_SOURCE_BYTES) {
+    throw new UsageError(
+      `cannot open ${file.name}: it is larger than the limit of ${MAX_SOURCE_BYTES} bytes`,
+    );
+  }
+  const text = decodeText(new Uint8Array(await file.arrayBuffer()), file.name);
+  const language = target ?? (/\.eso$/i.test(file.name) ? "eso" : (guessLanguage(text) ?? "eso"));
+  // The editor has only one kind of line break, and to Whitespace a CR is a comment.
+  const source = language === "whitespace" ? text.replaceAll("\r", "") : text.replace(/\r\n?/g, "\n");
+  return { source, language };
+}
+
+export function download({ tab, code }: Product, stem: string): void {
+  const href = URL.createObjectURL(new Blob([code as BlobPart], { type: "application/octet-stream" }));
+  element("a", { href, download: stem + (tab === "ir" ? ".ir" : EXTENSIONS[tab]) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** The program itself, not its listing; but WebAssembly's only text is its listing. */
+export function copyProgram({ tab, code, text }: Product): void {
+  const program = tab === "wasm" ? text : utf8Of(code);
+  if (program === undefined)
+    notify("This program has bytes that are not text. Download it instead.", "error");
+  else void copy(program, "Copied the program.", "The browser did not allow copying. Download it instead.");
+}
+
+export async function copy(text: string, done: string, refused: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    notify(done);
+  } catch {
+    notify(refused, "error");
+  }
+}

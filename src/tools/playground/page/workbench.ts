@@ -1,0 +1,165 @@
+/** Holds the settings, and keeps every pane in step with them. */
+import { counted } from "../../../support/format.ts";
+import type { Catalog } from "../catalog.ts";
+import type { Product, Translation } from "../protocol.ts";
+import { Compiler } from "./compiler.ts";
+import { Controls } from "./controls.ts";
+import { type Costs, captionOf, totalsByLine } from "./costs.ts";
+import { byId, setUsable } from "./dom.ts";
+import { Editor } from "./editor.ts";
+import { guessLanguage } from "./guess-language.ts";
+import { Listing } from "./listing.ts";
+import { notify } from "./notice.ts";
+import { Runner } from "./runner.ts";
+import { BLANK, type Settings, shownTab, TITLES } from "./settings.ts";
+import { Stepper } from "./stepper.ts";
+
+/** A pause in typing, after which the page catches up. */
+const PAUSE_MILLISECONDS = 150;
+
+export class Workbench {
+  settings = BLANK;
+  /** Present only while it is what the settings give. */
+  product?: Product;
+  private readonly compiler = new Compiler();
+  private readonly controls: Controls;
+  private readonly editor: Editor;
+  private readonly listing = new Listing((line) => this.point(line, "listing"));
+  private readonly runner = new Runner((profile) => this.shade(profile));
+  private readonly stepper: Stepper;
+  private timer?: ReturnType<typeof setTimeout>;
+  /** Run was pressed before there was a program to run. */
+  private runAsked = false;
+  private listedTab?: string;
+  private pointed = { line: 0, from: "editor" };
+  private costs: Costs = {};
+
+  constructor(
+    { examples, words }: Catalog,
+    private readonly onChange: (settings: Settings) => void,
+  ) {
+    this.controls = new Controls(examples, (changes) => this.change(changes));
+    this.editor = new Editor(words, {
+      onChange: (source, pasted) => queueMicrotask(() => this.edit(source, pasted)),
+      onPoint: (line) => this.point(line, "editor"),
+    });
+    this.stepper = new Stepper((offset) => {
+      this.listing.showRunning(offset);
+      this.editor.showRunning(this.product?.lines[offset ?? -1] ?? 0);
+    });
+  }
+
+  change(changes: Partial<Settings>): void {
+    const { product } = this;
+    this.settings = { ...this.settings, ...changes };
+    this.controls.show(this.settings);
+    this.editor.show(this.settings);
+    this.onChange(this.settings);
+    this.runner.forget();
+    this.stepper.forget();
+    this.shade(undefined);
+    this.runAsked = false;
+    clearTimeout(this.timer);
+    if (product && Object.keys(changes).join() === "input") {
+      this.timer = setTimeout(() => this.start(product), PAUSE_MILLISECONDS);
+      return;
+    }
+    this.compiler.forget();
+    this.setProduct(undefined, "working");
+    if (shownTab(this.settings) !== this.listedTab) this.list(undefined, "Compiling…");
+    const typing = "source" in changes || "input" in changes;
+    this.timer = setTimeout(() => this.compile(), typing ? PAUSE_MILLISECONDS : 0);
+  }
+
+  run(): void {
+    const { product } = this;
+    this.runAsked = true;
+    if (!product) return;
+    clearTimeout(this.timer);
+    this.start(product);
+  }
+
+  stop(): void {
+    this.runner.stop();
+    this.stepper.pause();
+  }
+
+  private edit(source: string, pasted: boolean): void {
+    const language = (pasted && guessLanguage(source)) || this.settings.language;
+    if (language !== this.settings.language) notify(`Reading this as ${TITLES[language]}.`);
+    this.change({ source, language });
+  }
+
+  private async compile(): Promise<void> {
+    const translation = await this.compiler.translate(this.settings);
+    if (!translation) return;
+    const { product, diagnostics, refusal } = translation;
+    this.editor.diagnose(diagnostics);
+    this.setProduct(product, product ? "ready" : "blocked");
+    if (product) {
+      this.list(product, "");
+      this.start(product);
+    } else if (refusal || !this.listedTab) {
+      this.list(undefined, obstacleIn(translation));
+      this.stepper.clear();
+    } else {
+      showObstacle(obstacleIn(translation));
+    }
+  }
+
+  private start(product: Product): void {
+    const { source, input } = this.settings;
+    const { tab, dialect } = product;
+    const code = tab === "ir" ? new TextEncoder().encode(source) : product.code;
+    void this.runner.run(product, { tab, dialect, code, input }, !this.runAsked);
+    if (!this.stepper.loaded) this.stepper.load(product, input);
+  }
+
+  private setProduct(product: Product | undefined, state: "working" | "ready" | "blocked"): void {
+    this.product = product;
+    this.costs = { bytes: product && totalsByLine(product) };
+    byId("target-pane").dataset.state = state;
+    if (state !== "working") byId("bytes").textContent = product ? counted(product.code.length, "byte") : "";
+    for (const id of ["copy", "download"]) setUsable(id, product !== undefined);
+    setUsable("run", state !== "blocked");
+    this.showPointed(false);
+  }
+
+  private list(product: Product | undefined, obstacle: string): void {
+    this.listedTab = product?.tab;
+    this.listing.show(product);
+    if (!product) byId("bytes").textContent = "";
+    showObstacle(obstacle);
+    this.showPointed(false);
+  }
+
+  private shade(profile: Float64Array | undefined): void {
+    this.costs.steps = this.product && profile && totalsByLine(this.product, profile);
+    this.editor.shade(this.costs.steps ?? new Map());
+    this.showPointed(false);
+  }
+
+  private point(line: number, from: "editor" | "listing"): void {
+    if (line === this.pointed.line && from === this.pointed.from) return;
+    this.pointed = { line, from };
+    this.showPointed(true);
+  }
+
+  private showPointed(scroll: boolean): void {
+    const { product, pointed, costs } = this;
+    const bytes = pointed.line === 0 ? undefined : costs.bytes?.get(pointed.line);
+    const line = bytes ? pointed.line : 0;
+    this.editor.light(line, scroll && pointed.from === "listing");
+    this.listing.light(line, scroll && pointed.from === "editor");
+    byId("pointed").textContent = product ? captionOf(product, costs, line) : "";
+  }
+}
+
+function obstacleIn({ diagnostics, refusal }: Translation): string {
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  return refusal ?? `The source has ${counted(errors.length, "error")}.`;
+}
+
+function showObstacle(message: string): void {
+  Object.assign(byId("obstacle"), { textContent: message, hidden: message === "" });
+}

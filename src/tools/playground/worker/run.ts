@@ -1,0 +1,52 @@
+/** Runs a program to its end. */
+import { type IoOptions, interpret } from "../../../api/interpret.ts";
+import { evaluateLowered } from "../../../api/run.ts";
+import { lower } from "../../../api/source.ts";
+import type { Job, Result, Tasks } from "../protocol.ts";
+import { runWasm } from "./wasm.ts";
+
+const OUTPUT_BYTES = 1 << 20;
+const PROFILE_SECONDS = 5;
+/** After this many reports, output is gathered for a while, so that a flood of lines cannot swamp the page. */
+const PROMPT_REPORTS = 200;
+const GATHERING_MILLISECONDS = 50;
+
+export const run: Tasks["run"] = async (job, report) => {
+  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  let gathered = "";
+  let reports = 0;
+  let reportedAt = 0;
+  const onOutput = (bytes: Uint8Array): void => {
+    gathered += decoder.decode(bytes, { stream: true });
+    if (++reports > PROMPT_REPORTS && performance.now() < reportedAt + GATHERING_MILLISECONDS) return;
+    report(gathered);
+    gathered = "";
+    reportedAt = performance.now();
+  };
+  const options = { input: job.input, onOutput, limits: { outputBytes: OUTPUT_BYTES } };
+  const { verdict, error, steps, exitCode } = await execute(job, options, () => report(""));
+  report(gathered + decoder.decode());
+  return { verdict, error, steps, exitCode };
+};
+
+async function execute(
+  { tab, dialect, code }: Job,
+  options: IoOptions,
+  onStart: () => void,
+): Promise<Result> {
+  if (tab === "ir") {
+    const lowered = await lower(new TextDecoder().decode(code));
+    onStart();
+    return evaluateLowered(lowered, options);
+  }
+  onStart();
+  return tab === "wasm" ? runWasm(code, options) : interpret(code, { ...options, language: tab, dialect });
+}
+
+/** A second run, since counting by instruction is far slower than running. */
+export const profile: Tasks["profile"] = async ({ tab, dialect, code, input }) => {
+  if (tab === "ir" || tab === "wasm") return undefined;
+  const limits = { outputBytes: OUTPUT_BYTES, seconds: PROFILE_SECONDS };
+  const outcome = await interpret(code, { language: tab, dialect, input, limits, profile: true });
+  return outcome.error?.limit === "seconds" ? undefined : outcome.profile;
+};

@@ -1,0 +1,61 @@
+/** From the editor's text to all that a tab shows. */
+import type { Diagnostic } from "../../../../frontend/diagnostic.ts";
+import { endingOf, openSession } from "../../../../runtime/run.ts";
+import type { Dialect, Language } from "../../../../runtime/types.ts";
+import { buildIr, buildLowered } from "../../../api/build.ts";
+import { loadInterpreter } from "../../../api/registry.ts";
+import { diagnosticAt, type Lowered, lower } from "../../../api/source.ts";
+import { CompileError, UsageError } from "../../../support/errors.ts";
+import type { Product, Recipe, Tasks, Translation } from "../protocol.ts";
+import { loadBinaryen } from "./binaryen.ts";
+import { listingOf } from "./listing.ts";
+import { originsInIr, originsInMap, ownOrigins } from "./origins.ts";
+
+export const translate: Tasks["translate"] = async ({ binaryen, ...recipe }) => {
+  let diagnostics: readonly Diagnostic[] = [];
+  try {
+    if (recipe.language !== "eso") return await takeAsItIs(recipe.source, recipe.language, recipe.dialect);
+    const lowered = await lower(recipe.source);
+    diagnostics = lowered.warnings;
+    if (binaryen) await loadBinaryen(binaryen);
+    return { diagnostics, product: await compile(lowered, recipe) };
+  } catch (thrown) {
+    if (thrown instanceof CompileError) return { diagnostics: thrown.diagnostics };
+    if (thrown instanceof UsageError) return { diagnostics, refusal: thrown.message };
+    throw thrown;
+  }
+};
+
+async function compile(lowered: Lowered, recipe: Recipe): Promise<Product> {
+  const { source, tab, passes, dialect, optimize, checked } = recipe;
+  const options = { dialect, optimize, checked };
+  if (tab === "ir") {
+    const text = await buildIr(source, { ...options, target: passes === "none" ? undefined : passes });
+    const code = new TextEncoder().encode(text);
+    const origins = originsInIr(code, lowered.path);
+    return { tab, dialect, code, names: {}, ...listingOf(code, tab, dialect), ...origins };
+  }
+  const built = await buildLowered(lowered, { ...options, target: tab });
+  const { code, sourceMap } = built;
+  const origins = originsInMap(sourceMap, code.length, lowered.path);
+  const listing = listingOf(code, tab, built.dialect);
+  return { tab, dialect: built.dialect, code, names: sourceMap.names, ...listing, ...origins };
+}
+
+async function takeAsItIs(source: string, language: Language, dialect: Dialect): Promise<Translation> {
+  const interpreter = await loadInterpreter(language);
+  if (!interpreter.dialects[dialect]) throw new UsageError(`the ${dialect} dialect has no ${language}`);
+  const code = new TextEncoder().encode(source);
+  try {
+    interpreter.load(code, openSession(interpreter, code, { dialect }));
+  } catch (thrown) {
+    const { message, line = 1, column = 1 } = endingOf(thrown, code).error ?? { message: "" };
+    const file = { path: "main", texts: new Map([["main", source]]) };
+    return { diagnostics: [diagnosticAt(file, { file: file.path, line, column }, message)] };
+  }
+  const listing = listingOf(code, language, dialect);
+  return {
+    diagnostics: [],
+    product: { tab: language, dialect, code, names: {}, ...listing, ...ownOrigins(code) },
+  };
+}
