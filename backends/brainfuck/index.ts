@@ -24,7 +24,7 @@ import { Machine } from "./flow/machine.ts";
 import type { Storage } from "./flow/storage.ts";
 import { Functions } from "./functions.ts";
 import { lowerArrays } from "./lowering/arrays.ts";
-import { lowerCalls } from "./lowering/calls.ts";
+import { lowerCalls, saveLocals } from "./lowering/calls.ts";
 import { DigitCells } from "./lowering/digit-cells.ts";
 import { lowerInput } from "./lowering/input.ts";
 import { planJourneys } from "./lowering/journeys.ts";
@@ -66,6 +66,7 @@ function emit(program: Program, options: EmitOptions): Emitted {
   const cells = new DigitCells();
   lowerArrays(program, cells);
   const journeys = planJourneys(program, cells, compact);
+  saveLocals(program);
   const calls = new CallGraph(program);
   const liveness = new Liveness(program, calls, true);
   const representation = new Representation(program);

@@ -11,7 +11,7 @@ import { obtain } from "../../../ir/obtain.ts";
 import { inPlaceOf, promised, rewriteProgram } from "../../../ir/passes/rewrite.ts";
 import type { ArrayVar, Cell, Func, Program, Statement } from "../../../ir/program.ts";
 import { INT, type Range, union } from "../../../ir/range.ts";
-import { rewriteBody } from "../../../ir/walk.ts";
+import { functionsOf, rewriteBody } from "../../../ir/walk.ts";
 import { fitsCell } from "../representation.ts";
 
 /** Before a call, its function's link is set to the call's number. */
@@ -51,7 +51,6 @@ export function lowerCalls(program: Program): Linkage {
     });
   });
   for (const [func, link] of links) lowerFunction(func, link, channels, calls.isRecursive(func));
-  if (links.size > 0) saveLocals(program);
   return { links, numbers };
 }
 
@@ -96,7 +95,12 @@ function mention(b: Builder, link: Cell): void {
   b.if(link, () => {});
 }
 
-function saveLocals(program: Program): void {
+/**
+ * Pushes the caller's live locals before a recursive call, and pops them after it. It saves only the locals
+ * that exist when it runs, so it must come after every rewrite that makes one.
+ */
+export function saveLocals(program: Program): void {
+  if (functionsOf(program).length === 1) return;
   const liveness = new Liveness(program);
   const isCrowded =
     assignSlots(program, { liveness, only: (cell) => !cell.global && !fitsCell(cell.range) }).count >
