@@ -7,6 +7,7 @@ export default defineConfig({
     // The files share workers, so that the compiler is loaded and warmed up once for each core.
     maxWorkers: "100%",
     isolate: false,
+    server: { deps: { inline: ["jsonc-parser"] } },
     unstubEnvs: true,
     testTimeout: 120_000,
     hookTimeout: 120_000,

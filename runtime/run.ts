@@ -1,5 +1,5 @@
 import type { Interpreter } from "./interpreter.ts";
-import { placeOf, programBytes } from "./program-text.ts";
+import { isUnmarkedUtf16, placeOf, programBytes, UNMARKED_UTF_16 } from "./program-text.ts";
 import { type Groundwork, Session } from "./session.ts";
 import { Stop } from "./stop.ts";
 import type { RunError, RunOptions, RunResult, Verdict } from "./types.ts";
@@ -16,6 +16,7 @@ export function runWith(
   session.groundwork = groundwork;
   let ending: Ending = { verdict: "ok" };
   try {
+    if (isUnmarkedUtf16(bytes)) throw new Stop("compile_error", UNMARKED_UTF_16);
     interpreter.execute(bytes, session);
   } catch (thrown) {
     ending = endingOf(thrown, bytes);

@@ -1,9 +1,11 @@
 /** Bundles the package with esbuild. What every command needs is inlined, since that starts far sooner. */
-import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 import { SCRIPT_FILE } from "../src/cli/cached-script.ts";
+import { findFiles } from "../src/support/files/find.ts";
 import { packagePath } from "../src/support/files/package.ts";
+import { entryName } from "../src/support/threads/tasks.ts";
 
 const COMMON: BuildOptions = {
   absWorkingDir: packagePath("."),
@@ -22,13 +24,13 @@ const COMMON: BuildOptions = {
 export const REQUIRE =
   'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);';
 
-/** Chunks lie beside the entries, so that any of them finds `./worker.js`. */
+/** Chunks lie beside the entries, so that any of them finds the modules that threads load. */
 export async function bundleForNode(outdir: string, plugins: Plugin[] = []): Promise<void> {
   const entryPoints = {
     cli: "src/cli/main.ts",
     index: "src/index.ts",
-    worker: "src/support/threads/worker.ts",
-    ...(existsSync(packagePath("stdlib/index.ts")) && { stdlib: "stdlib/index.ts" }),
+    ...Object.fromEntries(threadModules().map((path) => [entryName(path), `src/${path}.ts`])),
+    stdlib: "stdlib/index.ts",
   };
   const { metafile } = await build({
     ...COMMON,
@@ -53,6 +55,13 @@ export async function bundleForNode(outdir: string, plugins: Plugin[] = []): Pro
     join(outdir, "THIRD-PARTY-LICENSES.txt"),
     licensesOf(Object.keys((metafile as Metafile).inputs)),
   );
+}
+
+function threadModules(): string[] {
+  const named = findFiles([packagePath("src")], (path) => path.endsWith(".ts")).flatMap((path) =>
+    Array.from(readFileSync(path, "utf8").matchAll(/tasksIn\(\s*"(.*?)"/g), (call) => call[1]),
+  );
+  return ["support/threads/worker", ...named];
 }
 
 /** The script that src/cli/cached-script.ts loads. */
@@ -86,7 +95,7 @@ async function bundleScript(outfile: string, plugins: Plugin[]): Promise<void> {
 export async function bundleForBrowsers(outdir: string): Promise<void> {
   const entryPoints = {
     index: "src/api/index.ts",
-    ...(existsSync(packagePath("stdlib/index.ts")) && { stdlib: "stdlib/index.ts" }),
+    stdlib: "stdlib/index.ts",
   };
   await build({ ...COMMON, entryPoints, outdir, platform: "browser" });
 }

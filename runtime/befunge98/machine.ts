@@ -1,4 +1,5 @@
 import type { Stepper } from "../interpreter.ts";
+import { Random } from "../random.ts";
 import type { Session } from "../session.ts";
 import { Stop } from "../stop.ts";
 import type { SourceGrid } from "./source-grid.ts";
@@ -30,7 +31,6 @@ export interface Pointer {
 const VIEW_COLUMNS = 160;
 const VIEW_ROWS = 80;
 const VIEW_STACK = 64;
-const RANDOM_SEED = 0x2545f491;
 
 /** What the Funge-98 machine and the harnesses' torus share: stepping, limits, profile and view. */
 export abstract class Machine implements Stepper<Befunge98View> {
@@ -38,7 +38,7 @@ export abstract class Machine implements Stepper<Befunge98View> {
   protected steps = 0;
   protected ended = false;
   private nextCheckpoint = 0;
-  private randomState = RANDOM_SEED;
+  private readonly random = new Random();
 
   constructor(
     protected readonly source: SourceGrid,
@@ -114,9 +114,9 @@ export abstract class Machine implements Stepper<Befunge98View> {
   /** The seed is fixed, so that a run can be repeated. */
   protected headAnywhere(): void {
     this.unportable("`?` picks a direction at random");
-    this.randomState = (Math.imul(this.randomState, 1664525) + 1013904223) | 0;
-    const sign = this.randomState < 0 ? -1 : 1;
-    if (this.randomState & (1 << 30)) this.head(sign, 0);
+    const direction = this.random.int(0, 3);
+    const sign = direction & 1 ? -1 : 1;
+    if (direction & 2) this.head(sign, 0);
     else this.head(0, sign);
   }
 }

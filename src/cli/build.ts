@@ -9,6 +9,7 @@ import { UsageError } from "../support/errors.ts";
 import { attempt } from "../support/files/system-error.ts";
 import { writeAtomically } from "../support/files/write.ts";
 import { print, printError } from "../support/streams.ts";
+import { tasksIn } from "../support/threads/tasks.ts";
 import { type BuildRequest, type BuiltFile, buildFile } from "../tools/files/build-file.ts";
 import { findSources } from "../tools/files/source.ts";
 import {
@@ -29,6 +30,9 @@ interface Flags extends BuildFlags {
   readonly sourceMap?: boolean;
   readonly jobs?: number;
 }
+
+/** Waiting for the disk would be much of the time of a small build. */
+const REBUILDABLE = { durable: false };
 
 export function define(command: Command): void {
   command.argument("<files...>", "Eso or IR files, or folders of Eso; - is standard input");
@@ -72,7 +76,8 @@ async function buildAll(paths: string[], flags: Flags): Promise<void> {
   if (requests.length === 1) return save(await buildFile(requests[0]), outputs[0]);
 
   const { jobsFor, withPool } = await import("../support/threads/pool.ts");
-  await withPool(jobsFor(flags.jobs, files.length), async (pool) => {
+  const tasks = tasksIn("tools/files/build-file", async () => ({ buildFile }));
+  await withPool(tasks, jobsFor(flags.jobs, files.length), async (pool) => {
     const builds = requests.map((request) => pool.run("buildFile", request));
     // Failures are reported below, in the order of the files.
     for (const pending of builds) pending.catch(() => {});
@@ -85,8 +90,8 @@ async function buildAll(paths: string[], flags: Flags): Promise<void> {
 function save({ content, sourceMap, warnings }: BuiltFile, output: string): void {
   reportDiagnostics(warnings);
   if (output === "-") print(content);
-  else writeAtomically(output, content);
-  if (sourceMap) writeAtomically(`${output}.map`, sourceMap);
+  else writeAtomically(output, content, REBUILDABLE);
+  if (sourceMap) writeAtomically(`${output}.map`, sourceMap, REBUILDABLE);
 }
 
 /** Throws `UsageError` if one output would replace another, or a source. */

@@ -1,5 +1,6 @@
 /** Seeded random choices, the same on every machine and in every version of our dependencies. */
 import { INT, type Range } from "../../ir/range.ts";
+import { Random } from "../../runtime/random.ts";
 
 /** Where a number gains a digit in some layout, or a product stops fitting. */
 const THRESHOLDS = [
@@ -8,21 +9,9 @@ const THRESHOLDS = [
   46341,
 ];
 
-export class Dice {
-  private state = 0;
-
-  /** Seeds that differ in any part give unrelated streams. */
-  constructor(...seed: readonly (number | string)[]) {
-    for (const character of seed.join("/")) this.state = this.word() ^ character.charCodeAt(0);
-  }
-
-  /** From `min` to `max`, both included. */
-  int(min: number, max: number): number {
-    return min + Math.floor((this.word() / 2 ** 32) * (max - min + 1));
-  }
-
+export class Dice extends Random {
   chance(probability: number): boolean {
-    return this.word() < probability * 2 ** 32;
+    return this.fraction() < probability;
   }
 
   pick<T>(items: ArrayLike<T>): T {
@@ -31,7 +20,7 @@ export class Dice {
 
   /** Picks by weight. */
   weighted<T>(options: readonly (readonly [weight: number, option: T])[]): T {
-    let rest = (this.word() / 2 ** 32) * options.reduce((total, [weight]) => total + weight, 0);
+    let rest = this.fraction() * options.reduce((total, [weight]) => total + weight, 0);
     for (const [weight, option] of options) {
       rest -= weight;
       if (rest < 0) return option;
@@ -56,13 +45,5 @@ export class Dice {
   corner(range: Range = INT): number {
     const near = this.pick(THRESHOLDS) * this.pick([1, 1, -1]) + this.pick([-2, -1, -1, 0, 0, 1]);
     return Math.min(range.max, Math.max(range.min, near));
-  }
-
-  /** Mulberry32. */
-  private word(): number {
-    this.state = (this.state + 0x6d2b79f5) | 0;
-    let mixed = Math.imul(this.state ^ (this.state >>> 15), this.state | 1);
-    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
-    return (mixed ^ (mixed >>> 14)) >>> 0;
   }
 }

@@ -1,57 +1,90 @@
-import { messageOf, UsageError } from "./errors.ts";
+/** JSON and JSON Lines, with errors that name their line and column. */
+// The package's main file is UMD, which a bundler cannot follow.
+import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser/lib/esm/main.js";
+import { bytesOf } from "./compare.ts";
+import { UsageError } from "./errors.ts";
+import { utf8Of } from "./literal.ts";
 
 export interface JsonValue {
-  readonly value: unknown;
+  /** Absent from a torn line. */
+  readonly value?: unknown;
   /** Where it is, for messages: the file, with the line for JSON Lines. */
   readonly place: string;
+  readonly text: string;
 }
 
-/** The one value of a JSON text, or each value of JSON Lines. Throws `UsageError` with the line. */
-export function parseJsonValues(text: string, path: string): JsonValue[] {
-  const body = text.replace(/^\ufeff/, "");
-  if (body.trim() === "") throw new UsageError(`${path} is empty`);
-  const whole = tryParse(body);
-  if ("value" in whole) return [{ value: whole.value, place: path }];
-  const rows = body
-    .split(/\r\n?|\n/)
-    .map((row, index) => ({ row, line: index + 1 }))
-    .filter(({ row }) => row.trim() !== "");
+export interface LinesOptions {
+  readonly firstLine?: number;
+  /** Whether a line that is not JSON was cut short by a kill, and so is no error. `rest` follows it. */
+  readonly isTorn?: (text: string, rest: Uint8Array) => boolean;
+}
+
+const [LINE_FEED, CARRIAGE_RETURN] = [10, 13];
+
+/** The one value of a JSON text, or each value of JSON Lines. Throws `UsageError`. */
+export function parseJsonValues(saved: string, path: string): JsonValue[] {
+  const text = saved.replace(/^\ufeff/, "");
+  if (text.trim() === "") throw new UsageError(`${path} is empty`);
+  const value = tryParse(text);
+  if (value !== undefined) return [{ value, place: path, text }];
   // JSON Lines shows itself by whole objects at the left margin, even if its first row is broken.
-  if (!rows.slice(0, 2).some(({ row }) => /^\{.*\}\s*$/s.test(row)) || rows[0].row.trim() === "[") {
-    throw notJson(path, lineOfError(body), whole.problem);
-  }
-  return rows.map(({ row, line }) => {
-    const parsed = tryParse(row);
-    if ("problem" in parsed) throw notJson(path, line, parsed.problem);
-    return { value: parsed.value, place: `${path}:${line}` };
-  });
+  const rows = text.trim().split(/\s*[\r\n]/, 2);
+  if (rows[0] === "[" || !rows.some((row) => /^\{.*\}$/s.test(row))) throw notJson(text, path, 1);
+  return [...jsonLines(bytesOf(text), path)];
 }
 
-function tryParse(text: string): { value: unknown } | { problem: string } {
+/** Each line that is not blank. It takes bytes, so that a cut inside a character spoils only its own line. */
+export function* jsonLines(
+  bytes: Uint8Array,
+  path: string,
+  { firstLine = 1, isTorn }: LinesOptions = {},
+): Generator<JsonValue> {
+  for (let [start, line] = [0, firstLine]; start < bytes.length; line++) {
+    let end = start;
+    while (end < bytes.length && bytes[end] !== LINE_FEED && bytes[end] !== CARRIAGE_RETURN) end++;
+    const row = bytes.subarray(start, end);
+    start = end + (bytes[end] === CARRIAGE_RETURN && bytes[end + 1] === LINE_FEED ? 2 : 1);
+    if (isBlank(row)) continue;
+    const [place, exact] = [`${path}:${line}`, utf8Of(row)];
+    const whole = exact ?? new TextDecoder().decode(row);
+    const text = whole.trim();
+    const value = tryParse(text);
+    if (value === undefined) {
+      if (!isTorn?.(text, bytes.subarray(end))) throw notJson(whole, path, line);
+    } else if (exact === undefined) {
+      throw new UsageError(`${place}: this line is not valid UTF-8; save the file as UTF-8 text`);
+    }
+    yield { value, place, text };
+  }
+}
+
+/** A crash of the machine can leave zeros, and DOS tools an end mark. */
+export function isBlank(bytes: Uint8Array): boolean {
+  return bytes.every((byte) => byte <= 32);
+}
+
+function tryParse(text: string): unknown {
   try {
-    return { value: JSON.parse(text) };
-  } catch (thrown) {
-    return { problem: messageOf(thrown) };
+    return JSON.parse(text);
+  } catch {
+    return undefined;
   }
 }
 
-/** `JSON.parse` gives a place for only some errors, so this looks for the longest start that could go on. */
-function lineOfError(text: string): number {
-  const couldGoOn = (length: number): boolean => {
-    const parsed = tryParse(text.slice(0, length));
-    if ("value" in parsed || /end of/i.test(parsed.problem)) return true;
-    return Number(/at position (\d+)/.exec(parsed.problem)?.[1]) >= length;
+/** `JSON.parse` gives a place for only some errors, so a second parser finds it. */
+function notJson(text: string, path: string, firstLine: number): UsageError {
+  const error = (line: number, cause: string): UsageError =>
+    new UsageError(`${path}:${firstLine + line}: this is not valid JSON or JSON Lines (${cause})`);
+  const onError: JSONVisitor["onError"] = (code, _offset, _length, line, column) => {
+    const words = printParseErrorCode(code)
+      .replace(/\B[A-Z]/g, " $&")
+      .toLowerCase();
+    throw error(line, `${words} at column ${column + 1}`);
   };
-  let [low, high] = [0, text.trimEnd().length];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (couldGoOn(middle)) low = middle;
-    else high = middle - 1;
+  try {
+    visit(text.trimEnd(), { onError }, { disallowComments: true });
+  } catch (thrown) {
+    return thrown instanceof UsageError ? thrown : error(0, "it nests too deeply");
   }
-  return text.slice(0, low).split(/\r\n?|\n/).length;
-}
-
-function notJson(path: string, line: number, problem: string): UsageError {
-  const cause = problem.replace(/(?: in JSON)? at position.*|, (?:\.\.\.)?".*/s, "");
-  return new UsageError(`${path}:${line}: this is not valid JSON or JSON Lines (${cause})`);
+  return error(0, "it holds an invisible character");
 }

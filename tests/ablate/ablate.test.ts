@@ -7,10 +7,10 @@ import { ablate } from "../../src/experiment/ablate/index.ts";
 import { planRuns, planTasks } from "../../src/experiment/ablate/plan.ts";
 import { PROMPT } from "../../src/experiment/ablate/prompt.ts";
 import { summarize } from "../../src/experiment/ablate/summary.ts";
-import { parseResultRow, readResults } from "../../src/experiment/harness/results.ts";
+import { parseResultRow } from "../../src/experiment/harness/results.ts";
 import { wilson } from "../../src/experiment/interval.ts";
 import { newPlace } from "../harness/support.ts";
-import { isRunning } from "./support.ts";
+import { isRunning, readResults } from "./support.ts";
 
 const sample = (name) => fileURLToPath(new URL(`samples/${name}`, import.meta.url));
 

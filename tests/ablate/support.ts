@@ -1,4 +1,6 @@
 import { readFileSync } from "node:fs";
+import { readLog } from "../../src/experiment/eval/log.ts";
+import { parseResultRow } from "../../src/experiment/harness/results.ts";
 
 /** Whether any process whose id is on a line of the file still runs. One that waits to be reaped does not. */
 export function isRunning(path) {
@@ -12,3 +14,6 @@ export function isRunning(path) {
     }
   });
 }
+
+export const readResults = (path) =>
+  Array.from(readLog(path), ({ value, place }) => parseResultRow(value, place));

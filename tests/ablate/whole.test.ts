@@ -3,10 +3,9 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { readResults } from "../../src/experiment/harness/results.ts";
 import { packagePath } from "../../src/support/files/package.ts";
 import { installedPackage } from "../support/package.ts";
-import { isRunning } from "./support.ts";
+import { isRunning, readResults } from "./support.ts";
 
 const { workspace } = await installedPackage({ kits: true });
 const PATIENCE = { timeout: 100_000, interval: 50 };

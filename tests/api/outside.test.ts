@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { packagePath } from "../../src/support/files/package.ts";
 import { runCommand } from "../../src/support/processes/shell.ts";
 import { withPool } from "../../src/support/threads/pool.ts";
+import { tasksIn } from "../../src/support/threads/tasks.ts";
 import { runOutside } from "../../src/tools/testing/outside-interpreter.ts";
 
 const text = ({ output }) => new TextDecoder().decode(output);
@@ -53,7 +54,7 @@ test("endless output is cut off", async () => {
 
 test("a pool's threads give results, and errors of the right class", async () => {
   const request = (path) => ({ path, options: {}, ir: true, sourceMap: false });
-  const settled = await withPool(2, (pool) =>
+  const settled = await withPool(tasksIn("tools/files/build-file"), 2, (pool) =>
     Promise.allSettled(
       [packagePath("examples/sum.eso"), "none.eso", packagePath("LICENSE")].map((path) =>
         pool.run("buildFile", request(path)),

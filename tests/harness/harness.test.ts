@@ -129,7 +129,7 @@ describe("an interruption", () => {
   test("a damaged journal or a newer state is named", async () => {
     const { state } = await newSession();
     writeFileSync(join(state, "journal.jsonl"), "\nnotes\n");
-    await expect(exportHarness({ state })).rejects.toThrow("journal.jsonl:2: the journal is damaged");
+    await expect(exportHarness({ state })).rejects.toThrow("journal.jsonl:2: this is not valid JSON");
     writeFileSync(join(state, "session.json"), '{"version": 2}');
     await expect(exportHarness({ state })).rejects.toThrow("a newer esoc is needed");
   });

@@ -1,10 +1,11 @@
 // The 80 examples, on their own cases and, where the dataset is at hand, on its tests.
+
+import pMap from "p-map";
 import { describe, expect, test } from "vitest";
 import { figuresOf, readFigures, regressions } from "../../bench/figures.ts";
 import { loadExamples, measure } from "../../bench/measure.ts";
 import { judge, limitsFor } from "../../src/api/judge.ts";
 import { evaluateLowered } from "../../src/api/run.ts";
-import { mapConcurrently } from "../../src/support/threads/concurrently.ts";
 import { readDataset } from "../../src/tools/files/dataset.ts";
 import { runOutside } from "../../src/tools/testing/outside-interpreter.ts";
 import { hasProgram, sharedPath } from "../support/outside.ts";
@@ -23,7 +24,7 @@ async function measured(target, dialect = "standard", optimize = "speed") {
   const strict = dialect === "standard";
   const options = { target, dialect, optimize, strict, effort: strict ? 1 : quickEffort(target) };
   if (!measurements.has(key))
-    measurements.set(key, await mapConcurrently(examples, 1, (example) => measure(example, options)));
+    measurements.set(key, await pMap(examples, (example) => measure(example, options), { concurrency: 1 }));
   return measurements.get(key);
 }
 const failuresIn = (rows) => rows.flatMap(({ id, failures }) => described(id, failures));

@@ -14,12 +14,16 @@ const names = readdirSync(folder).flatMap((name) => name.match(/^.*(?=\.eso$)/) 
 
 describe.each(names)("%s", (name) => {
   let lowered = null;
-  test.each(TESTED_TARGETS)("gives its expected output on %s", async (target) => {
-    lowered ??= await lower(read(`${name}.eso`).toString());
-    const setup = { dialect: "standard", optimize: "speed", effort: quickEffort(target) };
-    const { code } = compileIr(lowered.program, await loadBackend(target), setup);
-    const rules = { language: target, input: read(`${name}.in`), limits: GENEROUS_LIMITS };
-    const { error, output } = await interpret(code, rules);
-    expect([error, textOf(output)]).toEqual([undefined, textOf(read(`${name}.out`))]);
-  }, 120_000);
+  test.each(TESTED_TARGETS)(
+    "gives its expected output on %s",
+    async (target) => {
+      lowered ??= await lower(read(`${name}.eso`).toString());
+      const setup = { dialect: "standard", optimize: "speed", effort: quickEffort(target) };
+      const { code } = compileIr(lowered.program, await loadBackend(target), setup);
+      const rules = { language: target, input: read(`${name}.in`), limits: GENEROUS_LIMITS };
+      const { error, output } = await interpret(code, rules);
+      expect([error, textOf(output)]).toEqual([undefined, textOf(read(`${name}.out`))]);
+    },
+    120_000,
+  );
 });

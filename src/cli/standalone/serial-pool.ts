@@ -1,21 +1,15 @@
-/** Stands in for the pool in a kit's esoc, which is one file, and must not hold the other commands' tasks. */
-import { buildFile } from "../../tools/files/build-file.ts";
-import { testProgram } from "../../tools/testing/test-program.ts";
-
-const TASKS = { buildFile, testProgram };
-
-const pool = {
-  size: 1,
-  run: async (name: keyof typeof TASKS, argument: never): Promise<unknown> => TASKS[name](argument),
-};
+/** Stands in for the pool in a kit's esoc, which is one file and so has no entry point for a thread. */
+import type { Tasks } from "../../support/threads/tasks.ts";
 
 export function jobsFor(): number {
   return 1;
 }
 
-export function withPool<Result>(
-  _size: number,
-  use: (serial: typeof pool) => Promise<Result>,
-): Promise<Result> {
-  return use(pool);
+export async function withPool(
+  tasks: Tasks<Record<string, CallableFunction>>,
+  size: number,
+  use: (pool: object) => Promise<unknown>,
+): Promise<unknown> {
+  const module = await tasks.load();
+  return use({ size, run: async (name: string, argument: unknown) => module[name](argument) });
 }

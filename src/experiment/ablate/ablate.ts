@@ -1,12 +1,13 @@
 /** Runs agents over conditions, targets and repeats. Calling it again goes on where it stopped. */
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import pMap from "p-map";
 import { chooseDialect } from "../../api/names.ts";
-import { takeLock } from "../../support/files/lock.ts";
-import { mapConcurrently } from "../../support/threads/concurrently.ts";
+import { takeLock } from "../../support/processes/lock.ts";
 import { jobsFor, withPool } from "../../support/threads/pool.ts";
 import type { ResultRow } from "../harness/results.ts";
 import { checkCount, settleRules } from "../harness/rules.ts";
+import { PROGRAM_RUNNER } from "../harness/run-program.ts";
 import { claimFolder, pathsOf } from "./folder.ts";
 import {
   type Agent,
@@ -61,7 +62,7 @@ export async function ablate(options: AblateOptions): Promise<AblationReport> {
     claimFolder(out, { dialect, dataset, timeout: seconds, testTimeout, maxRuns });
     for (const run of runs) checkResumable(run, out);
     // With more than one, programs run off this thread, which keeps the agents' time.
-    return await withPool(Math.max(2, Math.min(jobs, availableParallelism())), (pool) => {
+    return await withPool(PROGRAM_RUNNER, Math.max(2, Math.min(jobs, availableParallelism())), (pool) => {
       const runProgram: RunContext["runProgram"] = (run) => pool.run("runProgram", run);
       return completeAll(runs, jobs, { out, rules, seconds, restarts, runProgram }, options);
     });
@@ -80,22 +81,26 @@ async function completeAll(
   const failure = new AbortController();
   const { signal } = failure;
   let done = 0;
-  const results = await mapConcurrently(runs, jobs, async (run) => {
-    try {
-      signal.throwIfAborted();
-      let started = false;
-      const rows = await completeRun(run, { ...context, signal }, () => {
-        started = true;
-        onProgress?.(run.name, undefined, done, runs.length);
-      });
-      done++;
-      if (started) onProgress?.(run.name, summaryOf(run, rows, context.out), done, runs.length);
-      return rows.map(withoutPrograms);
-    } catch (thrown) {
-      failure.abort(thrown);
-      return [];
-    }
-  });
+  const results = await pMap(
+    runs,
+    async (run) => {
+      try {
+        signal.throwIfAborted();
+        let started = false;
+        const rows = await completeRun(run, { ...context, signal }, () => {
+          started = true;
+          onProgress?.(run.name, undefined, done, runs.length);
+        });
+        done++;
+        if (started) onProgress?.(run.name, summaryOf(run, rows, context.out), done, runs.length);
+        return rows.map(withoutPrograms);
+      } catch (thrown) {
+        failure.abort(thrown);
+        return [];
+      }
+    },
+    { concurrency: jobs },
+  );
   signal.throwIfAborted();
   return {
     scores: summarize(results.flat()),

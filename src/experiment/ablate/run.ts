@@ -1,9 +1,11 @@
 /** One run: an agent in its workspace, from wherever an earlier call left it. */
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { UsageError } from "../../support/errors.ts";
 import { sha256 } from "../../support/files/hash.ts";
 import { writeAtomically } from "../../support/files/write.ts";
+import { type Group, startGroup } from "../../support/processes/group.ts";
 import { writeState } from "../harness/init.ts";
 import { SessionRecord } from "../harness/record.ts";
 import type { ResultRow } from "../harness/results.ts";
@@ -17,7 +19,6 @@ import { writeNew } from "../kit/write-new.ts";
 import { withFullPath } from "./command.ts";
 import { pathsOf, type RunPaths, readTally, type Tally, writeTally } from "./folder.ts";
 import type { Run } from "./plan.ts";
-import { type AgentProcess, startAgent } from "./process.ts";
 import { PROMPT } from "./prompt.ts";
 
 export interface RunContext {
@@ -33,6 +34,7 @@ export interface RunContext {
 type Ending = Exclude<ResultRow["ending"], "running">;
 
 const TICK_MILLISECONDS = 500;
+const MAX_LOG_BYTES = 256 * 1024 * 1024;
 const CANNOT_EXECUTE = [126, 127];
 
 /** Throws `UsageError` if the run was begun by another command. */
@@ -106,28 +108,44 @@ async function runAgent(run: Run, record: SessionRecord, tally: Tally, context: 
   tally.starts++;
   writeTally(paths, tally);
   const grader = await serveWorkspace(record, paths.workspace);
-  let agent: AgentProcess | undefined;
+  let agent: Group | undefined;
   try {
-    agent = await startAgent(withFullPath(run.agent.command), {
+    const log = logWriter(paths.log);
+    agent = startGroup(withFullPath(run.agent.command), {
       cwd: paths.workspace,
       env,
       input: PROMPT,
-      log: paths.log,
+      onOutput: log,
+      onErrors: log,
+      watched: true,
     });
     const began = performance.now() - tally.seconds * 1000;
     for (let status: number | undefined; status === undefined && tally.seconds < context.seconds; ) {
-      context.signal.throwIfAborted();
-      status = await agent.wait(
-        Math.min(TICK_MILLISECONDS, Math.ceil((context.seconds - tally.seconds) * 1000)),
-      );
+      const tick = Math.min(TICK_MILLISECONDS, Math.ceil((context.seconds - tally.seconds) * 1000));
+      status = await Promise.race([agent.status, sleep(tick, undefined, { ref: false })]);
       tally.seconds = Math.min(context.seconds, Math.round(performance.now() - began) / 1000);
       if (status !== undefined) tally.exits.push(status);
       writeTally(paths, tally);
+      if (status === undefined) context.signal.throwIfAborted();
     }
   } finally {
     // The grader shuts first, so that nothing is submitted while the agent cleans up.
     await Promise.all([grader.close(), agent?.stop()]);
   }
+}
+
+function logWriter(path: string): (chunk: Buffer) => void {
+  let room = MAX_LOG_BYTES - (statSync(path, { throwIfNoEntry: false })?.size ?? 0);
+  return (chunk) => {
+    if (room <= 0) return;
+    room -= chunk.length;
+    try {
+      appendFileSync(path, room > 0 ? chunk : "\n[the log is full]\n");
+    } catch {
+      // A log that cannot be written is no reason to stop a run that is being paid for.
+      room = 0;
+    }
+  };
 }
 
 function lastLine(log: string): string {

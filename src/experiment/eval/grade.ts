@@ -1,4 +1,5 @@
 /** Runs a program on a problem's tests. It keeps a processor busy, and so is a task for a worker. */
+
 import { renderDiagnostic } from "../../../frontend/diagnostic.ts";
 import type { Dialect, Language, Verdict } from "../../../runtime/types.ts";
 import { buildLowered } from "../../api/build.ts";
@@ -9,6 +10,7 @@ import { evaluateLowered, runBuilt } from "../../api/run.ts";
 import { lower } from "../../api/source.ts";
 import { sameOutput } from "../../support/compare.ts";
 import { CompileError, messageOf, UsageError } from "../../support/errors.ts";
+import { tasksIn } from "../../support/threads/tasks.ts";
 import type { ProgramFault } from "./names.ts";
 import type { TestRecord } from "./results.ts";
 
@@ -119,3 +121,5 @@ function explain({ error, diagnostic }: Ran): string {
   if (error?.line === undefined) return error?.message ?? "";
   return `line ${error.line}, column ${error.column}: ${error.message}`;
 }
+
+export const GRADER = tasksIn("experiment/eval/grade", async () => ({ gradeProgram }));

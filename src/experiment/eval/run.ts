@@ -1,14 +1,16 @@
 /** One model, regime and language over a dataset, from where the last run stopped. */
+
+import pMap from "p-map";
 import manifest from "../../../package.json" with { type: "json" };
 import { chooseBackend } from "../../api/build.ts";
 import type { Problem } from "../../api/dataset.ts";
 import { chooseName } from "../../api/names.ts";
 import { UsageError } from "../../support/errors.ts";
-import { mapConcurrently } from "../../support/threads/concurrently.ts";
-import { jobsFor, type Pool, withPool } from "../../support/threads/pool.ts";
+import { jobsFor, type PoolOf, withPool } from "../../support/threads/pool.ts";
 import { settleRules } from "../harness/rules.ts";
 import { Client, ServiceError } from "./client.ts";
 import { extractProgram, type Written } from "./extract.ts";
+import { GRADER } from "./grade.ts";
 import type { EvalEvent, EvalOptions, EvalSummary } from "./index.ts";
 import { tierOf } from "./names.ts";
 import { Prompts } from "./prompts.ts";
@@ -104,7 +106,7 @@ async function solveAll(problems: readonly Problem[], run: Run): Promise<void> {
   const { jobs } = run.settings;
   const stops: unknown[] = [];
   let failuresInARow = 0;
-  const work = async (problem: Problem, pool: Pool): Promise<void> => {
+  const work = async (problem: Problem, pool: PoolOf<typeof GRADER>): Promise<void> => {
     const row = await solveOne(problem, run, pool);
     run.store.add(row);
     const { outcome, attempts, error } = row;
@@ -115,19 +117,23 @@ async function solveAll(problems: readonly Problem[], run: Run): Promise<void> {
     }
   };
   // With several jobs, grading stays off this thread, which has replies to take.
-  await withPool(jobs === 1 ? 1 : Math.max(2, Math.min(jobs, jobsFor(undefined))), (pool) =>
-    mapConcurrently(problems, jobs, async (problem) => {
-      if (stops.length > 0) return;
-      await work(problem, pool).catch((thrown) => {
-        stops.push(thrown);
-        run.client.stop(thrown);
-      });
-    }),
+  await withPool(GRADER, jobs === 1 ? 1 : Math.max(2, Math.min(jobs, jobsFor(undefined))), (pool) =>
+    pMap(
+      problems,
+      async (problem) => {
+        if (stops.length > 0) return;
+        await work(problem, pool).catch((thrown) => {
+          stops.push(thrown);
+          run.client.stop(thrown);
+        });
+      },
+      { concurrency: jobs },
+    ),
   );
   if (stops.length > 0) throw stops[0];
 }
 
-async function solveOne(problem: Problem, run: Run, pool: Pool): Promise<EvalRow> {
+async function solveOne(problem: Problem, run: Run, pool: PoolOf<typeof GRADER>): Promise<EvalRow> {
   const { written, prompts, client, store, emit } = run;
   const { regime, maxAttempts, language, dialect, limits } = run.settings;
   const { id, cases } = problem;

@@ -7,10 +7,10 @@ import { basename, dirname, join } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../support/errors.ts";
 import { sha256 } from "../../support/files/hash.ts";
-import { takeLock } from "../../support/files/lock.ts";
 import { conform } from "../../support/files/stored.ts";
-import { writeAtomically } from "../../support/files/write.ts";
-import { appendLine, readLog } from "./log.ts";
+import { appendLine, writeAtomically } from "../../support/files/write.ts";
+import { takeLock } from "../../support/processes/lock.ts";
+import { readLog } from "./log.ts";
 import { type EvalRow, isEvalRow, parseEvalRow, type Reply, replySchema, type Setup } from "./results.ts";
 
 const entrySchema = z.object({

@@ -1,10 +1,10 @@
 /** `harness.json`, which tells a workspace where its grader is. */
-import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { LANGUAGES, type Language } from "../../../runtime/types.ts";
 import { UsageError } from "../../support/errors.ts";
 import { readStored, storedText } from "../../support/files/stored.ts";
-import { attempt } from "../../support/files/system-error.ts";
+import { writeAtomically } from "../../support/files/write.ts";
 
 export const CONNECTION_FILE = "harness.json";
 
@@ -28,15 +28,9 @@ export function readConnection(workspace: string): Connection {
   return { session, language, token, url };
 }
 
-/** Only its owner can read it. A link that the agent left in its place is replaced, not followed. */
+/** It holds the token, and the agent may have left a link in its place. */
 export function writeConnection(workspace: string, connection: Connection): void {
-  const path = join(workspace, CONNECTION_FILE);
-  const temporary = join(workspace, `.${CONNECTION_FILE}.${process.pid}`);
-  attempt("write", path, () => {
-    rmSync(temporary, { force: true });
-    writeFileSync(temporary, storedText(connection), { flag: "wx", mode: 0o600 });
-    renameSync(temporary, path);
-  });
+  writeAtomically(join(workspace, CONNECTION_FILE), storedText(connection), { secret: true });
 }
 
 /** The current folder, or the nearest above it that has a session. */

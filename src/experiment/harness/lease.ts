@@ -3,9 +3,9 @@ import { randomUUID } from "node:crypto";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { identityOf } from "../../support/files/lock.ts";
 import { attempt } from "../../support/files/system-error.ts";
 import { writeAtomically } from "../../support/files/write.ts";
+import { identityOf, isRunning } from "../../support/processes/identity.ts";
 
 /** How often a grader asks whether it still holds it. */
 export const WATCH_MILLISECONDS = 500;
@@ -30,9 +30,7 @@ export function takeLease(state: string): Lease {
 }
 
 export function hasGrader(state: string): boolean {
-  const [holder] = claimIn(state).split("\n");
-  const pid = Number.parseInt(holder, 10);
-  return pid > 0 && identityOf(pid) === holder;
+  return isRunning(claimIn(state).split("\n")[0]);
 }
 
 /** Returns when the holder has had time to notice. */

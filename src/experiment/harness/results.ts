@@ -5,8 +5,7 @@
 import { z } from "zod";
 import { DIALECTS, LANGUAGES } from "../../../runtime/types.ts";
 import { UsageError } from "../../support/errors.ts";
-import { readText } from "../../support/files/read.ts";
-import { parseJsonValues } from "../../support/json.ts";
+import { conform } from "../../support/files/stored.ts";
 
 export const RESULTS_FORMAT = "esoc-ablate";
 export const RESULTS_VERSION = 1;
@@ -78,15 +77,7 @@ export function parseResultRow(value: unknown, place: string): ResultRow {
   if (typeof version === "number" && version > RESULTS_VERSION) {
     throw new UsageError(`${place}: these results are of version ${version}; a newer esoc is needed`);
   }
-  const parsed = rowSchema.safeParse(value);
-  if (parsed.success) return parsed.data;
-  const [{ path, message }] = parsed.error.issues;
-  throw new UsageError(`${place}: "${path.join(".")}" is wrong (${message})`);
-}
-
-/** One results file. Throws `UsageError`. */
-export function readResults(path: string): ResultRow[] {
-  return parseJsonValues(readText(path), path).map(({ value, place }) => parseResultRow(value, place));
+  return conform(value, rowSchema, place);
 }
 
 /** The bytes that were submitted. */

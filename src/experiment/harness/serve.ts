@@ -10,7 +10,7 @@ import { SessionRecord } from "./record.ts";
 import type { ResultRow } from "./results.ts";
 import { resultRows } from "./rows.ts";
 import { checkCount, checkSeconds } from "./rules.ts";
-import { runProgram } from "./run-program.ts";
+import { PROGRAM_RUNNER, runProgram } from "./run-program.ts";
 import { type Grader, type ListenOptions, startGrader } from "./server.ts";
 
 export interface ServeOptions extends SessionPlace {
@@ -31,7 +31,7 @@ export async function serveHarness(options: ServeOptions = {}): Promise<ServedGr
   if (idle !== undefined) checkSeconds("the idle time", idle);
   const state = stateFolder({ ...options, workspace });
   // More than one, so that programs run off this thread, which must notice when it is stopped.
-  const pool = new Pool(2);
+  const pool = new Pool(PROGRAM_RUNNER, 2);
   const record = new SessionRecord(state, (run) => pool.run("runProgram", run));
   if ((connectionIn(workspace)?.session ?? record.state.id) !== record.state.id) {
     throw new UsageError(`${state} is not the state of the session in ${workspace}`);

@@ -1,4 +1,6 @@
 /** Runs stored programs again, under our grading, and perhaps on other tests or in another dialect. */
+
+import pMap from "p-map";
 import { obtain } from "../../../ir/obtain.ts";
 import type { Dialect } from "../../../runtime/types.ts";
 import { chooseBackend } from "../../api/build.ts";
@@ -6,10 +8,10 @@ import type { Problem } from "../../api/dataset.ts";
 import { chooseDialect } from "../../api/names.ts";
 import { loadRunner } from "../../api/registry.ts";
 import { UsageError } from "../../support/errors.ts";
-import { mapConcurrently } from "../../support/threads/concurrently.ts";
-import { jobsFor, type Pool, withPool } from "../../support/threads/pool.ts";
+import { jobsFor, type PoolOf, withPool } from "../../support/threads/pool.ts";
 import { readDataset } from "../../tools/files/dataset.ts";
 import type { Grade, GradeRequest, TestLimits } from "../eval/grade.ts";
+import { GRADER } from "../eval/grade.ts";
 import { PROGRAM_FAULTS } from "../eval/names.ts";
 import { isGraded, type Result } from "./result.ts";
 import { failedTestOf } from "./rows.ts";
@@ -52,12 +54,16 @@ export async function regrade(
     );
   }
   let done = 0;
-  return withPool(jobsFor(options.jobs, jobs.length), (pool) =>
-    mapConcurrently(jobs, pool.size, async ({ result, setting }) => {
-      const regraded = await regradeOne(result, setting, pool);
-      options.onProgress?.(++done, jobs.length);
-      return regraded;
-    }),
+  return withPool(GRADER, jobsFor(options.jobs, jobs.length), (pool) =>
+    pMap(
+      jobs,
+      async ({ result, setting }) => {
+        const regraded = await regradeOne(result, setting, pool);
+        options.onProgress?.(++done, jobs.length);
+        return regraded;
+      },
+      { concurrency: pool.size },
+    ),
   );
 }
 
@@ -81,7 +87,7 @@ async function settingFor(
 }
 
 /** A run ends at the first program that passes, so any stored program that passes solves the problem. */
-async function regradeOne(result: Result, setting: Setting, pool: Pool): Promise<Result> {
+async function regradeOne(result: Result, setting: Setting, pool: PoolOf<typeof GRADER>): Promise<Result> {
   const before = result.outcome;
   let last: Grade | undefined;
   for (const code of isGraded(before) ? new Set(result.programs.toReversed()) : []) {

@@ -1,10 +1,11 @@
 /** What passes between threads. An error loses its class on the way, so it travels as data. */
 import type { Diagnostic } from "../../../frontend/diagnostic.ts";
 import { CompileError, messageOf, UsageError } from "../errors.ts";
-import type { TaskName } from "./tasks.ts";
 
 export interface Request {
-  readonly name: TaskName;
+  /** The URL of the module that exports the task. */
+  readonly module: string;
+  readonly name: string;
   readonly argument: unknown;
 }
 

@@ -1,11 +1,15 @@
-/** Runs the tasks of `tasks.ts` on worker threads. */
+/** Runs the functions of one module on worker threads. */
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
-import { pathToFileURL } from "node:url";
-import { Worker } from "node:worker_threads";
+import type { Piscina } from "piscina";
 import { UsageError } from "../errors.ts";
-import { errorOf, type Reply } from "./messages.ts";
-import { type ArgumentOf, type ResultOf, runTask, type TaskName } from "./tasks.ts";
+import { errorOf, type Reply, type Request } from "./messages.ts";
+import { entryName, type Tasks } from "./tasks.ts";
+
+type ArgumentOf<Task> = Task extends (argument: infer Argument) => unknown ? Argument : never;
+type ResultOf<Task> = Task extends (argument: never) => infer Result ? Awaited<Result> : never;
+
+const IS_BUNDLED = !import.meta.url.endsWith(".ts");
 
 /** A thread has to load and warm up the compiler afresh, which a few small jobs do not repay. */
 const TASKS_TO_A_THREAD = 4;
@@ -18,56 +22,48 @@ export function jobsFor(asked: number | undefined, tasks = Number.POSITIVE_INFIN
   return asked;
 }
 
-export class Pool {
-  private readonly idle: Worker[] = [];
-  private readonly all = new Set<Worker>();
-  private readonly waiting: (() => void)[] = [];
-  private running = 0;
+export class Pool<Module> {
+  private threads?: Piscina<Request, Reply>;
+  private module?: Promise<Module>;
   private closed = false;
 
   /** With a size of 1, tasks run on the calling thread, unless they are `isolated` so that `close` can stop them. */
   constructor(
+    private readonly tasks: Tasks<Module>,
     readonly size: number,
     private readonly mode?: "isolated",
   ) {}
 
-  async run<Name extends TaskName>(name: Name, argument: ArgumentOf<Name>): Promise<ResultOf<Name>> {
-    if (this.running < this.size) this.running++;
-    else await new Promise<void>((resolve) => this.waiting.push(resolve));
-    try {
-      if (this.closed) throw new Error("the pool is closed");
-      if (this.size === 1 && !this.mode) return await runTask(name, argument);
-      return (await this.onWorker(name, argument)) as ResultOf<Name>;
-    } finally {
-      const next = this.waiting.shift();
-      if (next) next();
-      else this.running--;
+  async run<Name extends keyof Module & string>(
+    name: Name,
+    argument: ArgumentOf<Module[Name]>,
+  ): Promise<ResultOf<Module[Name]>> {
+    if (this.closed) throw new Error("the pool is closed");
+    if (this.size === 1 && !this.mode) {
+      this.module ??= this.tasks.load();
+      return ((await this.module)[name] as CallableFunction)(argument);
     }
+    this.threads ??= startThreads(this.size);
+    const reply = await this.threads.run({ module: urlOf(this.tasks.path), name, argument });
+    if ("failure" in reply) throw errorOf(reply.failure);
+    return reply.result as ResultOf<Module[Name]>;
   }
 
   async close(): Promise<void> {
     this.closed = true;
-    await Promise.all([...this.all].map((worker) => worker.terminate()));
-  }
-
-  private async onWorker(name: TaskName, argument: unknown): Promise<unknown> {
-    const worker = this.idle.pop() ?? startWorker();
-    this.all.add(worker);
-    const reply = await new Promise<Reply>((resolve, reject) => {
-      for (const event of ["message", "error", "exit"]) worker.removeAllListeners(event);
-      worker.on("message", resolve).on("error", reject);
-      worker.on("exit", () => reject(new Error("a worker thread stopped")));
-      worker.postMessage({ name, argument });
-    });
-    this.idle.push(worker);
-    if ("failure" in reply) throw errorOf(reply.failure);
-    return reply.result;
+    await this.threads?.destroy();
   }
 }
 
+export type PoolOf<Named> = Named extends Tasks<infer Module> ? Pool<Module> : never;
+
 /** Lends `use` a pool, and ends its threads afterwards. */
-export async function withPool<Result>(size: number, use: (pool: Pool) => Promise<Result>): Promise<Result> {
-  const pool = new Pool(size);
+export async function withPool<Module, Result>(
+  tasks: Tasks<Module>,
+  size: number,
+  use: (pool: Pool<Module>) => Promise<Result>,
+): Promise<Result> {
+  const pool = new Pool(tasks, size);
   try {
     return await use(pool);
   } finally {
@@ -75,18 +71,21 @@ export async function withPool<Result>(size: number, use: (pool: Pool) => Promis
   }
 }
 
-function startWorker(): Worker {
-  // The host's own flags, such as `--input-type`, may not suit a worker.
-  const execArgv: string[] = [];
-  if (!import.meta.url.endsWith(".ts"))
-    return new Worker(new URL("./worker.js", import.meta.url), { execArgv });
-  // Run from the sources, a thread needs a TypeScript loader of its own.
-  const loader = pathToFileURL(createRequire(import.meta.url).resolve("tsx/esm/api"));
-  const [api, entry] = [loader, new URL("./worker.ts", import.meta.url)].map((url) =>
-    JSON.stringify(url.href.replace(/\.cjs$/, ".mjs")),
-  );
-  return new Worker(`import(${api}).then(({ register }) => (register(), import(${entry})))`, {
-    eval: true,
-    execArgv,
+function urlOf(path: string): string {
+  return new URL(IS_BUNDLED ? `./${entryName(path)}.js` : `../../${path}.ts`, import.meta.url).href;
+}
+
+function startThreads(size: number): Piscina<Request, Reply> {
+  const library: typeof import("piscina") = createRequire(import.meta.url)("piscina");
+  return new library.Piscina({
+    filename: IS_BUNDLED
+      ? urlOf("support/threads/worker")
+      : new URL("./from-source.js", import.meta.url).href,
+    minThreads: 0,
+    maxThreads: size,
+    idleTimeout: Number.POSITIVE_INFINITY,
+    recordTiming: false,
+    // The host's own flags, such as `--input-type`, may not suit a worker.
+    execArgv: [],
   });
 }

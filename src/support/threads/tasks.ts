@@ -1,29 +1,17 @@
-import { obtain } from "../../../ir/obtain.ts";
+/** A module whose exports can run on a thread. Each takes one argument and gives one result, both plain data. */
+export interface Tasks<Module> {
+  /** From `src/`, with no extension. */
+  readonly path: string;
+  /** Loads it on the calling thread. */
+  load(): Promise<Module>;
+}
 
-/** What a worker can do. A task takes one argument and gives one result, both plain data. */
-export const TASKS = {
-  buildFile: async () => (await import("../../tools/files/build-file.ts")).buildFile,
-  gradeProgram: async () => (await import("../../experiment/eval/grade.ts")).gradeProgram,
-  judgeAllOwn: async () => (await import("../../tools/fuzz/oracle.ts")).judgeAllOwn,
-  judgeOwn: async () => (await import("../../tools/fuzz/oracle.ts")).judgeOwn,
-  loadFor: async () => (await import("../../tools/fuzz/oracle.ts")).loadFor,
-  referenceFor: async () => (await import("../../tools/fuzz/oracle.ts")).referenceFor,
-  runProgram: async () => (await import("../../experiment/harness/run-program.ts")).runProgram,
-  testProgram: async () => (await import("../../tools/testing/test-program.ts")).testProgram,
-};
+/** The bundler makes an entry point of each path that is named in a call of this. */
+export function tasksIn<Module>(path: string, load: () => Promise<Module>): Tasks<Module> {
+  return { path, load };
+}
 
-export type TaskName = keyof typeof TASKS;
-type TaskOf<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
-export type ArgumentOf<Name extends TaskName> = Parameters<TaskOf<Name>>[0];
-export type ResultOf<Name extends TaskName> = Awaited<ReturnType<TaskOf<Name>>>;
-
-/** Even of a module that is loaded, `import()` takes longer than a short task. */
-const loaded = new Map<TaskName, Promise<unknown>>();
-
-export async function runTask<Name extends TaskName>(
-  name: Name,
-  argument: ArgumentOf<Name>,
-): Promise<ResultOf<Name>> {
-  const task = (await obtain(loaded, name, TASKS[name])) as (argument: unknown) => ResultOf<Name>;
-  return task(argument);
+/** The name of a module's entry point in the bundle, where all files lie side by side. */
+export function entryName(path: string): string {
+  return path.replaceAll("/", "-");
 }

@@ -1,12 +1,14 @@
-import { parentPort } from "node:worker_threads";
+import { obtain } from "../../../ir/obtain.ts";
 import { failureOf, type Reply, type Request } from "./messages.ts";
-import { runTask } from "./tasks.ts";
 
-parentPort?.on("message", async ({ name, argument }: Request) => {
-  const reply = (message: Reply): void => parentPort?.postMessage(message);
+/** Even of a module that is loaded, `import()` takes longer than a short task. */
+const modules = new Map<string, Promise<Record<string, (argument: unknown) => unknown>>>();
+
+export default async function serve({ module, name, argument }: Request): Promise<Reply> {
   try {
-    reply({ result: await runTask(name, argument as never) });
+    const tasks = await obtain(modules, module, () => import(module));
+    return { result: await tasks[name](argument) };
   } catch (thrown) {
-    reply({ failure: failureOf(thrown) });
+    return { failure: failureOf(thrown) };
   }
-});
+}

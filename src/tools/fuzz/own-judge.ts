@@ -1,4 +1,5 @@
 import { Pool } from "../../support/threads/pool.ts";
+import { tasksIn } from "../../support/threads/tasks.ts";
 import type { Reference } from "./oracle.ts";
 import {
   type Difference,
@@ -12,10 +13,11 @@ import {
 /** Runs are bounded in steps, so only the compiler itself, or a broken interpreter, can take this long. */
 export const OWN_SECONDS = 60;
 const HASTY_SHARE = 1 / 12;
+const ORACLE = tasksIn("tools/fuzz/oracle", () => import("./oracle.ts"));
 
 /** Judges our own code, on a thread that is replaced if it hangs. */
 export class OwnJudge implements Judge {
-  private pool = new Pool(1, "isolated");
+  private pool = new Pool(ORACLE, 1, "isolated");
   private readonly loaded = new Set<string>();
 
   constructor(private readonly seconds: number = OWN_SECONDS) {}
@@ -73,7 +75,7 @@ export class OwnJudge implements Judge {
       clearTimeout(timer);
     }
     const stuck = this.pool;
-    this.pool = new Pool(1, "isolated");
+    this.pool = new Pool(ORACLE, 1, "isolated");
     this.loaded.clear();
     void stuck.close();
     return failure;

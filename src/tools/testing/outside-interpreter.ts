@@ -29,7 +29,7 @@ export async function runOutside(
   const { limit, status, output, errors } = command.includes("{}")
     ? await withTemporaryFolder((folder) => {
         const file = join(folder, `program${EXTENSIONS[language]}`);
-        writeAtomically(file, program);
+        writeAtomically(file, program, { durable: false });
         return runCommand(command, { ...limits, signal, file, input });
       })
     : await runCommand(command, { ...limits, signal, input: Buffer.concat([program, bytesOf(input)]) });

@@ -1,4 +1,6 @@
 /** `esoc test`: finds programs and their cases, and runs each on each target asked for. */
+
+import pMap from "p-map";
 import { TARGETS, type Target } from "../../../backends/backend.ts";
 import type { Dialect } from "../../../runtime/types.ts";
 import { chooseBackend } from "../../api/build.ts";
@@ -10,13 +12,15 @@ import { chooseDialect, chooseName, extensionOf, stemOf, targetOfFile } from "..
 import { loadRunner } from "../../api/registry.ts";
 import { CompileError, messageOf, UsageError } from "../../support/errors.ts";
 import { findFiles } from "../../support/files/find.ts";
-import { mapConcurrently } from "../../support/threads/concurrently.ts";
-import { jobsFor, type Pool, withPool } from "../../support/threads/pool.ts";
+import { jobsFor, type PoolOf, withPool } from "../../support/threads/pool.ts";
+import { tasksIn } from "../../support/threads/tasks.ts";
 import { readDataset } from "../files/dataset.ts";
 import { readSource } from "../files/source.ts";
 import { caseBeside } from "./beside.ts";
 import { runOutside } from "./outside-interpreter.ts";
 import type { TestRequest, TestSettings } from "./test-program.ts";
+
+const TESTER = tasksIn("tools/testing/test-program", () => import("./test-program.ts"));
 
 type Place = Target | "evaluator";
 
@@ -101,12 +105,16 @@ export async function test(
 
   let done = 0;
   const width = jobsFor(jobs, against === undefined ? work.length : undefined);
-  const results = await withPool(jobsFor(jobs, work.length), (pool) =>
-    mapConcurrently(work, width, async (job) => {
-      const result = await runJob(job, pool, against);
-      onProgress?.(result, ++done, work.length);
-      return result;
-    }),
+  const results = await withPool(TESTER, jobsFor(jobs, work.length), (pool) =>
+    pMap(
+      work,
+      async (job) => {
+        const result = await runJob(job, pool, against);
+        onProgress?.(result, ++done, work.length);
+        return result;
+      },
+      { concurrency: width },
+    ),
   );
   const names = new Set(work.map(({ file }) => stemOf(file).toLowerCase()));
   const unmatched = (problems ?? []).map(({ id }) => id).filter((id) => !names.has(id.toLowerCase()));
@@ -164,7 +172,11 @@ async function checkJobs(work: readonly Job[], dialect: Dialect): Promise<void> 
   }
 }
 
-async function runJob(job: Job, pool: Pool, against: string | undefined): Promise<ProgramResult> {
+async function runJob(
+  job: Job,
+  pool: PoolOf<typeof TESTER>,
+  against: string | undefined,
+): Promise<ProgramResult> {
   const { file, target, cases, settings } = job;
   const failure = (error: string): ProgramResult => ({ file, target, passed: false, error, cases: [] });
   if (job.error !== undefined) return failure(job.error);

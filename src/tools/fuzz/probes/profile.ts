@@ -1,10 +1,11 @@
 /** Puts a language's probes to an outside interpreter, and to each of our dialects for comparison. */
+
+import pMap from "p-map";
 import { runWith } from "../../../../runtime/run.ts";
 import { DIALECTS, type Dialect, type Language } from "../../../../runtime/types.ts";
 import { loadInterpreter } from "../../../api/registry.ts";
 import { bytesOf } from "../../../support/compare.ts";
 import { quote } from "../../../support/literal.ts";
-import { mapConcurrently } from "../../../support/threads/concurrently.ts";
 import type { OutsideResult } from "../../testing/outside-interpreter.ts";
 import type { OutsideCommand } from "../outside-command.ts";
 import { type Difference, symptomOf, type Trial } from "../trial.ts";
@@ -62,7 +63,7 @@ export async function probe(
   const trials = probes.map(({ program, input = "" }) => {
     return { target, dialect, program: bytesOf(program), input: bytesOf(input) };
   });
-  const runs = await mapConcurrently(trials, jobs, (trial) => command.run(trial.program, trial.input));
+  const runs = await pMap(trials, (trial) => command.run(trial.program, trial.input), { concurrency: jobs });
   const [traits, faults, avoided] = [[] as Trait[], [] as ProbedFault[], [] as string[]];
   let runsCompiled = true;
   for (const [index, each] of probes.entries()) {
