@@ -1,11 +1,12 @@
 import { counted, grouped, table } from "../support/format.ts";
 import { quote } from "../support/literal.ts";
-import type { Tally } from "../tools/fuzz/campaign.ts";
+import type { Reach, Tally } from "../tools/fuzz/campaign.ts";
 import type { Finding, FuzzOptions, FuzzReport, Replayed } from "../tools/fuzz/index.ts";
 import { listingOf } from "../tools/fuzz/listing.ts";
 import type { Profile } from "../tools/fuzz/probes/profile.ts";
 
 const MOST_LINES = 40;
+const MOST_LISTED = 10;
 const WIDTH = 100;
 const ENDINGS: Partial<Record<FuzzReport["endedBy"], string>> = {
   time: "Time ran out. ",
@@ -48,19 +49,41 @@ function shellWord(text: string): string {
   return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-export function renderSummary({ generators, findings, programs, seed, endedBy }: FuzzReport): string {
+export function renderSummary(report: FuzzReport): string {
+  const { generators, reach, skipped, findings, programs, seed, endedBy } = report;
   const found = counted(findings.length, "finding");
   if (endedBy === "probes") return `${found} from the probes.\n`;
   const groups = findings.map(({ name, count }) => [`  ${name}`, counted(count, "program")]);
   const repeat = programs > 0 ? ` Repeat with --seed ${seed} --runs ${programs}.` : "";
   return [
     ...generators.filter((tally) => tally.programs > 0).map(renderTally),
+    reach ? renderReach(reach) : "",
+    skipped.length > 0 ? renderSkipped(skipped) : "",
     groups.length > 0 ? `Findings, and how many programs showed each:\n${table(groups, "lr")}` : "",
     `${ENDINGS[endedBy] ?? ""}${found} in ${counted(programs, "program")}.${repeat}\n`,
   ].join("");
 }
 
-function renderTally({ language, programs, discarded, partial, comparisons, features }: Tally): string {
+function renderReach(reach: Reach): string {
+  const pairs = Object.keys(reach);
+  const never = pairs.filter((pair) => reach[pair] === 0);
+  const shown = [...never.slice(0, MOST_LISTED).map((pair) => `(${pair})`), ...more(never.length)];
+  const heading = `Reach: ${pairs.length - never.length} of ${pairs.length} pairs of constructs\n`;
+  return heading + (never.length > 0 ? listed("never reached:", shown) : "");
+}
+
+function renderSkipped(skipped: FuzzReport["skipped"]): string {
+  const lines = skipped.slice(0, MOST_LISTED).map(({ file, reason }) => `${file}: ${reason}`);
+  const list = [...lines, ...more(skipped.length)].map((line) => `  ${line.replace(/\p{Cc}/gu, " ")}\n`);
+  return `Left out of the corpus:\n${list.join("")}`;
+}
+
+function more(count: number): string[] {
+  return count > MOST_LISTED ? [`and ${grouped(count - MOST_LISTED)} more, which --json lists`] : [];
+}
+
+function renderTally(tally: Tally): string {
+  const { generator, language, programs, discarded, partial, comparisons, features } = tally;
   const names = Object.keys(features);
   const [used, unused] = [true, false].map((wanted) => names.filter((name) => features[name] > 0 === wanted));
   const counts = [
@@ -69,6 +92,8 @@ function renderTally({ language, programs, discarded, partial, comparisons, feat
     ...(partial > 0 ? [`${grouped(partial)} run on only some targets`] : []),
     `${counted(comparisons, "run")} compared`,
   ].join(", ");
+  if (generator === "corpus")
+    return `corpus: ${counts}\n  varied ${used.length} of ${counted(names.length, "file")}\n`;
   const exercised = listed(`exercised, ${used.length} of ${names.length}:`, used);
   return `${language}: ${counts}\n${exercised}${unused.length > 0 ? listed("not exercised:", unused) : ""}`;
 }

@@ -1,8 +1,9 @@
+import { isatty } from "node:tty";
 import { type Command, Option } from "commander";
 import { TARGETS } from "../../backends/backend.ts";
 import { DIALECTS } from "../../runtime/types.ts";
 import { counted } from "../support/format.ts";
-import { print } from "../support/streams.ts";
+import { print, printError } from "../support/streams.ts";
 import { type FuzzOptions, fuzz, replayFindings } from "../tools/fuzz/index.ts";
 import { DEFAULT_BOUNDS, DEFAULT_MAX_FINDINGS, GENERATORS, type Progress } from "../tools/fuzz/options.ts";
 import { renderFinding, renderProfile, renderReplays, renderSummary } from "./fuzz-report.ts";
@@ -10,7 +11,8 @@ import { examples, jobsOption, nameOption, seconds, targetOption, wholeNumber } 
 import { FAILURE_STATUS, failWith, printJson } from "./outcome.ts";
 import { showProgress } from "./progress.ts";
 
-interface Flags extends FuzzOptions {
+interface Flags extends Omit<FuzzOptions, "corpus"> {
+  readonly corpus?: string[] | false;
   readonly time?: number;
   readonly replay?: string[];
   readonly json?: boolean;
@@ -18,11 +20,16 @@ interface Flags extends FuzzOptions {
 
 const INTERRUPTED_STATUS = 130;
 const PROGRESS_MILLISECONDS = 250;
+/** With no terminal, progress is a line at 10, 20, 40 and 80 seconds, and then one a minute. */
+const FIRST_LINE_SECONDS = 10;
+const MOST_SECONDS_BETWEEN_LINES = 60;
 /** A finding's record says what it is tried on, and a replay generates nothing. */
 const NOT_FOR_REPLAY = [
   "target",
   "dialect",
   "generator",
+  "corpus",
+  "keep",
   "probeOnly",
   "seed",
   "runs",
@@ -46,6 +53,9 @@ export function define(command: Command): void {
     )
     .option("--probe-only", "print the interpreter's profile, and stop")
     .addOption(nameOption("--generator <kind>", "generator", GENERATORS, "use only one kind of program"))
+    .option("--corpus <paths...>", "also vary these Eso programs (default: the package's examples)")
+    .option("--no-corpus", "vary no programs")
+    .option("--keep <folder>", "write every program that is tried, with its cases, for esoc test")
     .option("--seed <n>", "repeat a run (default: a random seed)", wholeNumber)
     .option(
       "--runs <n>",
@@ -69,13 +79,14 @@ export function define(command: Command): void {
         "esoc fuzz --target whitespace --against './my-ws {}'",
         "esoc fuzz --target brainfuck --against 'beef {}' --probe-only",
         "esoc fuzz --replay fuzz-findings --against './my-ws {}'",
+        "esoc fuzz --corpus my-programs --time 600",
         "esoc fuzz --seed 7 --time 600      # esoc's own compiler and interpreters",
       ),
     )
     .action((flags: Flags) => (flags.replay ? replay(flags.replay, flags) : search(flags)));
 }
 
-async function search({ time, json, ...flags }: Flags): Promise<void> {
+async function search({ time, json, corpus, ...flags }: Flags): Promise<void> {
   const interrupt = new AbortController();
   // A wrapper such as npx passes a signal on, so one Ctrl-C can come twice, and the listeners stay.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interrupt.abort());
@@ -85,11 +96,17 @@ async function search({ time, json, ...flags }: Flags): Promise<void> {
   };
   let progress: Progress | undefined;
   const opening = flags.against === undefined ? "starting" : "probing";
+  let nextLogged = FIRST_LINE_SECONDS;
   const ticker = setInterval(() => {
-    showProgress(`${Math.floor(process.uptime())} s: ${progress ? progressText(progress) : opening}`);
+    const line = `${Math.floor(process.uptime())} s: ${progress ? progressText(progress) : opening}`;
+    showProgress(line);
+    if (process.uptime() < nextLogged || isatty(2)) return;
+    printError(`${line}\n`);
+    nextLogged += Math.min(nextLogged, MOST_SECONDS_BETWEEN_LINES);
   }, PROGRESS_MILLISECONDS);
   const report = await fuzz({
     ...flags,
+    corpus: corpus === false ? [] : corpus,
     seconds: time,
     signal: interrupt.signal,
     onProgress: (latest) => {

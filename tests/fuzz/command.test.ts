@@ -31,11 +31,11 @@ describe("our own code", () => {
     expect({ findings, status, stderr, endedBy }).toEqual({
       findings: [],
       status: 0,
-      stderr: "",
+      stderr: expect.stringMatching(/^(?:\d+ s: .*\n)*$/),
       endedBy: "runs",
     });
     expect(generators.map(({ language, comparisons }) => comparisons > 0 && language)).toEqual([
-      ...["eso", "brainfuck", "befunge98", "whitespace", "shakespeare", "unlambda"],
+      ...["eso", "brainfuck", "befunge98", "whitespace", "shakespeare", "unlambda", "eso"],
     ]);
     expect(readdirSync(space.folder)).toEqual([]);
   });

@@ -14,7 +14,8 @@ import { bytesOf } from "../../src/support/compare.ts";
 import { Dice } from "../../src/support/dice.ts";
 import { UsageError } from "../../src/support/errors.ts";
 import { quote } from "../../src/support/literal.ts";
-import { esoLane, nativeLane } from "../../src/tools/fuzz/lanes.ts";
+import { esoLane } from "../../src/tools/fuzz/eso-lanes.ts";
+import { nativeLane } from "../../src/tools/fuzz/lanes.ts";
 
 const RUNS = Number(process.env.ESOC_RUNS ?? 120);
 const SAMPLES = Math.ceil(RUNS / 20);

@@ -16,6 +16,7 @@ export class Blame {
 
   /** The likeliest feature first, and then others that are not everyday ones. */
   suspects(lane: Lane, features: readonly string[]): string[] {
+    if (features.length < 2) return [...features];
     const shares = obtain(this.shares, lane, () => sharesOf(lane));
     const shareOf = (feature: string): number =>
       (shares.get(feature) ?? 0) * (lane.corners.includes(feature) ? CORNER_DISCOUNT : 1);

@@ -7,13 +7,17 @@ import { Dice } from "../../support/dice.ts";
 import { Blame, named } from "./blame.ts";
 import type { Variation } from "./eso/variations.ts";
 import { describe, type Finding, nameOf } from "./finding.ts";
+import { keep } from "./keep.ts";
 import type { Case, Lane } from "./lanes.ts";
 import type { Panel } from "./panel.ts";
+import { PAIRS } from "./reach/constructs.ts";
+import { reachOf } from "./reach/trace.ts";
 import { type Failure, type Origin, Shrinker } from "./shrink.ts";
-import { isDifference, type Setup, trialOf } from "./trial.ts";
+import { isDifference, type Series, type Setup, trialOf } from "./trial.ts";
 
 /** What one generator's programs came to. */
 export interface Tally {
+  readonly generator: Lane["generator"];
   readonly language: Lane["language"];
   programs: number;
   /** Programs on which nothing was judged. */
@@ -26,6 +30,9 @@ export interface Tally {
   readonly features: Record<string, number>;
 }
 
+/** For each pair of a construct and a context, how many of the Eso programs that were judged reached it. */
+export type Reach = Record<string, number>;
+
 export interface Plan {
   readonly seed: number;
   readonly runs: number;
@@ -37,13 +44,17 @@ export interface Plan {
   /** Whether an outside interpreter is on trial. */
   readonly outside: boolean;
   readonly panel: Panel;
+  /** A folder for every program. */
+  readonly keep?: string;
   onFinding(finding: Finding): void;
   onProgress(programs: number, shrinking: boolean): void;
 }
 
 interface Attempt {
   readonly lane: Lane;
-  readonly features: readonly string[];
+  readonly drawn: Case;
+  /** On the first target, with each input. */
+  readonly trials: Series;
   /** For each target. */
   readonly comparisons: number[];
   /** At most one for each target. */
@@ -58,6 +69,7 @@ const RECOUNTED_SHARE = 0.25;
 export class Campaign {
   programs = 0;
   readonly tallies = new Map<Lane, Tally>();
+  readonly reach: Reach = Object.fromEntries([...PAIRS.keys()].map((pair) => [pair, 0]));
   private readonly found: { readonly lane: Lane; readonly finding: Finding }[] = [];
   private readonly blame = new Blame();
   private rota: readonly Lane[];
@@ -69,6 +81,7 @@ export class Campaign {
     for (const lane of plan.rota) {
       const features = Object.fromEntries(lane.features.map((feature) => [feature, 0]));
       this.tallies.set(lane, {
+        generator: lane.generator,
         language: lane.language,
         programs: 0,
         discarded: 0,
@@ -105,9 +118,10 @@ export class Campaign {
       const without = this.leftOut(lane, new Dice("recount", index).chance(RECOUNTED_SHARE));
       const draw = lane.draw(this.plan.seed, index);
       const drawn = draw.first(without).value;
-      const attempt: Attempt = { lane, features: drawn.features, comparisons: [], failures: [] };
       const cases = distinctCases(drawn, draw.variations(drawn));
-      const all = await askAll(draw.setups.map((setup) => cases.map(({ varied }) => trialOf(setup, varied))));
+      const series = draw.setups.map((setup) => cases.map(({ varied }) => trialOf(setup, varied)));
+      const attempt: Attempt = { lane, drawn, trials: series[0], comparisons: [], failures: [] };
+      const all = await askAll(series);
       for (const [place, judgements] of all.entries()) {
         attempt.comparisons.push(judgements.filter((judgement) => judgement !== "discarded").length);
         const difference = judgements.at(-1);
@@ -127,14 +141,19 @@ export class Campaign {
     return new Set([...(lane.language === "eso" ? [] : this.plan.avoided), ...blamed]);
   }
 
-  private async record({ lane, features, comparisons, failures }: Attempt): Promise<void> {
+  private async record({ lane, drawn, trials, comparisons, failures }: Attempt): Promise<void> {
     const tally = this.tallies.get(lane) as Tally;
     this.programs++;
     tally.programs++;
     const total = comparisons.reduce((sum, count) => sum + count, 0);
     tally.comparisons += total;
     if (total === 0) tally.discarded++;
-    else for (const feature of features) tally.features[feature]++;
+    else for (const feature of drawn.features) tally.features[feature]++;
+    if (total > 0 && lane.language === "eso") for (const pair of reachOf(drawn)) this.reach[pair]++;
+    const { keep: folder, seed } = this.plan;
+    if (folder !== undefined) {
+      await keep(folder, `${lane.generator}-${seed}-${String(this.programs).padStart(6, "0")}`, trials);
+    }
     if (total > 0 && comparisons.includes(0)) tally.partial++;
     for (const { setup, failure, origin } of failures) {
       if (this.found.length >= this.plan.maxFindings || this.countedAsLike(lane, setup, failure)) continue;
@@ -145,7 +164,8 @@ export class Campaign {
   /** A failure is like a finding on the same target if it has the feature that the finding is put down to. */
   private countedAsLike(lane: Lane, { target }: Setup, { drawn, difference }: Failure): boolean {
     const like = this.found.find(({ lane: its, finding }) => {
-      if (its !== lane || finding.target !== target || finding.subject !== difference.subject) return false;
+      if (its !== lane || finding.subject !== difference.subject) return false;
+      if (finding.target !== target && finding.subject !== "front end") return false;
       if (finding.feature === undefined) return finding.symptom === difference.symptom;
       return drawn.features.includes(finding.feature);
     });

@@ -1,18 +1,17 @@
 /** A lane is a generator of programs, with the machines that they are tried on. */
 import { Arbitrary, type Random, Stream, sample, Value } from "fast-check";
-import type { Target } from "../../../backends/backend.ts";
-import { OPTIMIZATION_LEVELS } from "../../../ir/target-traits.ts";
+import { obtain } from "../../../ir/obtain.ts";
 import type { Dialect, Language } from "../../../runtime/types.ts";
 import { Dice } from "../../support/dice.ts";
-import { ESO_FEATURES, esoCases } from "./eso/index.ts";
-import { someVariations, type Variation } from "./eso/variations.ts";
+import type { Variation } from "./eso/variations.ts";
 import { befunge98Generator } from "./native/befunge98.ts";
 import { brainfuckGenerator } from "./native/brainfuck.ts";
 import type { NativeCase, NativeGenerator } from "./native/generator.ts";
 import { shakespeareGenerator } from "./native/shakespeare.ts";
 import { unlambdaGenerator } from "./native/unlambda.ts";
 import { whitespaceGenerator } from "./native/whitespace.ts";
-import type { Setup } from "./trial.ts";
+import type { Generator } from "./options.ts";
+import type { Setup, Trial } from "./trial.ts";
 
 export const NATIVE_GENERATORS: Readonly<Record<Language, NativeGenerator>> = {
   brainfuck: brainfuckGenerator,
@@ -22,7 +21,7 @@ export const NATIVE_GENERATORS: Readonly<Record<Language, NativeGenerator>> = {
   unlambda: unlambdaGenerator,
 };
 
-export type Case = NativeCase;
+export type Case = NativeCase & Pick<Trial, "mostSteps">;
 
 /** What one seed chooses. */
 export interface Draw {
@@ -35,73 +34,28 @@ export interface Draw {
 }
 
 export interface Lane {
+  readonly generator: Generator;
   readonly language: Language | "eso";
   readonly features: readonly string[];
   readonly corners: readonly string[];
-  draw(...seed: number[]): Draw;
+  /** Within a run, a program may depend on those before it, so indexes must first come in order. */
+  draw(seed: number, index?: number): Draw;
 }
 
-const CR = 13;
-const CHECKED_SHARE = 0.25;
-/** A back end's searches take most of its time, and any effort must give a right program. */
-const LOW_EFFORT = 0.01;
-const FULL_EFFORT_SHARE = 0.02;
-const VARIATIONS = 6;
-const ESO_SIZES = [2, 3, 4, 4, 6, 8, 12];
-/** Plain builds go through the fewest passes, so they get the fewest programs. */
-const LEVELS = [...OPTIMIZATION_LEVELS, "speed", "size"] as const;
 /** One in this many of fast-check's choices is a small or extreme value. */
 const BIASES = [2, 3, 6, undefined];
-
-/**
- * Each program goes to every target, in one of the target's dialects and at one level. `portable` programs get
- * only ASCII with no CR, which is all that reaches an interpreter that reads text.
- */
-export function esoLane(dialectsOf: ReadonlyMap<Target, readonly Dialect[]>, portable = false): Lane {
-  const unportable = portable ? ["high bytes"] : [];
-  return {
-    language: "eso",
-    features: ESO_FEATURES,
-    corners: [],
-    draw(...seed) {
-      const dice = new Dice(...seed);
-      const [checked, size] = [dice.chance(CHECKED_SHARE), dice.pick(ESO_SIZES)];
-      const setups = [...dialectsOf].map(([target, dialects]) => {
-        const own = new Dice(...seed, target);
-        const build = {
-          optimize: own.pick(LEVELS),
-          checked,
-          effort: own.chance(FULL_EFFORT_SHARE) ? 1 : LOW_EFFORT,
-        };
-        return { target, dialect: own.pick(dialects), build };
-      });
-      const cases: Draw["cases"] = (without) =>
-        esoCases({ size, faults: checked, without: [...without, ...unportable] }).map((drawn) => {
-          const input = portable ? drawn.input.filter((byte) => byte !== CR) : drawn.input;
-          return { program: new TextEncoder().encode(drawn.source), input, features: drawn.features };
-        });
-      const variations: Draw["variations"] = ({ program, input }) =>
-        someVariations(
-          new Dice(...seed, "input"),
-          new TextDecoder().decode(program),
-          input,
-          portable ? 0 : VARIATIONS,
-        );
-      return { ...drawOf(dice, setups, cases), variations };
-    },
-  };
-}
 
 export function nativeLane(target: Language, dialects: readonly Dialect[]): Lane {
   const generator = NATIVE_GENERATORS[target];
   // Putting an arbitrary together costs more than drawing from it.
   const made = new Map<string, Arbitrary<Case>>();
   return {
+    generator: "native",
     language: target,
     features: [...new Set(dialects.flatMap((dialect) => generator.features(dialect)))],
     corners: generator.corners ?? [],
     draw(...seed) {
-      const dice = new Dice(...seed);
+      const dice = new Dice(...(seed as number[]));
       const dialect = dice.pick(dialects);
       return drawOf(dice, [{ target, dialect }], (without) => {
         const key = JSON.stringify([dialect, ...without]);
@@ -113,10 +67,13 @@ export function nativeLane(target: Language, dialects: readonly Dialect[]): Lane
   };
 }
 
-function drawOf(dice: Dice, setups: readonly Setup[], cases: Draw["cases"]): Draw {
+export function drawOf(dice: Dice, setups: readonly Setup[], cases: Draw["cases"]): Draw {
   const [seed, bias] = [dice.int(0, 2 ** 31 - 1), dice.pick(BIASES)];
+  const drawn = new Map<string, Value<Case>>();
   const first: Draw["first"] = (without) =>
-    sample(new WithContext(cases(without), bias), { seed, numRuns: 1 })[0];
+    obtain(drawn, JSON.stringify([...without]), () => {
+      return sample(new WithContext(cases(without), bias), { seed, numRuns: 1 })[0];
+    });
   return { setups, cases, first, variations: () => [] };
 }
 

@@ -7,7 +7,8 @@ import { jobsFor } from "../../support/threads/pool.ts";
 import type { Finding } from "./finding.ts";
 import type { Profile } from "./probes/profile.ts";
 
-export const GENERATORS = ["eso", "native"] as const;
+export const GENERATORS = ["eso", "corpus", "native"] as const;
+export type Generator = (typeof GENERATORS)[number];
 /** With neither `runs` nor `seconds`, a run ends at whichever of these comes first. */
 export const DEFAULT_BOUNDS = { runs: 2000, seconds: 60 } as const;
 export const DEFAULT_MAX_FINDINGS = 20;
@@ -21,8 +22,12 @@ export interface FuzzOptions {
   readonly against?: string;
   /** Stop once the outside interpreter has been probed. */
   readonly probeOnly?: boolean;
-  /** The default is both. */
-  readonly generator?: (typeof GENERATORS)[number];
+  /** The default is all. `eso` is generated programs and variations of the corpus, and `corpus` only those. */
+  readonly generator?: Generator;
+  /** Files and folders of Eso programs to vary. The default is the package's examples, and `[]` is none. */
+  readonly corpus?: readonly string[];
+  /** A folder for every program that is tried, with its cases. */
+  readonly keep?: string;
   /** The default is a random one, which the report gives. */
   readonly seed?: number;
   /** How many programs to generate. */
@@ -75,6 +80,7 @@ export function settingsOf(options: FuzzOptions): Settings {
     ? undefined
     : chooseDialect(options.dialect, target === "all" ? undefined : target);
   const generator = options.generator && chooseName("generator", GENERATORS, options.generator);
+  checkCorpus(options.corpus, generator);
   const bounded = options.runs !== undefined || options.seconds !== undefined;
   const { runs = Number.POSITIVE_INFINITY, seconds } = bounded ? options : DEFAULT_BOUNDS;
   return {
@@ -88,6 +94,18 @@ export function settingsOf(options: FuzzOptions): Settings {
     maxFindings,
     jobs: jobsFor(options.jobs),
   };
+}
+
+function checkCorpus(corpus: FuzzOptions["corpus"], generator: Generator | undefined): void {
+  if (corpus === undefined) return;
+  if (!Array.isArray(corpus) || corpus.some((path) => typeof path !== "string")) {
+    throw new UsageError("the corpus is a list of paths");
+  }
+  if (corpus.length === 0 && generator === "corpus")
+    throw new UsageError("--generator corpus needs a corpus");
+  if (corpus.length > 0 && generator === "native") {
+    throw new UsageError("a corpus is of Eso programs, which --generator native leaves out");
+  }
 }
 
 /** An unusable bound must not pass for no bound. */

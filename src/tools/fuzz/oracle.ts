@@ -6,6 +6,7 @@ import type { Groundwork } from "../../../runtime/session.ts";
 import type { Limits, RunOptions, RunResult } from "../../../runtime/types.ts";
 import { loadBackend, loadRunner } from "../../api/registry.ts";
 import { messageOf } from "../../support/errors.ts";
+import { utf8Of } from "../../support/literal.ts";
 import { EsoProgram, type Meaning } from "./eso-program.ts";
 import {
   type Difference,
@@ -27,6 +28,15 @@ const STEPS_TO_A_STEP: Readonly<Record<Target, number>> = {
   whitespace: 10_000,
   shakespeare: 10_000,
   unlambda: 200_000,
+  wasm: 0,
+};
+/** Some seconds' worth. A run that is right so far, and too short to count as a hang, is then given up. */
+const MOST_TARGET_STEPS: Readonly<Record<Target, number>> = {
+  brainfuck: 10_000_000_000,
+  befunge98: 200_000_000,
+  whitespace: 200_000_000,
+  shakespeare: 200_000_000,
+  unlambda: 500_000_000,
   wasm: 0,
 };
 const WASM_SECONDS = 5;
@@ -87,8 +97,14 @@ async function compiledReference(
   let code: Uint8Array | undefined;
   try {
     const program = await EsoProgram.of(new TextDecoder().decode(trial.program));
-    meaning = program.meaningOn(input);
+    meaning = program.meaningOn(input, trial.mostSteps);
+    if (meaning?.lowered) {
+      const { output: expected, lowered: actual, fault } = meaning;
+      return { subject: "front end", symptom: "wrong output", expected, actual, fault };
+    }
     if (!meaning || (meaning.fault && !build.checked)) return "discarded";
+    if (target === "shakespeare" && [input, meaning.printed].some((bytes) => utf8Of(bytes) === undefined))
+      return "discarded";
     const highBytes = [input, meaning.output].some((bytes) => bytes.some((byte) => byte > 127));
     code = await program.codeFor({ target, dialect, build }, { highBytes, memory });
   } catch (thrown) {
@@ -96,14 +112,17 @@ async function compiledReference(
   }
   if (!code) return "discarded";
   const { output, fault, steps } = meaning;
+  const hanging = (steps + 100) * STEPS_TO_A_STEP[target];
   const limits =
     target === "wasm"
       ? { ...limitsFor(output), seconds: WASM_SECONDS }
-      : limitsFor(output, (steps + 100) * STEPS_TO_A_STEP[target]);
+      : limitsFor(output, Math.min(hanging, MOST_TARGET_STEPS[target]));
   const options = { limits, strict: dialect === "standard" };
   const run = await runOn(trial, code, options, groundworkFor(code));
   const wrong = differenceFrom(output, run, "compiler");
   if (!wrong) return { code, output, steps: run.steps, fault };
+  const isSlow = run.error?.limit === "steps" && hanging > MOST_TARGET_STEPS[target];
+  if (isSlow && Buffer.compare(run.output, output.subarray(0, run.output.length)) === 0) return "discarded";
   if (!memory && ranOutOfRoom(wrong)) return compiledReference(trial, build, AMPLE_ROOM);
   if (target === "wasm") return { ...wrong, fault };
   const patience = { ...limits, steps: Math.min(limits.steps ?? 0, 20 * MOST_NATIVE_STEPS) };

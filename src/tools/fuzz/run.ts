@@ -2,7 +2,8 @@
 import type { Target } from "../../../backends/backend.ts";
 import type { Dialect } from "../../../runtime/types.ts";
 import { UsageError } from "../../support/errors.ts";
-import { Campaign, type Tally } from "./campaign.ts";
+import { Campaign, type Reach, type Tally } from "./campaign.ts";
+import type { Skipped } from "./corpus/load.ts";
 import { describe, type Finding, nameOf } from "./finding.ts";
 import { type FuzzOptions, type Settings, settingsOf } from "./options.ts";
 import { OutsideCommand } from "./outside-command.ts";
@@ -21,16 +22,21 @@ export interface FuzzReport {
   /** Present with `against`, unless the run ended before the probes did. */
   readonly profile?: Profile;
   readonly generators: readonly Tally[];
+  /** Present if Eso programs were tried. */
+  readonly reach?: Reach;
+  /** The files of the corpus that were of no use. */
+  readonly skipped: readonly Skipped[];
   readonly findings: readonly Finding[];
 }
 
 export async function runFuzzer(options: FuzzOptions): Promise<FuzzReport> {
   const settings = settingsOf(options);
-  const { target, dialect, against, seed, jobs, timeout, out } = settings;
+  const { target, dialect, against, seed, jobs, timeout, out, keep } = settings;
   const stopper = new Stopper(settings.seconds, options.signal);
   const { signal } = stopper;
   const findings: Finding[] = [];
   let profile: Profile | undefined;
+  let skipped: readonly Skipped[] = [];
   let campaign: Campaign | undefined;
   const onFinding = (finding: Finding): void => {
     if (out !== undefined) finding.file = saveFinding(out, finding);
@@ -38,8 +44,9 @@ export async function runFuzzer(options: FuzzOptions): Promise<FuzzReport> {
     options.onFinding?.(finding);
   };
   await stopper.during(async () => {
-    if (out !== undefined) checkWritable(out);
+    for (const folder of [out, keep]) if (folder !== undefined) checkWritable(folder);
     const lanes = await lanesFor(settings);
+    skipped = lanes.skipped;
     const command =
       against === undefined ? undefined : new OutsideCommand(against, target as Target, timeout, signal);
     let probed: Probed | undefined;
@@ -61,10 +68,11 @@ export async function runFuzzer(options: FuzzOptions): Promise<FuzzReport> {
       seed,
       runs: settings.runs,
       maxFindings: settings.maxFindings - findings.length,
-      rota: rotaOf(skipEso ? { native: lanes.native } : lanes, command !== undefined),
+      rota: rotaOf(skipEso ? { ...lanes, eso: [] } : lanes, command !== undefined),
       avoided: probed?.avoided ?? [],
       outside: command !== undefined,
       panel: new Panel({ size: jobs, command, timeout, signal }),
+      keep,
       onFinding,
       onProgress: (programs, shrinking) =>
         options.onProgress?.({ programs, findings: findings.length, shrinking }),
@@ -75,7 +83,11 @@ export async function runFuzzer(options: FuzzOptions): Promise<FuzzReport> {
   if (out !== undefined) for (const finding of findings) if (finding.count > 1) saveFinding(out, finding);
   const programs = campaign?.programs ?? 0;
   const endedBy = stopper.cause ?? (campaign ? (programs < settings.runs ? "findings" : "runs") : "probes");
-  return { seed, programs, endedBy, profile, generators: [...(campaign?.tallies.values() ?? [])], findings };
+  const generators = [...(campaign?.tallies.values() ?? [])];
+  const reach = generators.some((tally) => tally.language === "eso" && tally.programs > 0)
+    ? campaign?.reach
+    : undefined;
+  return { seed, programs, endedBy, profile, generators, reach, skipped, findings };
 }
 
 async function profileOf(command: OutsideCommand, settings: Settings): Promise<Probed> {

@@ -28,6 +28,7 @@ const RECORD = z.object({
   subject: z.enum(SUBJECTS),
   target: z.enum(TARGETS),
   dialect: z.enum(DIALECTS),
+  mostSteps: z.number().int().positive().optional(),
   build: z
     .object({
       optimize: z.enum(OPTIMIZATION_LEVELS),

@@ -4,16 +4,21 @@ import { DIALECTS, type Dialect } from "../../../runtime/types.ts";
 import { chooseBackend } from "../../api/build.ts";
 import { loadInterpreter, loadRunner } from "../../api/registry.ts";
 import { UsageError } from "../../support/errors.ts";
-import { esoLane, type Lane, nativeLane } from "./lanes.ts";
+import { exampleCorpus, readCorpus, type Skipped } from "./corpus/load.ts";
+import { corpusLane, esoLane, type Machines } from "./eso-lanes.ts";
+import { type Lane, nativeLane } from "./lanes.ts";
 import type { Settings } from "./options.ts";
 
 export interface Lanes {
-  readonly eso?: Lane;
+  readonly eso: readonly Lane[];
   readonly native: readonly Lane[];
+  /** The files of the corpus that are of no use. */
+  readonly skipped: readonly Skipped[];
 }
 
 /** Throws `UsageError` if there are none. */
-export async function lanesFor({ target, dialect, generator, against }: Settings): Promise<Lanes> {
+export async function lanesFor(settings: Settings): Promise<Lanes> {
+  const { target, dialect, generator, keep } = settings;
   if (target !== "all" && dialect) await loadRunner(target, dialect);
   const wanted = dialect ? [dialect] : DIALECTS;
   const compiled = new Map<Target, Dialect[]>();
@@ -26,7 +31,9 @@ export async function lanesFor({ target, dialect, generator, against }: Settings
     }
     const interpreter = await loadInterpreter(each);
     const dialects = wanted.filter((name) => interpreter.dialects[name]);
-    if (generator !== "eso" && dialects.length > 0) native.push(nativeLane(each, dialects));
+    // A kept program does not say its dialect, so all of a folder's have the same one.
+    const own = keep === undefined ? dialects : dialects.slice(0, 1);
+    if ((generator ?? "native") === "native" && own.length > 0) native.push(nativeLane(each, own));
     const buildable = generator === "native" ? [] : await buildableAmong(each, dialects);
     if (buildable.length > 0) compiled.set(each, buildable);
   }
@@ -35,7 +42,18 @@ export async function lanesFor({ target, dialect, generator, against }: Settings
       `there are no ${generator} programs for ${target}${dialect ? ` in ${dialect}` : ""}`,
     );
   }
-  return { eso: compiled.size > 0 ? esoLane(compiled, against !== undefined) : undefined, native };
+  return { native, ...(compiled.size > 0 ? await esoLanes(compiled, settings) : { eso: [], skipped: [] }) };
+}
+
+async function esoLanes(
+  machines: Machines,
+  { generator, corpus, against }: Settings,
+): Promise<Omit<Lanes, "native">> {
+  const portable = against !== undefined;
+  const generated = generator === "corpus" ? [] : [esoLane(machines, portable)];
+  if (corpus?.length === 0) return { eso: generated, skipped: [] };
+  const { specimens, skipped } = corpus ? await readCorpus(corpus) : exampleCorpus();
+  return { eso: [...generated, corpusLane(machines, specimens, portable)], skipped };
 }
 
 async function buildableAmong(target: Target, dialects: readonly Dialect[]): Promise<Dialect[]> {
@@ -52,10 +70,11 @@ async function buildableAmong(target: Target, dialects: readonly Dialect[]): Pro
 }
 
 /** Eso programs cost far more than native ones, so there are fewer. */
-export function rotaOf({ eso, native }: Lanes, outside: boolean): Lane[] {
-  if (!eso || native.length === 0) return eso ? [eso] : [...native];
+export function rotaOf({ eso, native }: Omit<Lanes, "skipped">, outside: boolean): Lane[] {
+  if (eso.length === 0 || native.length === 0) return [...eso, ...native];
   const turns = (lanes: readonly Lane[], count: number): Lane[] =>
     Array.from({ length: Math.ceil(count / lanes.length) }, () => lanes).flat();
   // A native program shows an interpreter's fault more plainly, so those have the first chance.
-  return outside ? [...turns(native, 180), ...turns([eso], 20)] : [eso, ...turns(native, 10)];
+  if (outside) return [...turns(native, 180), ...turns(eso, 20)];
+  return eso.flatMap((lane) => [lane, ...turns(native, 10)]);
 }

@@ -19,13 +19,15 @@ export interface Setup {
 export interface Trial extends Setup {
   readonly program: Uint8Array;
   readonly input: Uint8Array;
+  /** For a long Eso program: how many steps of the evaluator it may take. */
+  readonly mostSteps?: number;
 }
 
-export const SUBJECTS = ["compiler", "fast path", "interpreter"] as const;
+export const SUBJECTS = ["front end", "compiler", "fast path", "interpreter"] as const;
 export const SYMPTOMS = ["wrong output", "wrong step count", "crash", "hang"] as const;
 
 export interface Difference {
-  /** What is at fault: our compiler, one of our interpreters' fast paths, or the outside interpreter. */
+  /** What is at fault: our front end, the rest of our compiler, one of our interpreters' fast paths, or the outside interpreter. */
   readonly subject: (typeof SUBJECTS)[number];
   readonly symptom: (typeof SYMPTOMS)[number];
   readonly expected: Uint8Array;
@@ -74,6 +76,6 @@ export function symptomOf({ verdict, error }: Pick<RunResult, "verdict" | "error
   return verdict === "timeout_error" ? "hang" : "crash";
 }
 
-export function trialOf(setup: Setup, { program, input }: Pick<Trial, "program" | "input">): Trial {
-  return { ...setup, program, input };
+export function trialOf(setup: Setup, { program, input, mostSteps }: Omit<Trial, keyof Setup>): Trial {
+  return { ...setup, program, input, ...(mostSteps && { mostSteps }) };
 }

@@ -90,6 +90,15 @@ export function below(scope: Scope, limit: number): Code {
   return infix(source.code, "%", fixed("int", limit));
 }
 
+/** The same, but mostly 2 or more, since much that goes wrong in a loop or a recursion needs a second round. */
+export function rounds(scope: Scope, limit: number): Code {
+  const { dice, writer } = scope;
+  if (dice.chance(scope.planted ? 0.05 : 0.4)) return below(scope, limit);
+  if (!writer.allows("%", "+") || dice.chance(0.4)) return fixed("int", dice.int(2, limit - 1));
+  const parity = infix(intValue(scope, 0).code, "%", fixed("int", 2));
+  return infix(parity, "+", fixed("int", limit - 2));
+}
+
 function operators(scope: Scope, like: Shape, depth: number): Maker<Value>[] {
   if (like.kind === "int") return intOperators(scope, depth);
   if (like.kind === "char") return [[4, () => toChar(scope, intValue(scope, depth)), "cast"]];
@@ -150,7 +159,7 @@ function comparison(scope: Scope, depth: number): Code {
   return infix(left.code, dice.pick(ORDERINGS), right.code);
 }
 
-function equality(scope: Scope, depth: number): Code {
+export function equality(scope: Scope, depth: number): Code {
   const place = somePlace(scope, (shape) => shape.kind !== "int");
   const left = place ? heldIn(place) : value(scope, someType(scope.writer), depth);
   const operator = scope.dice.pick(isString(left.shape) ? ORDERINGS : ORDERINGS.slice(0, 2));
@@ -211,7 +220,7 @@ function repeated(scope: Scope, like: ArrayShape, depth: number): Value {
 }
 
 /** Where code repeats, only a character is added, so that a string cannot keep doubling. */
-function joined(scope: Scope, like: ArrayShape, depth: number): Value {
+export function joined(scope: Scope, like: ArrayShape, depth: number): Value {
   const left = value(scope, like, depth);
   const right: Value =
     scope.repeats > 1 || scope.dice.chance(0.4) ? charValue(scope, 0) : value(scope, like, depth);

@@ -1,12 +1,12 @@
 /** Calls. A function is written at its first call, when the shapes of its arguments are known. */
 import { spanning, union } from "../../../../ir/range.ts";
 import { block, type Code, code, commas, featuring, nameOf, operand } from "./code.ts";
-import { below, fitting, value } from "./expressions.ts";
+import { fitting, rounds, value } from "./expressions.ts";
 import type { EsoFeature } from "./features.ts";
 import { literal, someType, typed } from "./literals.ts";
 import { shown } from "./output.ts";
 import { type Place, somePlace } from "./places.ts";
-import type { Scope, Signature, Variable } from "./scope.ts";
+import type { Planted, Scope, Signature, Variable } from "./scope.ts";
 import { admit, featuresOfType, fits, intShape, isScalar, type Shape, typeOf, type Value } from "./shapes.ts";
 import { declaration, statements } from "./statements.ts";
 
@@ -15,7 +15,7 @@ const DEPTH = "depth";
 /** Recursion goes no deeper than one less than this. */
 const DEPTH_LIMIT = 4;
 
-type Argument = Value | Place;
+export type Argument = Value | Place;
 
 /** A call that gives a value of the type of `like`. */
 export function call(scope: Scope, like: Shape, depth: number): Value | undefined {
@@ -28,7 +28,7 @@ export function callStatement(scope: Scope): Code | undefined {
   return made && code`${made.code};`;
 }
 
-interface Call {
+export interface Call {
   readonly code: Code;
   readonly result?: Shape;
 }
@@ -38,21 +38,26 @@ function someCall(scope: Scope, like: Shape | undefined, depth: number): Call | 
   const again = (signatures: readonly Signature[], deeper: boolean): Call | undefined => {
     const apt = signatures.filter(({ result }) => !like || (result && typeOf(result) === typeOf(like)));
     if (apt.length === 0) return undefined;
-    const callee = dice.pick(apt);
-    if (deeper && recursion) recursion.callsLeft--;
-    return invocation(scope, callee, laterArguments(scope, callee, depth), deeper);
+    return laterCall(scope, dice.pick(apt), depth, deeper);
   };
-  const mayRecurse = recursion !== undefined && recursion.callsLeft > 0 && !scope.inLoop;
+  const mayRecurse = recursion !== undefined && recursion.callsLeft > 0;
+  const deeper = mayRecurse && writer.allows("mutual recursion");
   const mayDefine = writer.budget > 0 && scope.nesting < MOST_NESTING;
   return writer.choose([
     [mayRecurse ? 6 : 0, () => again(recursion?.callees ?? [], true)],
     [scope.repeats <= 16 ? 3 : 0, () => again(writer.functions, false)],
-    [mayDefine ? 2 : 0, () => firstCall(scope, like, depth, mayRecurse && writer.allows("mutual recursion"))],
+    [mayDefine ? 2 : 0, () => firstCall(scope, { like, deeper }, depth)],
   ]);
 }
 
+/** A call of a function that is written, or with `deeper`, of one whose recursion this code is in. */
+export function laterCall(scope: Scope, callee: Signature, depth: number, deeper: boolean): Call {
+  if (deeper && scope.recursion) scope.recursion.callsLeft--;
+  return invocation(scope, callee, laterArguments(scope, callee, depth), deeper);
+}
+
 function invocation(scope: Scope, callee: Signature, args: readonly Argument[], deeper: boolean): Call {
-  const depth = deeper ? code`${nameOf(DEPTH)} - 1` : callee.recursive && below(scope, DEPTH_LIMIT);
+  const depth = deeper ? code`${nameOf(DEPTH)} - 1` : callee.recursive && rounds(scope, DEPTH_LIMIT);
   const [first, ...rest] = [...(depth ? [depth] : []), ...args.map((arg) => arg.code)];
   const asMethod = !depth && first !== undefined && scope.dice.chance(0.2);
   const node = asMethod
@@ -94,7 +99,7 @@ function laterArguments(scope: Scope, callee: Signature, depth: number): Argumen
   return args;
 }
 
-function firstArguments(scope: Scope, depth: number): Argument[] {
+export function firstArguments(scope: Scope, depth: number): Argument[] {
   const { dice, writer } = scope;
   const args: Argument[] = [];
   for (let left = dice.pick([0, 1, 1, 2, 2, 3]); left > 0; left--) {
@@ -117,12 +122,23 @@ function parameterShape({ shape }: Argument): Shape {
   return { ...shape, range: shape.kind === "int" ? union(shape.range, spanning(-20, 300)) : shape.range };
 }
 
-/** With `deeper`, the new function joins the caller's recursion, and may call back. */
-function firstCall(scope: Scope, like: Shape | undefined, depth: number, deeper: boolean): Call {
+/** What a new function is to be. What this leaves out is drawn. */
+export interface Outline {
+  /** The type of its result. */
+  readonly like?: Shape;
+  readonly args?: readonly Argument[];
+  readonly recursive?: boolean;
+  /** It joins the caller's recursion, and calls back. */
+  readonly deeper?: boolean;
+  readonly planted?: Planted;
+}
+
+export function firstCall(scope: Scope, outline: Outline, depth = 1): Call {
   const { dice, writer } = scope;
   writer.budget--;
-  const args = firstArguments(scope, depth);
-  const recursive = deeper || (writer.allows("recursion") && scope.repeats <= 4 && dice.chance(0.7));
+  const { like, deeper = false, planted, args = firstArguments(scope, depth) } = outline;
+  const { recursive = deeper || (writer.allows("recursion") && scope.repeats <= 4 && dice.chance(0.7)) } =
+    outline;
   const wanted = like ?? (dice.chance(0.2) ? someType(writer) : undefined);
   const name = writer.fresh("f");
   const params = args.map(parameterShape);
@@ -137,6 +153,7 @@ function firstCall(scope: Scope, like: Shape | undefined, depth: number, deeper:
     inLoop: false,
     walked: [...scope.walked, ...(scope.walked.length > 0 ? locals.map((local) => local.name) : [])],
     recursion: undefined,
+    planted: undefined,
   };
   // The result's shape starts as the base case's, and grows with every `return` that is written.
   const base = wanted && value(body, wanted, 0);
@@ -150,7 +167,7 @@ function firstCall(scope: Scope, like: Shape | undefined, depth: number, deeper:
   const callees = [signature, ...(deeper ? (scope.recursion?.callees ?? []) : [])];
   const recursion = recursive ? { callees, callsLeft: deeper ? 1 : dice.int(1, 2) } : undefined;
   const guard = recursive ? code`if ${DEPTH} <= 0 { return${base ? code` ${base.code}` : ""}; }\n` : code``;
-  const text = functionBody({ ...body, within: signature, recursion });
+  const text = functionBody({ ...body, within: signature, recursion, planted });
   const list = declared.map((param) => `${param.name}: ${typeOf(param.shape)}`).join(", ");
   const item = code`fn ${name}(${list})${wanted ? ` -> ${typeOf(wanted)}` : ""} {\n${guard}${text}}`;
   const features = params.flatMap(featuresOfType);
@@ -158,7 +175,7 @@ function firstCall(scope: Scope, like: Shape | undefined, depth: number, deeper:
   writer.items.set(name, { ...featuring(item, ...features), binds: declared.map((param) => param.name) });
   // One that can call back into an unfinished function is safe only with that function's own depth.
   if (!deeper) writer.functions.push(signature);
-  return invocation(scope, signature, args, deeper);
+  return invocation({ ...scope, planted }, signature, args, deeper);
 }
 
 function functionBody(scope: Scope): Code {
@@ -173,8 +190,7 @@ function functionBody(scope: Scope): Code {
 }
 
 function recursiveStep(scope: Scope, callee: Signature): Code {
-  if (scope.recursion) scope.recursion.callsLeft--;
-  const made = invocation(scope, callee, laterArguments(scope, callee, 1), true);
+  const made = laterCall(scope, callee, 1, true);
   if (!callee.result) return code`${made.code};`;
   return declaration(scope, typed(made.code, callee.result));
 }

@@ -1,6 +1,7 @@
 /** Random Eso programs with their input: well typed, small, and sure to end. */
 import { Arbitrary, type Random, Stream, Value } from "fast-check";
 import { Dice } from "../../../support/dice.ts";
+import type { Pair } from "../reach/constructs.ts";
 import { type Draft, featuresOf, inputOf, sourceOf } from "./code.ts";
 import { ESO_FEATURES, type EsoFeature } from "./features.ts";
 import { type DraftOptions, someDraft } from "./program.ts";
@@ -22,12 +23,14 @@ export interface EsoCaseOptions {
   readonly faults?: boolean;
   /** Features that no program may have. */
   readonly without?: Iterable<string>;
+  /** A pair of constructs to build the program round. */
+  readonly aim?: Pair;
 }
 
 /** Shrunk cases are well typed and end too, but they may fault. */
 export function esoCases(options: EsoCaseOptions = {}): Arbitrary<EsoCase> {
-  const { size = 8, faults = false, without = [] } = options;
-  return new EsoArbitrary({ size, faults, without: new Set(without) });
+  const { size = 8, faults = false, without = [], aim } = options;
+  return new EsoArbitrary({ size, faults, without: new Set(without), aim });
 }
 
 interface Progress {

@@ -156,7 +156,7 @@ export function someType(writer: Writer, depth = 0): Shape {
   }
 }
 
-function someStruct(writer: Writer, depth: number): StructShape {
+export function someStruct(writer: Writer, depth: number): StructShape {
   const { dice, structs } = writer;
   if (structs.length > 0 && dice.chance(depth === 0 ? 0.7 : 0.5)) return structuredClone(dice.pick(structs));
   const fields = dice.list(dice.int(1, 3), () => someType(writer, depth + 1));

@@ -1,7 +1,7 @@
 /** Loops. Each ends after a few rounds, whatever its body does and whatever shrinking does to it. */
 import { INT, spanning, union } from "../../../../ir/range.ts";
 import { type Code, code, featuring, infix, LEVEL, LOOP, nameOf, operand } from "./code.ts";
-import { below, intValue, value } from "./expressions.ts";
+import { intValue, rounds, value } from "./expressions.ts";
 import { looseRead } from "./input.ts";
 import { fixed, someChar, someInt, someType } from "./literals.ts";
 import { lengthOf, someArray, somePlace } from "./places.ts";
@@ -61,23 +61,23 @@ function forRange(variable: Variable, from: Code, dots: string, to: Code, inside
 }
 
 /** From a constant, which may be just short of a threshold or of the end of the type. */
-function counted(scope: Scope): Code {
+export function counted(scope: Scope): Code {
   const { dice, writer } = scope;
   const dots = dice.pick(["..", "..="]);
   if (dice.chance(0.6)) {
     const variable = counter(scope, intShape(spanning(0, ROUNDS)));
-    const end = below(scope, dots === ".." ? ROUNDS + 1 : ROUNDS);
+    const end = rounds(scope, dots === ".." ? ROUNDS + 1 : ROUNDS);
     return forRange(variable, fixed("int", dice.pick([0, 0, 1])), dots, end, loopBody(scope, [variable]));
   }
   const kind = dice.chance(0.3) ? "char" : "int";
   const end = kind === "char" ? someChar(dice, writer.chars) : someInt(dice);
-  const start = Math.max(kind === "char" ? 0 : INT.min, end - dice.int(0, ROUNDS - 1));
+  const start = Math.max(kind === "char" ? 0 : INT.min, end - dice.int(scope.planted ? 2 : 0, ROUNDS - 1));
   const variable = counter(scope, { kind, range: spanning(start, end) });
   return forRange(variable, fixed(kind, start), dots, fixed(kind, end), loopBody(scope, [variable]));
 }
 
 /** Up to a variable, which the body is free to change. */
-function fromValue(scope: Scope): Code | undefined {
+export function fromValue(scope: Scope): Code | undefined {
   const { dice } = scope;
   const end = somePlace<Scalar>(
     scope,
@@ -94,10 +94,10 @@ function betweenValues(scope: Scope): Code {
   const [from, to] = [intValue(scope, 1), intValue(scope, 1)];
   const { min, max } = from.shape.range;
   const variable = counter(scope, intShape(spanning(min, Math.min(INT.max, max + ROUNDS))));
-  const rounds = scope.writer.fresh("n");
-  const inside = code`if ${rounds} == ${ROUNDS - 1} { break; }\n${rounds} += 1;\n${loopBody(scope, [variable])}`;
+  const done = scope.writer.fresh("n");
+  const inside = code`if ${done} == ${ROUNDS - 1} { break; }\n${done} += 1;\n${loopBody(scope, [variable])}`;
   const loop = forRange(variable, from.code, scope.dice.pick(["..", "..="]), to.code, inside);
-  return featuring(code`let ${rounds} = 0;\n${loop}`, "break");
+  return featuring(code`let ${done} = 0;\n${loop}`, "break");
 }
 
 function overItems(scope: Scope): Code | undefined {
@@ -109,47 +109,53 @@ function overItems(scope: Scope): Code | undefined {
     return writer.allows("string") ? looseRead(scope, "string") : undefined;
   };
   const array = (place ?? temporary()) as Value<ArrayShape> | undefined;
-  if (!array) return undefined;
-  const item = { name: writer.fresh("x"), shape: structuredClone(array.shape.item), assignable: true };
-  const inside = loopBody(scope, [item], place && !writer.reckless() ? [place.root.name] : []);
-  return featuring(code`for ${item.name} in ${array.code} {\n${inside}}`, "for each");
+  return array && forEach(scope, array, place?.root);
 }
 
-function overPositions(scope: Scope): Code | undefined {
-  const array = someArray(scope);
+export function forEach(scope: Scope, array: Value<ArrayShape>, root?: Variable): Code {
+  const { writer } = scope;
+  const item = { name: writer.fresh("x"), shape: structuredClone(array.shape.item), assignable: true };
+  const inside = loopBody(scope, [item], root && !writer.reckless() ? [root.name] : []);
+  return featuring(code`for ${item.name} in ${operand(array.code, LEVEL["||"])} {\n${inside}}`, "for each");
+}
+
+export function overPositions(scope: Scope, array = someArray(scope)): Code | undefined {
   if (!array) return undefined;
   const variable = counter(scope, intShape(SHORT), array.shared ? undefined : array.shape);
   const inside = loopBody(scope, [variable], [array.root.name]);
   return forRange(variable, fixed("int", scope.dice.pick([0, 0, 1])), "..", lengthOf(array.code), inside);
 }
 
-/** The counter moves first, where a `continue` cannot skip it. */
-function whileLoop(scope: Scope): Code {
+/** The counter moves first, where a `continue` cannot skip it. `also` makes a second condition. */
+export function whileLoop(scope: Scope, also?: (scope: Scope) => Code): Code {
   const { dice, writer } = scope;
   const variable = counter(scope, intShape(spanning(0, ROUNDS)));
   const name = nameOf(variable.name);
-  const limit = below(scope, ROUNDS + 1);
+  const limit = rounds(scope, ROUNDS + 1);
   const zero = fixed("int", 0);
   const down = dice.chance(0.5);
   const going = down ? infix(name, ">", zero) : infix(name, "<", limit);
   const step = code`${name} ${down ? "-" : "+"}= 1;\n`;
-  const repeated = { ...scope, repeats: scope.repeats * ROUNDS };
+  const repeated = { ...scope, repeats: scope.repeats * ROUNDS, planted: undefined };
   const both = (): Code => {
-    const test = value(repeated, boolShape(), 1).code;
+    const test = also?.(repeated) ?? value(repeated, boolShape(), 1).code;
     return dice.chance(0.5) ? infix(going, "&&", test) : infix(test, "&&", going);
   };
+  const twofold = (): Code => code`while ${both()} {\n${step}`;
   const head =
+    (also && twofold()) ??
     writer.choose([
-      [2, () => code`while ${both()} {\n${step}`, "&&"],
+      [scope.planted ? 0.3 : 2, twofold, "&&"],
       [1, () => featuring(code`while true {\nif !(${going}) { break; }\n${step}`, "break")],
       [2, () => code`while ${going} {\n${step}`],
-    ]) ?? code`while ${going} {\n${step}`;
+    ]) ??
+    code`while ${going} {\n${step}`;
   const loop = code`let ${name} = ${down ? limit : zero};\n${head}${loopBody(scope, [variable])}}`;
   return { ...featuring(loop, "while"), binds: [variable.name] };
 }
 
 /** Takes a number apart, as programs about digits do. */
-function dividing(scope: Scope): Code {
+export function dividing(scope: Scope): Code {
   const start = intValue(scope, 1);
   const variable = counter(scope, intShape(spanning(start.shape.range.min, start.shape.range.max, 0)));
   const { name } = variable;

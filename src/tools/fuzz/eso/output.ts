@@ -13,7 +13,7 @@ function printable(scope: Scope, { code: node, shape }: Value): Code | undefined
   return isScalar(shape) || (isString(shape) && ascii) ? node : undefined;
 }
 
-function printed(scope: Scope, place: Value): Code[] {
+export function printed(scope: Scope, place: Value): Code[] {
   const { shape } = place;
   const direct = printable(scope, heldIn(place));
   if (direct) return [code`println(${direct});`];

@@ -1,5 +1,7 @@
 /** A whole program: its constants and globals, the reads that it opens with, its work, and what it shows. */
 import type { Dice } from "../../../support/dice.ts";
+import type { Pair } from "../reach/constructs.ts";
+import { type Nest, nestFor } from "./aims/nest.ts";
 import { applied, type Numeric, someOperator } from "./arithmetic.ts";
 import { block, type Code, code, type Draft, featuresOf, featuring, nameOf, pruned, textOf } from "./code.ts";
 import { SHARE_OF_PROGRAMS } from "./features.ts";
@@ -15,25 +17,29 @@ export interface DraftOptions {
   readonly size: number;
   readonly faults: boolean;
   readonly without: ReadonlySet<string>;
+  /** A pair that the program should reach. */
+  readonly aim?: Pair;
 }
 
 const BIG_INTEGERS_NEED = ["library", "struct", "string"];
+const TRIES_WITH_AN_AIM = 3;
 
 export function someDraft(dice: Dice, options: DraftOptions): Draft {
   const unlucky = SHARE_OF_PROGRAMS.flatMap(([share, features]) => (dice.chance(share) ? [] : features));
-  const needed = unlucky.includes("big integer") ? [] : BIG_INTEGERS_NEED;
+  let nest = options.aim && nestFor(dice, options.aim);
+  const needed = [...(unlucky.includes("big integer") ? [] : BIG_INTEGERS_NEED), ...(nest?.needs ?? [])];
+  if (nest?.needs.some((feature) => options.without.has(feature))) nest = undefined;
   const banned = new Set([...options.without, ...unlucky.filter((feature) => !needed.includes(feature))]);
   // A guard or a helper can bring in a feature that nobody chose; the few such drafts are drawn again.
-  for (;;) {
-    const draft = pruned(
-      attempt(new Writer(dice, banned, options.faults, dice.int(1, options.size)), options),
-    );
+  for (let tries = 0; ; tries++) {
+    const writer = new Writer(dice, banned, options.faults, dice.int(1, options.size));
+    const draft = pruned(attempt(writer, options, tries < TRIES_WITH_AN_AIM ? nest : undefined));
     const features = [...draft.items.values()].flatMap(featuresOf);
     if (!features.some((feature) => options.without.has(feature))) return draft;
   }
 }
 
-function attempt(writer: Writer, options: DraftOptions): Draft {
+function attempt(writer: Writer, options: DraftOptions, nest?: Nest): Draft {
   const { dice } = writer;
   writer.tailNumbers = someTailNumbers(dice);
   const scope: Scope = { writer, dice, locals: [], repeats: 1, nesting: 0, inLoop: false, walked: [] };
@@ -45,10 +51,10 @@ function attempt(writer: Writer, options: DraftOptions): Draft {
     const read = openingRead(scope);
     opening.push(read && declaration(scope, read));
   }
-  const work: (Code | undefined)[] = [];
-  let hazardAt = options.faults && dice.chance(0.7) ? dice.int(0, writer.budget) : -1;
-  while (writer.budget > 0) {
-    work.push(statement(scope));
+  const work: (Code | undefined)[] = nest?.write(scope) ?? [];
+  let hazardAt = options.faults && dice.chance(0.7) ? dice.int(0, Math.max(0, writer.budget)) : -1;
+  while (writer.budget > 0 || hazardAt >= 0) {
+    if (writer.budget > 0) work.push(statement(scope));
     if (writer.budget > hazardAt || hazardAt < 0) continue;
     hazardAt = -1;
     const hazard = someHazard(scope);

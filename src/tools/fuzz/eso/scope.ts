@@ -94,7 +94,11 @@ export interface Scope {
   readonly within?: Signature;
   /** The unfinished recursive functions that may be called with `depth - 1`, and how many more times. */
   readonly recursion?: { readonly callees: readonly Signature[]; callsLeft: number };
+  /** What the next block that is opened must hold, among its random statements. */
+  planted?: Planted;
 }
+
+export type Planted = (scope: Scope) => Code[];
 
 export function inner(scope: Scope, changes: Partial<Scope> = {}): Scope {
   return { ...scope, locals: [...scope.locals], nesting: scope.nesting + 1, ...changes };

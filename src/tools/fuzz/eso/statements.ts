@@ -12,6 +12,7 @@ import { printStatement, shown } from "./output.ts";
 import { heldIn, lengthOf, type Place, someArray, somePlace } from "./places.ts";
 import { inner, type Scope, visible } from "./scope.ts";
 import {
+  type ArrayShape,
   admit,
   featuresOfType,
   isScalar,
@@ -24,8 +25,15 @@ import {
 
 const MOST_NESTING = 4;
 
+/** The scope must be a new one. What is planted in it takes the place of one of the statements. */
 export function statements(scope: Scope, count: number): Code[] {
-  return scope.dice.list(count, () => statement(scope) ?? []).flat();
+  const { dice, planted } = scope;
+  scope.planted = undefined;
+  const place = planted ? dice.int(0, Math.max(0, count - 1)) : -1;
+  const written = dice.list(Math.max(count, place + 1), (i) =>
+    planted && i === place ? planted(scope) : (statement(scope) ?? []),
+  );
+  return written.flat();
 }
 
 /** The body of a branch or a loop. It may show its own variables, which nothing else will. */
@@ -35,7 +43,8 @@ export function body(
   last: () => Code | undefined = () => undefined,
 ): Code {
   const outer = scope.locals.length;
-  const written = statements(scope, scope.writer.budget > 0 ? scope.dice.pick([1, 1, 2, 2, 3]) : 1);
+  const count = scope.writer.budget > 0 || scope.planted ? scope.dice.pick([1, 1, 2, 2, 3]) : 1;
+  const written = statements(scope, count);
   return block([...written, ...shown(scope, scope.locals.slice(outer), 1), ...[last() ?? []].flat()], binds);
 }
 
@@ -57,7 +66,7 @@ export function statement(scope: Scope): Code | undefined {
     [0.1, () => featuring(code`skip_space();`, "skip_space")],
     [scope.inLoop || scope.within ? 2.5 : 0.15, () => guardedJump(scope), "if"],
     [3 * nests, () => ifStatement(scope), "if"],
-    [scope.repeats <= 8 ? 4 * nests : 0, () => someLoop(scope)],
+    [scope.repeats <= 16 ? 4 * nests : 0, () => someLoop(scope)],
   ]);
 }
 
@@ -91,15 +100,17 @@ function store(scope: Scope, place: Place, stored: Shape): void {
 }
 
 /** Code that runs again has been written for the old shape, so there a new value mostly fits it. */
-function valueFor(scope: Scope, shape: Shape): Value {
+export function valueFor(scope: Scope, shape: Shape): Value {
   const careful = scope.repeats > 1 && scope.dice.chance(isScalar(shape) ? 0.7 : 1);
   return careful ? fitting(scope, shape, 2) : value(scope, shape, scope.dice.int(0, 2));
 }
 
 function assignment(scope: Scope): Code | undefined {
   const place = somePlace(scope, (shape, root) => isChangeable(scope, shape, root));
-  if (!place) return undefined;
-  const stored = valueFor(scope, place.shape);
+  return place && assignmentTo(scope, place);
+}
+
+export function assignmentTo(scope: Scope, place: Place, stored = valueFor(scope, place.shape)): Code {
   store(scope, place, stored.shape);
   return featuring(code`${place.code} = ${stored.code};`, "assignment");
 }
@@ -109,7 +120,11 @@ function compoundAssignment(scope: Scope): Code | undefined {
     scope,
     (shape, root) => root.assignable && (shape.kind === "int" || isString(shape)),
   );
-  if (!place) return undefined;
+  return place && updateOf(scope, place);
+}
+
+/** The place holds an `int` or a string. */
+export function updateOf(scope: Scope, place: Place): Code | undefined {
   if (place.shape.kind === "array") {
     const more: Value =
       scope.repeats > 1 || scope.dice.chance(0.5) ? charValue(scope, 1) : value(scope, place.shape, 1);
@@ -150,7 +165,10 @@ function charStep(scope: Scope): Code | undefined {
 
 function pushStatement(scope: Scope): Code | undefined {
   const array = someArray(scope, true);
-  if (!array) return undefined;
+  return array && pushTo(scope, array);
+}
+
+export function pushTo(scope: Scope, array: Place<ArrayShape>): Code {
   const item = valueFor(scope, array.shape.item);
   admit(array.shape.item, item.shape);
   if (array.root.home === scope && !array.shared) array.shape.least++;
@@ -171,18 +189,20 @@ function popStatement(scope: Scope): Code | undefined {
   return featuring(code`if ${test} { ${action} }`, "if");
 }
 
-function jump(scope: Scope): Code | undefined {
+export function leaving(word: "break" | "continue"): Code {
+  return { parts: [`${word};`], uses: LOOP, features: [word] };
+}
+
+export function returning(scope: Scope): Code {
   const result = scope.within?.result;
-  const leaving = (word: "break" | "continue"): Code => ({
-    parts: [`${word};`],
-    uses: LOOP,
-    features: [word],
-  });
-  const returning = (): Code => (result ? code`return ${returned(scope, result, 1)};` : code`return;`);
+  return featuring(result ? code`return ${returned(scope, result, 1)};` : code`return;`, "return");
+}
+
+function jump(scope: Scope): Code | undefined {
   return scope.writer.choose([
     [scope.inLoop ? 3 : 0, () => leaving("break")],
     [scope.inLoop ? 3 : 0, () => leaving("continue")],
-    [scope.within ? 3 : 0.5, () => featuring(returning(), "return")],
+    [scope.within ? 3 : 0.5, () => returning(scope)],
   ]);
 }
 
