@@ -13,6 +13,7 @@ import { chartOf } from "./chart.ts";
 import { runBenchmark } from "./command.ts";
 import { comparisons } from "./comparison.ts";
 import { type AllFigures, figuresOf, readFigures, writeFigures } from "./figures.ts";
+import { headline } from "./headline.ts";
 import { type Example, loadExamples, type Measured, measure } from "./measure.ts";
 import { markdownTable, type Rows, rewritePart } from "./page.ts";
 
@@ -115,12 +116,13 @@ function save(figures: AllFigures): void {
     ]),
   );
   rewritePart("peers", markdownTable([["Problems", "Made by", "Bytes", "Steps", "Note"], ...rows], "llrrl"));
+  rewritePart("figures", headline(figures), packagePath("README.md"));
   writeAtomically(packagePath("docs/performance.svg"), chartOf(comparisons(figures)));
 }
 
 await runBenchmark(
   "bench",
-  "Measures the examples, and rewrites bench/figures.json and docs/performance.md.",
+  "Measures the examples, and rewrites bench/figures.json, docs/performance.md and the figures in README.md.",
   (command) =>
     command
       .addOption(targetOption("measure only this target"))
