@@ -33,6 +33,7 @@ export class Session {
   private input: Uint8Array;
   private inputAt = 0;
   private buffer = new Uint8Array(256);
+  private outputFailure?: { readonly thrown: unknown };
   private buffered = 0;
   private written = 0;
 
@@ -131,11 +132,17 @@ export class Session {
     if (!this.onOutput || this.buffered === 0) return;
     const bytes = this.buffer.slice(0, this.buffered);
     this.buffered = 0;
-    this.onOutput(bytes);
+    try {
+      this.onOutput(bytes);
+    } catch (thrown) {
+      if (!(thrown instanceof Stop)) this.outputFailure = { thrown };
+      throw thrown;
+    }
   }
 
-  /** All output so far, or none if it was streamed. */
+  /** All output so far, or none if it was streamed. Throws what `onOutput` threw, which is no verdict on the program. */
   output(): Uint8Array {
+    if (this.outputFailure) throw this.outputFailure.thrown;
     this.flush();
     return this.buffer.subarray(0, this.buffered);
   }

@@ -1,18 +1,21 @@
 /**
  * What every module holds beside the program. Memory:
  *
- *     0         32      4128     8224
+ *     0         96      4192     8288
  *     | syscall | input | output | constants | arrays →
  *
  * An array is a block of 32-bit elements. One that is full moves to a block twice the size.
  */
 
 const BUFFER_BYTES = 4096;
-const INPUT = 32;
+/** The arguments of `poll_oneoff`. Those of the other calls lie below. */
+const [SUBSCRIPTION, EVENT] = [16, 64];
+const INPUT = 96;
 const OUTPUT = INPUT + BUFFER_BYTES;
 const MESSAGE = OUTPUT + BUFFER_BYTES;
 const PAGE_BYTES = 65536;
 const CHARACTER_DEVICE = 2;
+const NOT_READY = 6;
 const INTERRUPTED = 27;
 const OUT_OF_MEMORY = "error: out of memory\n";
 
@@ -26,6 +29,7 @@ export function supportText(constants: readonly number[]): string {
 (import "wasi_snapshot_preview1" "fd_read" (func $fd_read (param i32 i32 i32 i32) (result i32)))
 (import "wasi_snapshot_preview1" "fd_write" (func $fd_write (param i32 i32 i32 i32) (result i32)))
 (import "wasi_snapshot_preview1" "fd_fdstat_get" (func $fd_fdstat_get (param i32 i32) (result i32)))
+(import "wasi_snapshot_preview1" "poll_oneoff" (func $poll_oneoff (param i32 i32 i32 i32) (result i32)))
 (import "wasi_snapshot_preview1" "proc_exit" (func $proc_exit (param i32)))
 (memory (export "memory") ${Math.ceil(free / PAGE_BYTES)})
 (data (i32.const ${MESSAGE}) "${escaped([...new TextEncoder().encode(OUT_OF_MEMORY)])}")
@@ -49,7 +53,7 @@ export function supportText(constants: readonly number[]): string {
   (call $proc_exit (local.get $status))
   (unreachable))
 
-;; Gives the bytes moved. A stream that fails ends the program.
+;; Gives the bytes moved. A stream that is not ready is waited for, and one that fails ends the program.
 (func $transfer (param $fd i32) (param $start i32) (param $length i32) (result i32)
   (local $errno i32)
   (i32.store (i32.const 0) (local.get $start))
@@ -59,6 +63,13 @@ export function supportText(constants: readonly number[]): string {
       (if (result i32) (local.get $fd)
         (then (call $fd_write (local.get $fd) (i32.const 0) (i32.const 1) (i32.const 8)))
         (else (call $fd_read (i32.const 0) (i32.const 0) (i32.const 1) (i32.const 8)))))
+    (if (i32.eq (local.get $errno) (i32.const ${NOT_READY}))
+      (then
+        ;; The event is 1 for reading, and 2 for writing.
+        (i32.store8 (i32.const ${SUBSCRIPTION + 8}) (select (i32.const 2) (i32.const 1) (local.get $fd)))
+        (i32.store (i32.const ${SUBSCRIPTION + 16}) (local.get $fd))
+        (drop (call $poll_oneoff (i32.const ${SUBSCRIPTION}) (i32.const ${EVENT}) (i32.const 1) (i32.const 8)))
+        (br $again)))
     (br_if $again (i32.eq (local.get $errno) (i32.const ${INTERRUPTED}))))
   (if (local.get $errno) (then (call $proc_exit (i32.const 1))))
   (i32.load (i32.const 8)))

@@ -34,7 +34,7 @@ export const TORUS_RULES: Record<Exclude<Dialect, "standard">, TorusRules> = {
     hostFailure: "internal_error",
   },
   "esolang-agentic": {
-    stepCap: 1_000_000,
+    stepCap: 10_000_000,
     capIsAfterStep: false,
     extras: "'kabcdefABCDEFn[]rxjs;q",
     refusesControlCharacters: false,

@@ -21,7 +21,7 @@ export interface Rules {
 const STANDARD: Rules = {
   letters: "skivdcer@|SKIVDCER",
   spaces: " \t\n\v\f\r",
-  commentEnds: "\n",
+  commentEnds: "\n\r",
   commentsFirst: false,
   allowsTrailingText: true,
   codePoints: false,
@@ -30,8 +30,8 @@ const STANDARD: Rules = {
   hostDepth: Number.POSITIVE_INFINITY,
 };
 
-/** Debian's interpreter refuses capitals, and takes text after the program as input. */
-const STRICT: Rules = { ...STANDARD, letters: "skivdcer@|", allowsTrailingText: false };
+/** Debian's interpreter refuses capitals, ends a comment only at a line feed, and takes text after the program as input. */
+const STRICT: Rules = { ...STANDARD, letters: "skivdcer@|", commentEnds: "\n", allowsTrailingText: false };
 
 const ESOLANG_BENCH: Rules = {
   letters: "skivr@|",

@@ -46,7 +46,7 @@ function unfinished(application: Term | undefined): Stop {
 
 class Scanner {
   at = 0;
-  private endsLinesWithCrlf: boolean | undefined;
+  private lineEnds?: { readonly lf: boolean; readonly crlf: boolean; readonly cr: boolean };
 
   constructor(
     private readonly program: Uint8Array,
@@ -94,20 +94,37 @@ class Scanner {
       const symbol = String.fromCharCode(this.program[offset]);
       throw new Stop("compile_error", `the program ends where '${symbol}' needs a character`, offset);
     }
-    if (!this.rules.codePoints) return this.atCrlfLineEnd() ? LINE_FEED : this.program[this.at++];
+    if (!this.rules.codePoints) return this.byteAfter(offset);
     const character = this.codePointAt(this.at);
     do this.at++;
     while ((this.program[this.at] & 0xc0) === 0x80);
     return character;
   }
 
-  /** In a file saved with CRLF, a `.` or `?` at the end of a line still means a line feed. */
-  private atCrlfLineEnd(): boolean {
-    if (this.program[this.at] !== CARRIAGE_RETURN || this.program[this.at + 1] !== LINE_FEED) return false;
-    this.endsLinesWithCrlf ??= this.program.every(
-      (byte, at) => byte !== LINE_FEED || this.program[at - 1] === CARRIAGE_RETURN,
-    );
-    return this.endsLinesWithCrlf;
+  /** In a file saved with CRLF or CR, a `.` or `?` at the end of a line still means a line feed. */
+  private byteAfter(offset: number): number {
+    const byte = this.program[this.at++];
+    if (byte !== CARRIAGE_RETURN) return byte;
+    if (!this.lineEnds) {
+      const text = new TextDecoder().decode(this.program);
+      this.lineEnds = {
+        lf: /(?<!\r)\n/.test(text),
+        crlf: text.includes("\r\n"),
+        cr: /(?<![.?])\r(?!\n)/.test(text),
+      };
+    }
+    const { lf, crlf, cr } = this.lineEnds;
+    const symbol = String.fromCharCode(this.program[offset]);
+    if (this.program[this.at] === LINE_FEED) {
+      if (!lf) return LINE_FEED;
+    } else if (cr) {
+      if (!lf && !crlf) return LINE_FEED;
+    } else if (lf || crlf || symbol === ".") {
+      // A program that tests for a carriage return tests for a line feed too, unless that was saved as one.
+      return byte;
+    }
+    const message = `the file has CR or mixed line ends, so this '${symbol}' may take a carriage return or a line feed; save it with LF`;
+    throw new Stop("compile_error", message, offset);
   }
 
   private codePointAt(offset: number): number {

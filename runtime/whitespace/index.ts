@@ -25,7 +25,7 @@ export interface WhitespaceView {
 
 export const whitespace: Interpreter<WhitespaceView> = {
   language: "whitespace",
-  dialects: { standard: {}, "esolang-bench": {}, "esolang-agentic": { stepCap: 1_000_000 } },
+  dialects: { standard: {}, "esolang-bench": {}, "esolang-agentic": { stepCap: 10_000_000 } },
 
   execute(program: Uint8Array, session: Session): void {
     const machine = new Machine(program, session);

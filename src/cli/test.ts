@@ -14,7 +14,7 @@ import {
   limitsOf,
   targetOption,
 } from "./options.ts";
-import { FAILURE_STATUS, failWith, printJson } from "./outcome.ts";
+import { FAILURE_STATUS, failWith, printJson, reportDiagnostics } from "./outcome.ts";
 import { showProgress } from "./progress.ts";
 import { renderTestReport } from "./test-report.ts";
 
@@ -64,5 +64,10 @@ async function testPaths(paths: string[], flags: Flags): Promise<void> {
   const report = await test(paths, { ...options, onProgress }).finally(() => showProgress(""));
   if (report.failed > 0) failWith(FAILURE_STATUS);
   if (flags.json) printJson(report);
-  else print(renderTestReport(report));
+  else {
+    // A file has the same warnings on every target.
+    const warnings = report.results.flatMap((result) => result.warnings);
+    reportDiagnostics([...new Map(warnings.map((warning) => [JSON.stringify(warning), warning])).values()]);
+    print(renderTestReport(report));
+  }
 }

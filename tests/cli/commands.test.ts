@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { installedPackage } from "../support/package.ts";
 
@@ -101,6 +101,23 @@ test("every command's help has examples", () => {
 });
 
 describe("run", () => {
+  test.skipIf(!existsSync("/dev/full")).each(["", "--target brainfuck", "--target wasm"])(
+    "a full disk is named, in the middle of a run too %s",
+    (flags) => {
+      const { sh } = workspace({ "a.eso": "fn main() { while true { print('a'); } }" });
+      expect(sh(`esoc run a.eso ${flags} > /dev/full`)).toMatchObject({
+        status: 2,
+        stderr: "error: cannot write standard output: the disk is full\n",
+      });
+    },
+  );
+
+  test.each(["run a.eso", "run a.b98", "report a.jsonl"])("%s names UTF-16 with no mark", (command) => {
+    const { sh } = workspace({ [command.split(" ")[1]]: Buffer.from("1.@", "utf16le") });
+    const { status, stderr } = sh(`esoc ${command}`);
+    expect([status > 0, stderr]).toEqual([true, expect.stringContaining("UTF-16 with no byte order mark")]);
+  });
+
   test("shows the line of a fault, after the output so far", () => {
     const { sh } = workspace({ "a.eso": 'fn main() {\n    print("x");\n    print(1 / read_int());\n}' });
     const stderr = expect.stringMatching(/^a.eso:3:\d+: error: division by zero\n 3 \| {5}print/);
@@ -161,6 +178,31 @@ test("interpret takes the flags of esolang-interpret", () => {
 });
 
 describe("test", () => {
+  test("a case saved with CRLF passes, and a doubtful one says why it failed", () => {
+    const { sh } = workspace({
+      ...{ "a.eso": "fn main() { println(1); println(2); }", "a.out": "1\r\n2\r\n" },
+      ...{ "b.bf": ",.,+.,.", "b.in": "a\r\nb", "b.out": "a\vb\r\n" },
+      ...{ "c.bf": ",[.,]", "c.in": "a\r\nb", "c.out": "a\r\nb" },
+      ...{ "d.bf": ",[.,]", "d.in": "a\r\nb", "d.out": "a\nb" },
+      ...{ "e.bf": ",[.,]", "e.in": "ab", "e.out": Buffer.from("ab", "utf16le") },
+      ...{ "f.bf": ",[.,]", "f.in": "a\r\nb", "f.out": "a\r\nc" },
+    });
+    const { results } = JSON.parse(sh("esoc test . --json").stdout);
+    expect(results.map(({ cases }) => cases[0].message)).toEqual([
+      ...[undefined, undefined, undefined],
+      expect.stringContaining("the .in file has CRLF"),
+      expect.stringContaining("UTF-16 with no byte order mark"),
+      "wrong output",
+    ]);
+  });
+
+  test("shows each warning once", () => {
+    const { sh } = workspace({ "a.eso": '// test: "" => "{}1"\nfn main() { print("{}", 1); }' });
+    const { stderr } = sh("esoc check a.eso");
+    expect(stderr).toContain("warning");
+    expect(sh("esoc test a.eso --target all --dialect esolang-bench")).toMatchObject({ status: 0, stderr });
+  });
+
   const rows = [
     { id: "E04", test_cases: [{ input: "5 7", output: "12" }] },
     {

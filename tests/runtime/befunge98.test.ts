@@ -121,7 +121,7 @@ describe("in standard, esolang-bench and esolang-agentic", () => {
 
   test.each([
     ["esolang-bench", "runtime_error", 200_001],
-    ["esolang-agentic", "timeout_error", 1_000_000],
+    ["esolang-agentic", "timeout_error", 10_000_000],
   ])("%s has its own cap", (dialect, verdict, steps) => {
     expect(runWith(befunge98, ">", { dialect })).toMatchObject({ verdict, steps });
   });

@@ -38,10 +38,17 @@ describe.each([true, false])("with plain: %s", (plain) => {
     ["a byte above 127 in the program", "`.\xe9i", "", "\xe9", 1],
     ["comments, capitals and trailing text", "`.# # `k\n I trailing", "", "#", 1],
     ["a dot at the end of a CRLF line", "`.\r\ni\r\n", "", "\n", 1],
-    ["a dot of CR in a file with LF", "`.\r\ni\n", "", "\r", 1],
+    ["a dot at the end of a CR line, after a comment", "# note\r`.\ri\r", "", "\n", 1],
+    ["comments with mixed line ends", "# one\r`.a # two\r\ni\n", "", "a", 1],
+    ["a dot of CR in a file with LF", "`.\ri\n", "", "\r", 1],
+    ["a dot of CR in a file of one line", "`.\ri", "", "\r", 1],
     ["a byte order mark", "\xef\xbb\xbf`.ai", "", "a", 1],
   ])("%s", (_name, program, input, output, steps) => {
     expect(run(program, { input, plain })).toMatchObject({ verdict: "ok", output, steps });
+  });
+
+  test.each(["`.\r\ni\n", "\r`.\ri\n", "``?\ri`?\ri"])("the unclear line end of %j is refused", (program) => {
+    expect(run(program, { plain }).error.message).toMatch(/^the file has CR or mixed line ends/);
   });
 
   test("nesting is not bounded by the host's stack", () => {

@@ -126,7 +126,7 @@ describe("limits", () => {
 
   test("esolang-agentic has its own cap", () => {
     const result = runListing("label @; jump @", { dialect: "esolang-agentic" });
-    expect([result.verdict, result.steps]).toEqual(["timeout_error", 1_000_000]);
+    expect([result.verdict, result.steps]).toEqual(["timeout_error", 10_000_000]);
   });
 });
 

@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { describe, expect, test } from "vitest";
 import { Unsupported } from "../../backends/backend.ts";
 import { compileIr } from "../../backends/compile.ts";
@@ -98,4 +99,22 @@ test("a module runs under node:wasi as it is", () => {
     wasi.start(new WebAssembly.Instance(module, wasi.getImportObject()));`;
   const hex = Buffer.from(build(DEPTH, "speed").code).toString("hex");
   expect(spawnSync(process.execPath, ["-e", script, hex], { input: "12\n" }).stdout.toString()).toBe("12");
+});
+
+test("a module waits for streams that are not ready", async () => {
+  // Opening Node's own streams makes the pipes non-blocking.
+  const script = `process.stdin.fd, process.stdout.fd;
+    const wasi = new (require("node:wasi").WASI)({ version: "preview1" });
+    const module = new WebAssembly.Module(Buffer.from(process.argv[1], "hex"));
+    process.exit(wasi.start(new WebAssembly.Instance(module, wasi.getImportObject())));`;
+  const child = spawn(process.execPath, ["-e", script, Buffer.from(build(ECHO).code).toString("hex")]);
+  const closed = once(child, "close");
+  child.stdin.on("error", () => {}).write("a");
+  await once(child.stdout, "readable");
+  // The module has now found its input empty, and will find its output full.
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  child.stdin.end("b".repeat(1e6));
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  expect(Buffer.concat(await child.stdout.toArray()).length).toBe(1e6 + 1);
+  expect(await closed).toEqual([0, null]);
 });

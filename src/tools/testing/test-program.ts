@@ -1,5 +1,6 @@
 /** The part of testing one file that keeps a processor busy, and so runs on a worker. */
 import type { Target } from "../../../backends/backend.ts";
+import type { Diagnostic } from "../../../frontend/diagnostic.ts";
 import { obtain } from "../../../ir/obtain.ts";
 import { programBytes } from "../../../runtime/program-text.ts";
 import { type Build, buildLowered } from "../../api/build.ts";
@@ -27,6 +28,7 @@ export interface Tested {
   readonly bytes?: number;
   readonly results: CaseResult[];
   readonly programs: Uint8Array[];
+  readonly warnings: readonly Diagnostic[];
 }
 
 /** Throws `CompileError`. */
@@ -51,13 +53,14 @@ export async function testProgram({
       if (buildOnly) programs.push(program);
       else results.push(judge(test, await interpret(program, { ...optionsFor(test), language })));
     }
-    return { bytes: program.length, results, programs };
+    return { bytes: program.length, results, programs, warnings: [] };
   }
   const lowered = await lower(readSource(file));
   if (target === "evaluator") {
     return {
       results: cases.map((test) => judge(test, evaluateLowered(lowered, optionsFor(test)))),
       programs,
+      warnings: lowered.warnings,
     };
   }
   const builds = new Map<boolean, Promise<Build>>();
@@ -70,5 +73,6 @@ export async function testProgram({
     if (buildOnly) programs.push(built.code);
     else results.push(judge(test, await runBuilt(lowered, built, optionsFor(test))));
   }
-  return { bytes: (await (builds.get(false) ?? builds.get(true)))?.code.length, results, programs };
+  const built = await (builds.get(false) ?? builds.get(true));
+  return { bytes: built?.code.length, results, programs, warnings: lowered.warnings };
 }

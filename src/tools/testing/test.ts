@@ -2,6 +2,7 @@
 
 import pMap from "p-map";
 import { TARGETS, type Target } from "../../../backends/backend.ts";
+import type { Diagnostic } from "../../../frontend/diagnostic.ts";
 import type { Dialect } from "../../../runtime/types.ts";
 import { chooseBackend } from "../../api/build.ts";
 import { casesIn, type TestCase } from "../../api/cases.ts";
@@ -16,7 +17,7 @@ import { jobsFor, type PoolOf, withPool } from "../../support/threads/pool.ts";
 import { tasksIn } from "../../support/threads/tasks.ts";
 import { readDataset } from "../files/dataset.ts";
 import { readSource } from "../files/source.ts";
-import { caseBeside } from "./beside.ts";
+import { caseBeside, type SavedCase } from "./beside.ts";
 import { runOutside } from "./outside-interpreter.ts";
 import type { TestRequest, TestSettings } from "./test-program.ts";
 
@@ -45,6 +46,7 @@ export interface ProgramResult {
   readonly error?: string;
   readonly bytes?: number;
   readonly cases: readonly CaseResult[];
+  readonly warnings: readonly Diagnostic[];
 }
 
 export interface TestReport {
@@ -59,7 +61,10 @@ export interface TestReport {
 }
 
 /** A test to run, or the error that stands in its place. */
-type Job = TestRequest & { readonly error?: string };
+interface Job extends TestRequest {
+  readonly cases: readonly SavedCase[];
+  readonly error?: string;
+}
 
 /** Throws `UsageError` for wrong options, or if there is nothing to test. A failing program is a result. */
 export async function test(
@@ -178,14 +183,21 @@ async function runJob(
   against: string | undefined,
 ): Promise<ProgramResult> {
   const { file, target, cases, settings } = job;
-  const failure = (error: string): ProgramResult => ({ file, target, passed: false, error, cases: [] });
+  const failure = (error: string): ProgramResult => ({
+    file,
+    target,
+    passed: false,
+    error,
+    cases: [],
+    warnings: [],
+  });
   if (job.error !== undefined) return failure(job.error);
   const tested = await pool.run("testProgram", job).catch((thrown) => {
     const known = thrown instanceof CompileError || thrown instanceof UsageError;
     return known ? thrown.message : `internal error: ${messageOf(thrown)}`;
   });
   if (typeof tested === "string") return failure(tested);
-  const { bytes, results, programs } = tested;
+  const { bytes, results, programs, warnings } = tested;
   for (const [index, program] of programs.entries()) {
     const options = {
       language: target as Target,
@@ -194,5 +206,13 @@ async function runJob(
     };
     results.push(judge(cases[index], await runOutside(against as string, program, options)));
   }
-  return { file, target, passed: results.every((result) => result.passed), bytes, cases: results };
+  for (const [index, { withLineFeeds, doubt }] of cases.entries()) {
+    const result = results[index];
+    if (result.passed) continue;
+    if (doubt) results[index] = { ...result, message: `${result.message} (${doubt})` };
+    if (withLineFeeds) {
+      results[index] = (await runJob({ ...job, cases: [withLineFeeds] }, pool, against)).cases[0] ?? result;
+    }
+  }
+  return { file, target, passed: results.every((result) => result.passed), bytes, cases: results, warnings };
 }

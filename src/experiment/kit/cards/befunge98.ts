@@ -29,7 +29,7 @@ const FACTS: Readonly<Record<Dialect, readonly string[]>> = {
     "`:` on an empty stack pushes 0.",
     "`.` prints a space after the number.",
     "At the end of input, `~` pushes -1 and `&` is an error. `&` reads a sign.",
-    "A run stops after 1,000,000 steps. Each cell that is passed is a step, even a space.",
+    "A run stops after 10,000,000 steps. Each cell that is passed is a step, even a space.",
   ],
 };
 

@@ -29,7 +29,7 @@ const FACTS: Readonly<Record<Dialect, readonly string[]>> = {
     "An unset heap cell reads as 0.",
     "At the end of input, reading a character stores -1.",
     "Defining a label twice is an error.",
-    "A run stops after 1,000,000 steps. Each instruction is a step, even a label.",
+    "A run stops after 10,000,000 steps. Each instruction is a step, even a label.",
   ],
 };
 

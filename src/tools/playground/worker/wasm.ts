@@ -39,6 +39,8 @@ export async function runWasm(code: Uint8Array, options: RunOptions): Promise<Re
       new Uint8Array(memory.buffer)[result] = CHARACTER_DEVICE;
       return 0;
     },
+    // Its streams are always ready.
+    poll_oneoff: () => 0,
     proc_exit(status: number) {
       if (errors) throw new Stop("runtime_error", errors.replace(/^error: /, "").trim());
       session.exitCode = status;
