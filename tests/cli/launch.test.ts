@@ -1,25 +1,24 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { saveBytecode } from "../../scripts/bytecode.ts";
 import { BYTECODE_FILE, scriptServes } from "../../src/cli/cached-script.ts";
 import { installedPackage } from "../support/package.ts";
 
 const { home, workspace } = await installedPackage();
 const dist = join(home, "dist");
 
-test("the command builds the same bytes as modules, and with no bytecode, sound bytecode or damaged", async () => {
+test("the command builds the same bytes as modules, and with no bytecode, sound bytecode or damaged", () => {
   const { sh } = workspace({ "a.eso": '// test: “” => ""\nfn main() { print("é", read_int()); }' });
   const args = "build a.eso --target brainfuck -o -";
   const expected = sh(`node ${dist}/cli.js ${args}`);
   expect(expected.stdout).toMatch(/^[-+<>.,[\]\s]+$/);
   expect(sh(`esoc ${args}`)).toEqual(expected);
 
-  await saveBytecode(dist);
-  expect(sh(`esoc ${args}`)).toEqual(expected);
-
   const bytecode = join(dist, BYTECODE_FILE);
   writeFileSync(bytecode, readFileSync(bytecode).subarray(0, 5000));
+  expect(sh(`esoc ${args}`)).toEqual(expected);
+
+  rmSync(bytecode);
   expect(sh(`esoc ${args}`)).toEqual(expected);
 });
 

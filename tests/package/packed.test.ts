@@ -18,7 +18,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { packagePath } from "../../src/support/files/package.ts";
 
-const NOT_IN_A_CLONE = /^(?:\.git|node_modules|dist|.*\.generated\.ts)$/;
+const NOT_IN_A_CLONE = /^(?:\.git|\.\w+_cache|node_modules|dist|.*\.generated\.ts)$/;
 
 const root = mkdtempSync(join(tmpdir(), "esoc-packed-"));
 const project = join(root, "project");

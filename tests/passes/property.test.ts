@@ -1,4 +1,5 @@
 // After every pass, the evaluator gives what it gave before. `SEED=7 RUNS=2000` looks further.
+/** @module-tag long */
 import { expect, test } from "vitest";
 import { evaluate } from "../../ir/evaluate.ts";
 import { prepare } from "../../ir/passes/pipeline.ts";

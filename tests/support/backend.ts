@@ -1,8 +1,7 @@
 import { expect } from "vitest";
 import { compileIr } from "../../backends/compile.ts";
 import { evaluate } from "../../ir/evaluate.ts";
-import { interpret } from "../../src/api/interpret.ts";
-import { loadBackend } from "../../src/api/registry.ts";
+import { loadBackend, loadRunner } from "../../src/api/registry.ts";
 import { lower } from "../../src/api/source.ts";
 import { randomCase } from "../passes/random-program.ts";
 import { expectedOutput, textOf } from "../passes/support.ts";
@@ -19,10 +18,15 @@ export async function testing(target) {
     const program = typeof source === "string" ? (await lower(source)).program : source;
     const settings = { dialect: "standard", optimize: "speed", effort: quickEffort(target), ...options };
     const emitted = compileIr(program, backend, settings);
+    const runner = await loadRunner(target, settings.dialect);
+    const groundwork = new Map();
     const run = async (input = "", code = emitted.code) => {
-      const { dialect } = settings;
-      const rules = { language: target, dialect, strict: dialect === "standard", limits: GENEROUS_LIMITS };
-      const { error, output, steps } = await interpret(code, { ...rules, input });
+      const rules = { input, strict: settings.dialect === "standard", limits: GENEROUS_LIMITS };
+      const { error, output, steps } = await runner(
+        code,
+        rules,
+        code === emitted.code ? groundwork : undefined,
+      );
       expect(error, JSON.stringify(input)).toBeUndefined();
       return { text: textOf(output), steps };
     };

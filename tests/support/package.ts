@@ -1,11 +1,22 @@
 import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { afterAll } from "vitest";
+import { afterAll, inject } from "vitest";
 import { bundleForNode } from "../../scripts/bundle.ts";
+import { saveBytecode } from "../../scripts/bytecode.ts";
 import { buildKitAssets } from "../../scripts/kit-assets.ts";
 import { packagePath } from "../../src/support/files/package.ts";
+
+let bundled = null;
+
+/** Built once for all the files that a worker runs. Each gets a copy, which it may change. */
+async function bundle() {
+  const dist = mkdtempSync(join(inject("scratch"), "dist-"));
+  await bundleForNode(dist);
+  await saveBytecode(dist);
+  return dist;
+}
 
 /**
  * Bundles today's sources into a scratch project, laid out as if it had installed esoc. Call it at the top of
@@ -17,7 +28,8 @@ export async function installedPackage({ kits = false } = {}) {
   afterAll(() => rmSync(root, { recursive: true, force: true }));
   const home = join(root, "node_modules/esoc");
   const bin = join(root, "node_modules/.bin");
-  await bundleForNode(join(home, "dist"));
+  bundled ??= bundle();
+  cpSync(await bundled, join(home, "dist"), { recursive: true });
   if (kits) await buildKitAssets(join(home, "dist/kit"));
   copyFileSync(packagePath("package.json"), join(home, "package.json"));
   for (const name of ["node_modules", "examples", "docs", "stdlib"])

@@ -3,9 +3,12 @@
 import pMap from "p-map";
 import { describe, expect, test } from "vitest";
 import { figuresOf, readFigures, regressions } from "../../bench/figures.ts";
+import { headline } from "../../bench/headline.ts";
 import { loadExamples, measure } from "../../bench/measure.ts";
 import { judge, limitsFor } from "../../src/api/judge.ts";
 import { evaluateLowered } from "../../src/api/run.ts";
+import { packagePath } from "../../src/support/files/package.ts";
+import { readText } from "../../src/support/files/read.ts";
 import { readDataset } from "../../src/tools/files/dataset.ts";
 import { runOutside } from "../../src/tools/testing/outside-interpreter.ts";
 import { hasProgram, sharedPath } from "../support/outside.ts";
@@ -71,6 +74,10 @@ describe("the committed figures", () => {
     expect(regressions(committed, now), "if this is meant, run `npm run bench`").toEqual([]);
   });
 
+  test("the README shows them", () => {
+    expect(readText(packagePath("README.md")), "run `npm run bench`").toContain(headline(readFigures()));
+  });
+
   test("growth of over 2% is told from less", () => {
     const committed = { bytes: 1000, steps: 1000, ownSteps: 1000 };
     expect(regressions(committed, { bytes: 1020, steps: 1021, ownSteps: 900 })).toEqual([
@@ -85,22 +92,22 @@ describe.each([
 ])("on Debian's $program", ({ language, program, command }) => {
   test.skipIf(!TESTED_TARGETS.includes(language) || !hasProgram(program))(
     "all pass",
+    { tags: ["long"], timeout: 300_000 },
     async () => {
       const rows = await measured(language);
       const failures = [];
       for (const [index, example] of examples.entries()) {
-        const results = await mapConcurrently(
+        const results = await pMap(
           dataset ? example.publicCases : example.ownCases,
-          2,
           async (each) => {
             const options = { language, input: each.input, limits: limitsFor(each, { seconds: 60 }) };
             return judge(each, await runOutside(command, rows[index].code, options));
           },
+          { concurrency: 2 },
         );
         failures.push(...described(example.id, results));
       }
       expect(failures).toEqual([]);
     },
-    300_000,
   );
 });

@@ -2,9 +2,8 @@ import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { compileIr } from "../../backends/compile.ts";
 import { casesIn } from "../../src/api/cases.ts";
-import { interpret } from "../../src/api/interpret.ts";
 import { judge, limitsFor } from "../../src/api/judge.ts";
-import { loadBackend } from "../../src/api/registry.ts";
+import { loadBackend, loadRunner } from "../../src/api/registry.ts";
 import { lower } from "../../src/api/source.ts";
 import { packagePath } from "../../src/support/files/package.ts";
 import { readSource } from "../../src/tools/files/source.ts";
@@ -34,14 +33,15 @@ async function failuresOn(lowered, cases, setup) {
       checked,
       highBytes,
     });
+    const runner = await loadRunner(setup.target, setup.dialect);
+    const groundwork = new Map();
     for (const each of chosen) {
       const options = {
-        ...setup,
-        language: setup.target,
+        strict: setup.strict,
         input: each.input,
         limits: limitsFor(each, GENEROUS_LIMITS),
       };
-      const result = judge(each, await interpret(code, options));
+      const result = judge(each, await runner(code, options, groundwork));
       if (!result.passed)
         failures.push(
           `${setup.dialect}, -O ${setup.optimize}, line ${each.line}: ${describeFailure(result)}`,

@@ -1,5 +1,6 @@
 // Random programs print on every target what they print on the reference evaluator.
 // `SEED=7 RUNS=200 npx vitest run tests/targets/property.test.ts` looks further.
+/** @module-tag long */
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { compileIr } from "../../backends/compile.ts";

@@ -1,4 +1,5 @@
 // The longer programs of the benchmark, which were written with no thought for the compiler.
+/** @module-tag long */
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { compileIr } from "../../backends/compile.ts";

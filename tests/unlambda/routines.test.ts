@@ -15,11 +15,12 @@ function checker(body, options = {}) {
   const locals = ["a", "b", "q", "r", "c:0..255"].map((name) => `local $${name}\n`).join("");
   const program = parseProgram(`array #items\nfn main() {\n${locals}${body}\n}`);
   const { code } = compileIr(program, backend, { dialect: "standard", optimize: "none", ...options });
+  const groundwork = new Map();
   return (text) => {
     const input = Buffer.from(text, "latin1");
     const expected = evaluate(program, { input });
     if (expected.ending !== "ok") return;
-    const { verdict, output } = runWith(unlambda, code, { input, limits: { steps: 1e8 } });
+    const { verdict, output } = runWith(unlambda, code, { input, limits: { steps: 1e8 } }, groundwork);
     expect([verdict, latin1(output)], JSON.stringify(text)).toEqual(["ok", latin1(expected.output)]);
   };
 }
