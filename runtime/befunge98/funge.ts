@@ -144,31 +144,13 @@ export class FungeMachine extends Machine {
 
   /** Performs an instruction that moves or turns the pointer, or says that it is not one. */
   private steer(instruction: string): boolean {
-    const { ip } = this;
-    const { stack } = ip;
+    const { stack } = this.ip;
     switch (instruction) {
-      case ">":
-      case "<":
-        this.head(instruction === ">" ? 1 : -1, 0);
-        break;
-      case "v":
-      case "^":
-        this.head(0, instruction === "v" ? 1 : -1);
-        break;
       case "_":
         this.head(stack.pop() === 0n ? 1 : -1, 0);
         break;
       case "|":
         this.head(0, stack.pop() === 0n ? 1 : -1);
-        break;
-      case "?":
-        this.headAnywhere();
-        break;
-      case "[":
-        this.head(ip.dy, -ip.dx);
-        break;
-      case "]":
-        this.head(-ip.dy, ip.dx);
         break;
       case "w": {
         const difference = stack.pop() - stack.pop();
@@ -187,7 +169,7 @@ export class FungeMachine extends Machine {
         this.jump(Number(stack.pop()));
         break;
       default:
-        return false;
+        return this.turn(instruction);
     }
     return true;
   }

@@ -111,13 +111,19 @@ export abstract class Machine implements Stepper<Befunge98View> {
     this.ip.dy = dy + 0;
   }
 
-  /** The seed is fixed, so that a run can be repeated. */
-  protected headAnywhere(): void {
-    this.unportable("`?` picks a direction at random");
-    const direction = this.random.int(0, 3);
-    const sign = direction & 1 ? -1 : 1;
-    if (direction & 2) this.head(sign, 0);
-    else this.head(0, sign);
+  /** Performs an instruction that only turns the pointer, or says that it is not one. */
+  protected turn(instruction: string): boolean {
+    const { dx, dy } = this.ip;
+    if (instruction === ">" || instruction === "<") this.head(instruction === ">" ? 1 : -1, 0);
+    else if (instruction === "v" || instruction === "^") this.head(0, instruction === "v" ? 1 : -1);
+    else if (instruction === "[") this.head(dy, -dx);
+    else if (instruction === "]") this.head(-dy, dx);
+    else if (instruction === "?") {
+      this.unportable("`?` picks a direction at random");
+      // The seed is fixed, so that a run can be repeated.
+      this.turn("><v^"[this.random.int(0, 3)]);
+    } else return false;
+    return true;
   }
 }
 

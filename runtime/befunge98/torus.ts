@@ -79,6 +79,7 @@ export class TorusMachine extends Machine {
 
   private perform(instruction: string): void {
     const { ip, stack, session, rules } = this;
+    if (this.turn(instruction)) return;
     switch (instruction) {
       case " ":
         break;
@@ -108,28 +109,11 @@ export class TorusMachine extends Machine {
       case "n":
         stack.length = 0;
         break;
-      case ">":
-      case "<":
-        this.head(instruction === ">" ? 1 : -1, 0);
-        break;
-      case "v":
-      case "^":
-        this.head(0, instruction === "v" ? 1 : -1);
-        break;
-      case "?":
-        this.headAnywhere();
-        break;
       case "_":
         this.head(this.pop() === 0n ? 1 : -1, 0);
         break;
       case "|":
         this.head(0, this.pop() === 0n ? 1 : -1);
-        break;
-      case "[":
-        this.head(ip.dy, -ip.dx);
-        break;
-      case "]":
-        this.head(-ip.dy, ip.dx);
         break;
       case "r":
         this.head(-ip.dx, -ip.dy);

@@ -44,7 +44,10 @@ export async function build(source: SourceInput, options: BuildOptions): Promise
 
 /** The IR as text: as the front end makes it, or, given a target, as that target's back end gets it. */
 export async function buildIr(source: SourceInput, options: Partial<BuildOptions> = {}): Promise<string> {
-  const lowered = await lower(source);
+  return irOf(await lower(source), options);
+}
+
+export async function irOf(lowered: Lowered, options: Partial<BuildOptions>): Promise<string> {
   const { target } = options;
   if (target === undefined) return printProgram(lowered.program);
   const { backend, settings } = await chooseBackend({ ...options, target });

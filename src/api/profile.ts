@@ -1,4 +1,5 @@
 import type { Target } from "../../backends/backend.ts";
+import type { Diagnostic } from "../../frontend/diagnostic.ts";
 import { obtain } from "../../ir/obtain.ts";
 import type { Dialect } from "../../runtime/types.ts";
 import { type BuildOptions, buildLowered } from "./build.ts";
@@ -34,6 +35,7 @@ export interface Profile extends Readonly<Cost> {
   /** What belongs to no statement, such as setting up memory. */
   readonly other: Readonly<Cost>;
   readonly outcome: Outcome;
+  readonly warnings: readonly Diagnostic[];
 }
 
 /** Builds a program, runs it once, and counts its steps and bytes by source line and by function. */
@@ -74,5 +76,6 @@ export async function profile(source: SourceInput, options: BuildOptions & IoOpt
     functions: [...functions.values()].sort((a, b) => b.steps - a.steps || b.bytes - a.bytes),
     other,
     outcome,
+    warnings: lowered.warnings,
   };
 }

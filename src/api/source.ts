@@ -27,13 +27,13 @@ export interface Lowered {
   readonly texts: ReadonlyMap<string, string>;
 }
 
-const IR_HEADER = /^(?:\s|\/\/.*\n)*esoc_ir\b/;
+const IR_HEADER = /^(?:\s|\/\/[^\r\n]*[\r\n])*esoc_ir\b/;
 
 /** Throws `CompileError`. */
 export async function lower(source: SourceInput): Promise<Lowered> {
   const { text, path = "main.eso", imports = {} } = sourceFileOf(source);
   const texts = new Map([[path, text]]);
-  if (IR_HEADER.test(text.slice(0, 4096))) {
+  if (IR_HEADER.test(text.slice(0, 1 << 16))) {
     return { path, program: await parseIr(text, path, texts), warnings: [], texts };
   }
   const readImport: ReadImport = (specifier, from) => {
@@ -57,7 +57,7 @@ async function parseIr(text: string, path: string, texts: Lowered["texts"]): Pro
   const { parseProgram } = await import("../../ir/parse.ts");
   const { InvalidIr } = await import("../../ir/verify.ts");
   try {
-    return parseProgram(text, path);
+    return parseProgram(text.replace(/\r\n?/g, "\n"), path);
   } catch (thrown) {
     if (!(thrown instanceof InvalidIr)) throw thrown;
     throw new CompileError([diagnosticAt({ path, texts }, thrown.at, thrown.message)]);

@@ -1,12 +1,11 @@
-import { statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { isatty } from "node:tty";
 import { type Command, Option } from "commander";
 import type { Target } from "../../backends/backend.ts";
 import { chooseBackend } from "../api/build.ts";
 import { chooseTarget, EXTENSIONS, extensionOf, stemOf, targetOfFile } from "../api/names.ts";
 import { UsageError } from "../support/errors.ts";
-import { attempt } from "../support/files/system-error.ts";
+import { fileIdentity } from "../support/files/find.ts";
 import { writeAtomically } from "../support/files/write.ts";
 import { print, printError } from "../support/streams.ts";
 import { tasksIn } from "../support/threads/tasks.ts";
@@ -99,12 +98,12 @@ function outputsFor(files: readonly string[], extension: string, { output, outDi
   if (output !== undefined && files.length > 1)
     throw new UsageError("-o takes one file; for several, use --out-dir");
   if (output === "") throw new UsageError("-o needs a file name");
-  const sources = new Set(files.map(identityOf));
+  const sources = new Set(files.map(fileIdentity));
   const sourceOf = new Map<string, string>();
   return files.map((file) => {
     const path = output ?? (file === "-" ? "-" : join(outDir ?? ".", stemOf(file) + extension));
     if (path === "-") return path;
-    if (sources.has(identityOf(path)) || extensionOf(path) === ".eso") {
+    if (sources.has(fileIdentity(path)) || extensionOf(path) === ".eso") {
       throw new UsageError(`${path} is a source file; name another output with -o`);
     }
     const rival = sourceOf.get(path);
@@ -112,9 +111,4 @@ function outputsFor(files: readonly string[], extension: string, { output, outDi
     sourceOf.set(path, file);
     return path;
   });
-}
-
-function identityOf(path: string): string {
-  const found = attempt("write", path, () => statSync(path, { bigint: true, throwIfNoEntry: false }));
-  return found?.isFile() ? `${found.dev}:${found.ino}` : resolve(path);
 }

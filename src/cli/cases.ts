@@ -1,7 +1,7 @@
-import { resolve } from "node:path";
 import type { Command } from "commander";
 import { type CasesOptions, generateCases, MAX_COUNT, MAX_SCALE } from "../experiment/cases/index.ts";
 import { UsageError } from "../support/errors.ts";
+import { fileIdentity } from "../support/files/find.ts";
 import { writeAtomically } from "../support/files/write.ts";
 import { counted } from "../support/format.ts";
 import { print, printError } from "../support/streams.ts";
@@ -25,7 +25,11 @@ export function define(command: Command): void {
       ),
     )
     .action(async ({ out, ...options }: CasesOptions & { out: string }) => {
-      if (out !== "-" && options.statements !== undefined && resolve(out) === resolve(options.statements)) {
+      if (
+        out !== "-" &&
+        options.statements !== undefined &&
+        fileIdentity(out) === fileIdentity(options.statements)
+      ) {
         throw new UsageError(`--out would replace ${out}, which the statements come from`);
       }
       const dataset = await generateCases(options);

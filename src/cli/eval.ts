@@ -9,7 +9,7 @@ import {
 import { EVAL_OUTCOMES, REGIMES, TIERS } from "../experiment/eval/names.ts";
 import { wilson } from "../experiment/interval.ts";
 import { percent, range, spoken } from "../experiment/report/words.ts";
-import { counted, grouped, table } from "../support/format.ts";
+import { counted, grouped, printable, table } from "../support/format.ts";
 import { print, printError } from "../support/streams.ts";
 import { examples, nameOption, seconds, wholeNumber } from "./options.ts";
 import { FAILURE_STATUS, failWith, printJson } from "./outcome.ts";
@@ -77,7 +77,7 @@ function narrator(): (event: EvalEvent) => void {
   let [done, total] = [0, 0];
   const say = (text: string): void => {
     showProgress("");
-    printError(`${text.replace(/\p{Cc}/gu, " ")}\n`);
+    printError(`${printable(text)}\n`);
   };
   return (event) => {
     switch (event.type) {

@@ -1,4 +1,4 @@
-import { counted, grouped, table } from "../support/format.ts";
+import { counted, grouped, printable, table } from "../support/format.ts";
 import { quote } from "../support/literal.ts";
 import type { Reach, Tally } from "../tools/fuzz/campaign.ts";
 import type { Finding, FuzzOptions, FuzzReport, Replayed } from "../tools/fuzz/index.ts";
@@ -74,7 +74,7 @@ function renderReach(reach: Reach): string {
 
 function renderSkipped(skipped: FuzzReport["skipped"]): string {
   const lines = skipped.slice(0, MOST_LISTED).map(({ file, reason }) => `${file}: ${reason}`);
-  const list = [...lines, ...more(skipped.length)].map((line) => `  ${line.replace(/\p{Cc}/gu, " ")}\n`);
+  const list = [...lines, ...more(skipped.length)].map((line) => `  ${printable(line)}\n`);
   return `Left out of the corpus:\n${list.join("")}`;
 }
 

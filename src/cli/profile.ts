@@ -18,7 +18,7 @@ import {
   limitsOf,
   targetOption,
 } from "./options.ts";
-import { failWith, printJson, reportRunError, statusOf } from "./outcome.ts";
+import { failWith, printJson, reportDiagnostics, reportRunError, statusOf } from "./outcome.ts";
 
 interface Flags extends BuildFlags, LimitFlags {
   readonly target: Target;
@@ -55,7 +55,8 @@ async function profileFile(file: string, flags: Flags): Promise<void> {
   const input = flags.input ?? example?.input ?? streamedInput(flags.timeout);
   const { target } = flags;
   const result = await profile(source, { ...buildOptionsOf(flags), target, input, limits: limitsOf(flags) });
-  const { outcome, ...costs } = result;
+  const { outcome, warnings, ...costs } = result;
+  reportDiagnostics(warnings);
   if (flags.json) {
     printJson({ ...costs, verdict: outcome.verdict, output: outcome.output, error: outcome.error });
   } else {

@@ -5,8 +5,10 @@ import { extensionOf } from "../api/names.ts";
 import { type ReportFormat, type ReportOptions, renderReport, report } from "../experiment/report/index.ts";
 import { holdsResults } from "../experiment/report/read.ts";
 import { UsageError } from "../support/errors.ts";
+import { fileIdentity } from "../support/files/find.ts";
 import { attempt } from "../support/files/system-error.ts";
 import { writeAtomically } from "../support/files/write.ts";
+import { printable } from "../support/format.ts";
 import { print, printError } from "../support/streams.ts";
 import { examples, jobsOption, nameOption, seconds, wholeNumber } from "./options.ts";
 import { showProgress } from "./progress.ts";
@@ -52,7 +54,7 @@ export function define(command: Command): void {
 async function reportPaths(given: string[], flags: Flags): Promise<void> {
   const { paths, outputs } = sortArguments(given, flags);
   const made = await report(paths, optionsOf(flags)).finally(() => showProgress(""));
-  for (const warning of made.warnings) printError(`warning: ${warning.replace(/\p{Cc}/gu, " ")}\n`);
+  for (const warning of made.warnings) printError(`warning: ${printable(warning)}\n`);
   for (const [file, format] of outputs) {
     const text = await renderReport(made, format, flags);
     if (file === "-") {
@@ -79,7 +81,10 @@ function sortArguments(
     if (status?.isDirectory() || extensionOf(file) === ".jsonl") {
       paths.push(file);
       file = "-";
-    } else if (status?.isFile() && (holdsResults(file) || isSameFile(file, flags.dataset))) {
+    } else if (
+      status?.isFile() &&
+      (holdsResults(file) || fileIdentity(file) === fileIdentity(flags.dataset ?? "."))
+    ) {
       throw new UsageError(`--${format} would replace ${file}, which holds results or tests`);
     }
     if (outputs.has(file)) throw new UsageError(`--${outputs.get(file)} and --${format} need a file each`);
@@ -87,12 +92,6 @@ function sortArguments(
   }
   if (!outputs.has("-")) outputs.set("-", "text");
   return { paths, outputs };
-}
-
-function isSameFile(file: string, other: string | undefined): boolean {
-  if (other === undefined) return false;
-  const [a, b] = [file, other].map((path) => attempt("read", path, () => statSync(path)));
-  return a.dev === b.dev && a.ino === b.ino;
 }
 
 function optionsOf(flags: Flags): ReportOptions {

@@ -17,3 +17,9 @@ export class CompileError extends Error {
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);
 }
+
+export function checkCount(what: string, value: number, least: number, most = 1_000_000): void {
+  if (!Number.isInteger(value) || value < least || value > most) {
+    throw new UsageError(`${what} must be a whole number from ${least} to ${most}, not ${value}`);
+  }
+}

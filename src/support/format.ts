@@ -9,7 +9,7 @@ export function counted(count: number, noun: string): string {
 
 /** Columns two spaces apart. `alignment` has an `l` or an `r` for each; the last letter serves the rest. */
 export function table(rows: readonly (readonly string[])[], alignment: string): string {
-  const shown = rows.map((row) => row.map((cell) => cell.replace(/\p{Cc}/gu, " ")));
+  const shown = rows.map((row) => row.map(printable));
   const widths: number[] = [];
   for (const row of shown) {
     for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
@@ -19,4 +19,14 @@ export function table(rows: readonly (readonly string[])[], alignment: string): 
       ? cell.padStart(widths[column])
       : cell.padEnd(widths[column]);
   return shown.map((row) => `${row.map(padded).join("  ").trimEnd()}\n`).join("");
+}
+
+/** On one line, with nothing that acts on a terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, " ");
+}
+
+/** What a failing command said last. */
+export function lastLine(text: string): string {
+  return printable(text.trim().split("\n").at(-1) ?? "").slice(0, 200);
 }

@@ -3,7 +3,7 @@
 import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser/lib/esm/main.js";
 import { bytesOf } from "./compare.ts";
 import { UsageError } from "./errors.ts";
-import { utf8Of } from "./literal.ts";
+import { quote, utf8Of } from "./literal.ts";
 
 export interface JsonValue {
   /** Absent from a torn line. */
@@ -50,7 +50,8 @@ export function* jsonLines(
     const text = whole.trim();
     const value = tryParse(text);
     if (value === undefined) {
-      if (!isTorn?.(text, bytes.subarray(end))) throw notJson(whole, path, line);
+      if (!isTorn?.(text, bytes.subarray(end)))
+        throw notJson(whole, path, line, "JSON Lines, which has a whole value on each line");
     } else if (exact === undefined) {
       throw new UsageError(`${place}: this line is not valid UTF-8; save the file as UTF-8 text`);
     }
@@ -72,14 +73,15 @@ function tryParse(text: string): unknown {
 }
 
 /** `JSON.parse` gives a place for only some errors, so a second parser finds it. */
-function notJson(text: string, path: string, firstLine: number): UsageError {
+function notJson(text: string, path: string, firstLine: number, format = "JSON or JSON Lines"): UsageError {
   const error = (line: number, cause: string): UsageError =>
-    new UsageError(`${path}:${firstLine + line}: this is not valid JSON or JSON Lines (${cause})`);
-  const onError: JSONVisitor["onError"] = (code, _offset, _length, line, column) => {
-    const words = printParseErrorCode(code)
-      .replace(/\B[A-Z]/g, " $&")
-      .toLowerCase();
-    throw error(line, `${words} at column ${column + 1}`);
+    new UsageError(`${path}:${firstLine + line}: this is not valid ${format} (${cause})`);
+  const onError: JSONVisitor["onError"] = (code, offset, _length, line, column) => {
+    const words = printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
+    const found = text.slice(offset, offset + 12).trim();
+    const isTrailing = /^[\]}]/.test(found) && text.slice(0, offset).trimEnd().endsWith(",");
+    const cause = isTrailing ? "a comma too many" : words.toLowerCase();
+    throw error(line, `${cause} at column ${column + 1}${found && `, before ${quote(found)}`}`);
   };
   try {
     visit(text.trimEnd(), { onError }, { disallowComments: true });

@@ -26,8 +26,8 @@ test("a seed gives what it always has", () => {
 });
 
 test.each([
-  ['{\r\n  "a": [1,\r\n  ]\r\n}', /^f:3: .*value expected at column 3/],
-  ['{"a": 1}\r{"a" 2}\r', /^f:2: .*colon expected at column 6/],
+  ['{\r\n  "a": [1,\r\n  ]\r\n}', /^f:3: .*a comma too many at column 3/],
+  ['{"a": 1}\r{"a" 2}\r', /^f:2: .*colon expected at column 6, before "2}"/],
   ["[".repeat(1e5), /^f:1: .*nests too deeply/],
 ])("an error in JSON is placed: %#", (text, message) => {
   expect(() => parseJsonValues(text, "f")).toThrow(message);

@@ -101,6 +101,11 @@ test("every command's help has examples", () => {
 });
 
 describe("run", () => {
+  test.each(["\r\n", "\r"])("IR text may open with a comment, and end its lines in %j", (end) => {
+    const text = ["// note", "esoc_ir 1", "fn main() {", "write_int 7 // seven", "}"].join(end);
+    expect(workspace({ "a.ir": text }).sh("esoc run a.ir")).toEqual(ok("7"));
+  });
+
   test.skipIf(!existsSync("/dev/full")).each(["", "--target brainfuck", "--target wasm"])(
     "a full disk is named, in the middle of a run too %s",
     (flags) => {
@@ -200,7 +205,9 @@ describe("test", () => {
     const { sh } = workspace({ "a.eso": '// test: "" => "{}1"\nfn main() { print("{}", 1); }' });
     const { stderr } = sh("esoc check a.eso");
     expect(stderr).toContain("warning");
-    expect(sh("esoc test a.eso --target all --dialect esolang-bench")).toMatchObject({ status: 0, stderr });
+    for (const args of ["test -t all -d esolang-bench", "build --emit ir", "profile -t brainfuck"]) {
+      expect(sh(`esoc ${args} a.eso`), args).toMatchObject({ status: 0, stderr });
+    }
   });
 
   const rows = [

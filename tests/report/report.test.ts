@@ -101,7 +101,7 @@ describe("reading", () => {
   test.each([
     [`{"form\n${SAMPLE}`, "a.jsonl:1: this is not valid JSON"],
     [`${SAMPLE}{"solved": true,}\n`, "a.jsonl:4: this is not valid JSON"],
-    [lines({ ...SOLVED, version: 2 }), "a.jsonl:1: these results are of version 2; a newer esoc is needed"],
+    [lines({ ...SOLVED, version: 2 }), "a.jsonl:1: this is of version 2; a newer esoc is needed"],
     [lines(SOLVED, { ...WRONG, solved: "no" }), 'a.jsonl:2: "solved" is wrong'],
     [lines({ id: "E01", test_cases: [] }), "a.jsonl:1: this is not a result"],
     [Buffer.from(lines({ ...SOLVED, model: "é" }), "latin1"), "a.jsonl:1: this line is not valid UTF-8"],

@@ -1,12 +1,14 @@
 /** Runs agents over conditions, targets and repeats. Calling it again goes on where it stopped. */
+
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import pMap from "p-map";
 import { chooseDialect } from "../../api/names.ts";
+import { checkCount } from "../../support/errors.ts";
 import { takeLock } from "../../support/processes/lock.ts";
 import { jobsFor, withPool } from "../../support/threads/pool.ts";
 import type { ResultRow } from "../harness/results.ts";
-import { checkCount, settleRules } from "../harness/rules.ts";
+import { settleRules } from "../harness/rules.ts";
 import { PROGRAM_RUNNER } from "../harness/run-program.ts";
 import { claimFolder, pathsOf } from "./folder.ts";
 import {

@@ -1,9 +1,10 @@
 /** The runs of an ablation: each agent, in each condition and target, a number of times. */
+
 import { LANGUAGES, type Language } from "../../../runtime/types.ts";
 import { chooseBackend } from "../../api/build.ts";
 import { chooseName } from "../../api/names.ts";
-import { UsageError } from "../../support/errors.ts";
-import { checkCount, checkSeconds, type RuleOptions } from "../harness/rules.ts";
+import { checkCount, UsageError } from "../../support/errors.ts";
+import { checkSeconds, type RuleOptions } from "../harness/rules.ts";
 import { languageCard } from "../kit/cards/index.ts";
 import { labelOf, parseLabels } from "../kit/label.ts";
 import { CONDITIONS, type KitOptions, settle } from "../kit/settings.ts";

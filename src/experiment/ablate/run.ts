@@ -1,10 +1,12 @@
 /** One run: an agent in its workspace, from wherever an earlier call left it. */
+
 import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UsageError } from "../../support/errors.ts";
 import { sha256 } from "../../support/files/hash.ts";
 import { writeAtomically } from "../../support/files/write.ts";
+import { lastLine } from "../../support/format.ts";
 import { type Group, startGroup } from "../../support/processes/group.ts";
 import { writeState } from "../harness/init.ts";
 import { SessionRecord } from "../harness/record.ts";
@@ -65,7 +67,8 @@ export async function completeRun(run: Run, context: RunContext, onStart: () => 
     if (!existsSync(paths.workspace)) await writeWorkspace();
     await runAgent(run, record, tally, context);
     if (!record.progress.touched && CANNOT_EXECUTE.includes(tally.exits.at(-1) ?? 0)) {
-      throw new UsageError(`cannot run the agent "${run.agent.name}": ${lastLine(paths.log)}`);
+      const said = existsSync(paths.log) && lastLine(readFileSync(paths.log).subarray(-1000).toString());
+      throw new UsageError(`cannot run the agent "${run.agent.name}": ${said || "it could not be executed"}`);
     }
     ending = endingOf(record, tally, context);
   }
@@ -146,15 +149,4 @@ function logWriter(path: string): (chunk: Buffer) => void {
       room = 0;
     }
   };
-}
-
-function lastLine(log: string): string {
-  const text = existsSync(log) ? readFileSync(log).subarray(-1000).toString() : "";
-  return (
-    text
-      .trim()
-      .split("\n")
-      .at(-1)
-      ?.replace(/\p{Cc}/gu, " ") || "it could not be executed"
-  );
 }

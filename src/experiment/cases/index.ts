@@ -1,10 +1,11 @@
 /** A dataset of the 80 EsoLang-Bench problems with fresh tests, answered by the examples on the evaluator. */
+
 import { basename } from "node:path";
 import { evaluate } from "../../../ir/evaluate.ts";
 import type { Problem } from "../../api/dataset.ts";
 import { lower } from "../../api/source.ts";
 import { Dice } from "../../support/dice.ts";
-import { UsageError } from "../../support/errors.ts";
+import { checkCount, UsageError } from "../../support/errors.ts";
 import { sha256 } from "../../support/files/hash.ts";
 import { packagePath } from "../../support/files/package.ts";
 import { readText } from "../../support/files/read.ts";
@@ -56,9 +57,9 @@ const REDRAWS = 20;
 /** Throws `UsageError`. */
 export async function generateCases(options: CasesOptions = {}): Promise<CasesFile> {
   const { seed = 0, count = 6, scale = 1 } = options;
-  checkRange("seed", seed, 0, Number.MAX_SAFE_INTEGER);
-  checkRange("count", count, 1, MAX_COUNT);
-  checkRange("scale", scale, 1, MAX_SCALE);
+  checkCount("the seed", seed, 0, Number.MAX_SAFE_INTEGER);
+  checkCount("the count", count, 1, MAX_COUNT);
+  checkCount("the scale", scale, 1, MAX_SCALE);
   const chosen = chooseRecipes(scale, options.ids);
   const given = options.statements === undefined ? undefined : statementsIn(options.statements);
   const problems = [];
@@ -93,12 +94,6 @@ export async function defaultDataset(
     problems: problems.map(({ input_output_examples: cases, ...rest }) => ({ ...rest, cases })),
     statements: metadata.statements,
   };
-}
-
-function checkRange(name: string, value: number, min: number, max: number): void {
-  if (!Number.isInteger(value) || value < min || value > max) {
-    throw new UsageError(`the ${name} must be a whole number from ${min} to ${max}, not ${value}`);
-  }
 }
 
 function chooseRecipes(

@@ -1,8 +1,7 @@
 /** What `esoc eval` writes: the rows of `esolang-run`, with more fields. docs/eval.md describes them. */
 import { z } from "zod";
 import { DIALECTS, LANGUAGES } from "../../../runtime/types.ts";
-import { UsageError } from "../../support/errors.ts";
-import { conform } from "../../support/files/stored.ts";
+import { conform, versionOf } from "../../support/files/stored.ts";
 import { EVAL_OUTCOMES, REGIMES } from "./names.ts";
 
 export const EVAL_FORMAT = "esoc-eval";
@@ -83,10 +82,7 @@ export function isEvalRow(value: unknown): boolean {
 
 /** `place` is the file and line, for messages. Throws `UsageError`. */
 export function parseEvalRow(value: unknown, place: string): EvalRow {
-  const { version } = value as { version?: unknown };
-  if (typeof version === "number" && version > EVAL_VERSION) {
-    throw new UsageError(`${place}: these results are of version ${version}; a newer esoc is needed`);
-  }
+  versionOf(value, place, EVAL_VERSION);
   return conform(value, rowSchema, place);
 }
 

@@ -5,7 +5,7 @@
 import { z } from "zod";
 import { DIALECTS, LANGUAGES } from "../../../runtime/types.ts";
 import { UsageError } from "../../support/errors.ts";
-import { conform } from "../../support/files/stored.ts";
+import { conform, versionOf } from "../../support/files/stored.ts";
 
 export const RESULTS_FORMAT = "esoc-ablate";
 export const RESULTS_VERSION = 1;
@@ -73,10 +73,7 @@ export function isResultRow(value: unknown): boolean {
 /** `place` is the file and line, for messages. Throws `UsageError`. */
 export function parseResultRow(value: unknown, place: string): ResultRow {
   if (!isResultRow(value)) throw new UsageError(`${place}: this is not a result of esoc ablate`);
-  const { version } = value as { version?: unknown };
-  if (typeof version === "number" && version > RESULTS_VERSION) {
-    throw new UsageError(`${place}: these results are of version ${version}; a newer esoc is needed`);
-  }
+  versionOf(value, place, RESULTS_VERSION);
   return conform(value, rowSchema, place);
 }
 

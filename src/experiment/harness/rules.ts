@@ -1,10 +1,11 @@
 /** What is the same in every session of an experiment: the problems, and the limits. */
+
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import type { Dialect } from "../../../runtime/types.ts";
 import type { Problem } from "../../api/dataset.ts";
 import { DEFAULT_SECONDS } from "../../api/judge.ts";
-import { UsageError } from "../../support/errors.ts";
+import { checkCount, UsageError } from "../../support/errors.ts";
 import { sha256 } from "../../support/files/hash.ts";
 import { readText } from "../../support/files/read.ts";
 import { parseJsonValues } from "../../support/json.ts";
@@ -41,12 +42,6 @@ export async function settleRules(options: RuleOptions): Promise<Rules> {
   });
   const dataset = { source, statements, sha256: sha256(JSON.stringify(problems)) };
   return { maxRuns, testSeconds: testTimeout, dataset, problems };
-}
-
-export function checkCount(what: string, value: number, least: number, most = 1_000_000): void {
-  if (!Number.isInteger(value) || value < least || value > most) {
-    throw new UsageError(`${what} must be a whole number from ${least} to ${most}, not ${value}`);
-  }
 }
 
 export function checkSeconds(what: string, value: number): void {

@@ -1,4 +1,5 @@
 /** A session's grader and its results, for whoever runs the session. */
+
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { UsageError } from "../../support/errors.ts";
@@ -9,7 +10,7 @@ import { type SessionPlace, stateFolder } from "./locate.ts";
 import { SessionRecord } from "./record.ts";
 import type { ResultRow } from "./results.ts";
 import { resultRows } from "./rows.ts";
-import { checkCount, checkSeconds } from "./rules.ts";
+import { checkSeconds } from "./rules.ts";
 import { PROGRAM_RUNNER, runProgram } from "./run-program.ts";
 import { type Grader, type ListenOptions, startGrader } from "./server.ts";
 
@@ -27,7 +28,6 @@ export interface ServedGrader extends Grader {
 
 export async function serveHarness(options: ServeOptions = {}): Promise<ServedGrader> {
   const { workspace = findWorkspace(), port = 0, idle } = options;
-  checkCount("the port", port, 0, 65_535);
   if (idle !== undefined) checkSeconds("the idle time", idle);
   const state = stateFolder({ ...options, workspace });
   // More than one, so that programs run off this thread, which must notice when it is stopped.

@@ -1,13 +1,12 @@
 /** The grader: a session's referee behind HTTP. It takes one request at a time. */
+
 import { timingSafeEqual } from "node:crypto";
-import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
-import type { AddressInfo } from "node:net";
 import { z } from "zod";
 import { messageOf, UsageError } from "../../support/errors.ts";
 import { sha256 } from "../../support/files/hash.ts";
 import { conform } from "../../support/files/stored.ts";
-import { codeOf } from "../../support/files/system-error.ts";
+import { listen } from "../../support/listen.ts";
 import { MAX_INPUT_BYTES, MAX_PROGRAM_BYTES } from "./protocol.ts";
 import type { SessionRecord } from "./record.ts";
 import { Referee } from "./referee.ts";
@@ -75,12 +74,9 @@ export async function startGrader(record: SessionRecord, options: ListenOptions 
     const [status, body] = await answer(request).catch(failure);
     response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
   });
-  await once(server.listen(port, host), "listening").catch((cause) => {
-    const reason = codeOf(cause) === "EADDRINUSE" ? "it is in use" : messageOf(cause);
-    throw new UsageError(`the grader cannot listen on port ${port}: ${reason}`, { cause });
-  });
+  const taken = await listen(server, host, port);
   return {
-    url: `http://${host}:${(server.address() as AddressInfo).port}`,
+    url: `http://${host}:${taken}`,
     async close() {
       closing = true;
       server.close();

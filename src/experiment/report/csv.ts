@@ -48,18 +48,8 @@ function scoreRow({ solved, graded, accuracy, interval, errors, solvedBefore, to
   };
 }
 
-function problemRow({
-  id,
-  tier,
-  outcome,
-  before,
-  attempts,
-  tokens,
-  place,
-  error,
-  failed,
-  program,
-}: ProblemResult): Row {
+function problemRow(problem: ProblemResult): Row {
+  const { id, tier, outcome, before, attempts, tokens, place, error, failed, program } = problem;
   return {
     tier,
     problem_id: id,

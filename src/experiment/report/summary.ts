@@ -161,18 +161,8 @@ function scoreOf(results: readonly Result[]): Score {
   };
 }
 
-function problemOf({
-  problem: id,
-  tier,
-  outcome,
-  before,
-  attempts,
-  tokens,
-  place,
-  programs,
-  failed,
-  error,
-}: Result): ProblemResult {
+function problemOf(result: Result): ProblemResult {
+  const { problem: id, tier, outcome, before, attempts, tokens, place, programs, failed, error } = result;
   const last = programs.at(-1);
   const program = last instanceof Uint8Array ? new TextDecoder().decode(last) : last;
   return { id, tier, outcome, before, attempts, tokens, place, program, failed, error };

@@ -29,3 +29,9 @@ export function findFiles(
   }
   return [...found.values()];
 }
+
+/** The same for all the names and links of one file. */
+export function fileIdentity(path: string): string {
+  const found = attempt("write", path, () => statSync(path, { bigint: true, throwIfNoEntry: false }));
+  return found?.isFile() ? `${found.dev}:${found.ino}` : resolve(path);
+}

@@ -13,12 +13,16 @@ export function storedText(fields: object): string {
 /** Throws `UsageError`. */
 export function readStored<Fields = unknown>(path: string, schema?: ZodType<Fields>): Fields {
   const [{ value }] = parseJsonValues(readText(path), path);
-  const version = (value as { version?: unknown } | null)?.version;
-  if (typeof version === "number" && version > VERSION) {
-    throw new UsageError(`${path} is of version ${version}; a newer esoc is needed`);
-  }
-  if (version !== VERSION) throw new UsageError(`${path} is not a file of esoc's: it has no "version": 1`);
+  if (versionOf(value, path, VERSION) !== VERSION)
+    throw new UsageError(`${path} is not a file of esoc's: it has no "version": 1`);
   return schema ? conform(value, schema, path) : (value as Fields);
+}
+
+/** Throws `UsageError` if it is newer than `latest`. */
+export function versionOf(value: unknown, place: string, latest: number): unknown {
+  const version = (value as { version?: unknown } | null)?.version;
+  if (typeof version !== "number" || version <= latest) return version;
+  throw new UsageError(`${place}: this is of version ${version}; a newer esoc is needed`);
 }
 
 /** Throws `UsageError`, which names the place and the first wrong field. */

@@ -13,6 +13,7 @@ const REASONS: Readonly<Record<string, string>> = {
   EFBIG: "the file is too large",
   ELOOP: "its symbolic links form a loop",
   ENAMETOOLONG: "the name is too long",
+  EADDRINUSE: "it is in use",
   EMFILE: "too many files are open",
 };
 
@@ -26,8 +27,10 @@ export function attempt<Result>(verb: string, path: string, action: () => Result
   try {
     return action();
   } catch (thrown) {
-    if (thrown instanceof UsageError) throw thrown;
-    const reason = REASONS[codeOf(thrown) ?? ""] ?? messageOf(thrown);
-    throw new UsageError(`cannot ${verb} ${path}: ${reason}`, { cause: thrown });
+    throw thrown instanceof UsageError ? thrown : failure(`${verb} ${path}`, thrown);
   }
+}
+
+export function failure(deed: string, cause: unknown): UsageError {
+  return new UsageError(`cannot ${deed}: ${REASONS[codeOf(cause) ?? ""] ?? messageOf(cause)}`, { cause });
 }

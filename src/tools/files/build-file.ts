@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../../../frontend/diagnostic.ts";
-import { type BuildOptions, build, buildIr } from "../../api/build.ts";
+import { type BuildOptions, buildLowered, irOf } from "../../api/build.ts";
+import { lower } from "../../api/source.ts";
 import { readSource } from "./source.ts";
 
 export interface BuildRequest {
@@ -17,8 +18,9 @@ export interface BuiltFile {
 
 /** What `esoc build` writes for one file. */
 export async function buildFile({ path, options, ir, sourceMap }: BuildRequest): Promise<BuiltFile> {
-  if (ir) return { content: await buildIr(readSource(path), options), warnings: [] };
-  const built = await build(readSource(path), options as BuildOptions);
+  const lowered = await lower(readSource(path));
+  if (ir) return { content: await irOf(lowered, options), warnings: lowered.warnings };
+  const built = await buildLowered(lowered, options as BuildOptions);
   const map = sourceMap ? `${JSON.stringify(built.sourceMap)}\n` : undefined;
   return { content: built.code, sourceMap: map, warnings: built.warnings };
 }

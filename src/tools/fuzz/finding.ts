@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { firstDifference } from "../../support/compare.ts";
+import { printable } from "../../support/format.ts";
 import { quote } from "../../support/literal.ts";
 import type { Difference, Trial } from "./trial.ts";
 
@@ -31,7 +32,7 @@ export function nameOf({ target, dialect, build, program, input }: Trial, featur
 
 /** What happened, in a few words. */
 export function describe({ symptom, expected, actual, detail = "" }: Difference): string {
-  const firstLine = detail.split("\n")[0].replace(/\p{Cc}/gu, " ");
+  const firstLine = printable(detail.split("\n")[0]);
   if (symptom !== "wrong output") return `${symptom}: ${firstLine}`;
   const from = Math.max(0, (firstDifference(expected, actual) ?? 0) - SHOWN_BYTES / 2);
   const shown = (bytes: Uint8Array): string => {

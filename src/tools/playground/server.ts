@@ -1,9 +1,9 @@
 /** Serves the playground's own files to this machine. No path in a request ever reaches the disk. */
-import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
+
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { extensionOf } from "../../api/names.ts";
-import { messageOf, UsageError } from "../../support/errors.ts";
-import { codeOf } from "../../support/files/system-error.ts";
+import { messageOf } from "../../support/errors.ts";
+import { listen } from "../../support/listen.ts";
 import { INDEX, loadSite, type Site } from "./site.ts";
 
 /** The same each time, so that links keep working. */
@@ -29,33 +29,20 @@ export interface Playground {
 
 /** Throws `UsageError` if it cannot listen on the port. */
 export async function servePlayground({ port }: PlaygroundOptions = {}): Promise<Playground> {
-  if (port !== undefined && !(Number.isInteger(port) && port >= 0 && port <= 65_535)) {
-    throw new UsageError(`a port is a whole number from 0 to 65535, not ${port}`);
-  }
   const site = await loadSite();
   const server = createServer((request, response) => answer(site, request, response));
-  await listen(server, port ?? DEFAULT_PORT).catch((thrown) => {
+  const taken = await listen(server, LOOPBACK, port ?? DEFAULT_PORT).catch((thrown) => {
     if (port !== undefined) throw thrown;
-    return listen(server, 0);
+    return listen(server, LOOPBACK, 0);
   });
   return {
-    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`,
+    url: `http://${LOOPBACK}:${taken}/`,
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());
         server.closeAllConnections();
       }),
   };
-}
-
-function listen(server: Server, port: number): Promise<void> {
-  return new Promise((resolve, reject) => {
-    server.once("error", (thrown) => {
-      const reason = codeOf(thrown) === "EADDRINUSE" ? "it is in use" : messageOf(thrown);
-      reject(new UsageError(`cannot listen on port ${port}: ${reason}`));
-    });
-    server.listen(port, LOOPBACK, resolve);
-  });
 }
 
 function answer(site: Site, { method, url = "/", headers }: IncomingMessage, response: ServerResponse): void {

@@ -1,10 +1,12 @@
 /** Someone else's interpreter, named by a command as in `--against CMD`. */
+
 import { join } from "node:path";
 import type { Target } from "../../../backends/backend.ts";
 import type { Limits, RunResult } from "../../../runtime/types.ts";
 import { EXTENSIONS } from "../../api/names.ts";
 import { bytesOf } from "../../support/compare.ts";
 import { writeAtomically } from "../../support/files/write.ts";
+import { lastLine } from "../../support/format.ts";
 import { withTemporaryFolder } from "../../support/processes/cleanup.ts";
 import { runCommand } from "../../support/processes/shell.ts";
 
@@ -41,12 +43,7 @@ export async function runOutside(
     return { ...result, verdict: "runtime_error", error: { message: "the command printed too much", limit } };
   }
   if (status === 0) return { ...result, verdict: "ok" };
-  const lastLine = errors
-    .trim()
-    .split("\n")
-    .at(-1)
-    ?.slice(0, 200)
-    .replace(/\p{Cc}/gu, " ");
-  const message = `the command exited with status ${status}${lastLine ? `: ${lastLine}` : ""}`;
+  const said = lastLine(errors);
+  const message = `the command exited with status ${status}${said ? `: ${said}` : ""}`;
   return { ...result, verdict: "runtime_error", error: { message } };
 }
