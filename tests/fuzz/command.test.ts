@@ -24,7 +24,7 @@ function isRunning(pid) {
 }
 
 describe("our own code", () => {
-  test("a seeded share of programs shows no difference on any target", () => {
+  test("a seeded share of programs shows no difference on any target", { tags: ["long"] }, () => {
     const space = workspace();
     const { status, stdout, stderr } = space.sh("esoc fuzz --seed 1 --runs 22 --jobs 1 --json");
     const { findings, generators, endedBy } = JSON.parse(stdout);

@@ -1,4 +1,5 @@
 // `npm pack` in a fresh copy of the checkout, unpacked beside its declared dependencies and nothing else.
+/** @module-tag long */
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import {
