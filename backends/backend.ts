@@ -7,6 +7,9 @@ export { DIALECTS } from "../runtime/types.ts";
 export const TARGETS = [...LANGUAGES, "wasm"] as const;
 export type Target = (typeof TARGETS)[number];
 
+/** What follows `error: ` where an Unlambda program, built without `highBytes`, would need them. */
+export const NEEDS_HIGH_BYTES = "build with --high-bytes";
+
 export interface EmitOptions {
   readonly dialect: Dialect;
   readonly optimize: OptimizationLevel;
@@ -40,8 +43,9 @@ export interface Backend {
   /** Throws `Unsupported` for a dialect in which no program can work. */
   traits(options: EmitOptions): TargetTraits;
   /**
-   * Takes a verified program that it may change. No `fault` or `to_char` is left in it, and no primitive
-   * but the native ones. It may assume that nothing faults. Throws `Unsupported`.
+   * Takes a verified program that it may change. No `to_char` or `overflows` is left in it, and no
+   * primitive but the native ones. It may assume that nothing faults but a `fault` and a `read exact_int`.
+   * Throws `Unsupported`.
    */
   emit(program: Program, options: EmitOptions): Emitted;
 }

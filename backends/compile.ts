@@ -1,18 +1,17 @@
+import type { FaultOptions } from "../ir/passes/options.ts";
 import { prepare } from "../ir/passes/pipeline.ts";
 import type { Program } from "../ir/program.ts";
 import type { Backend, EmitOptions, Emitted } from "./backend.ts";
 
-export interface CompileOptions extends EmitOptions {
-  /** Report faults at run time, as `error: KIND`. */
-  readonly checked?: boolean;
+export interface CompileOptions extends EmitOptions, FaultOptions {
   /** Verify the program after every pass. */
   readonly verify?: boolean;
 }
 
 /** The program as the back end will get it. The one given is left as it is. */
 export function prepareFor(program: Program, backend: Backend, options: CompileOptions): Program {
-  const { optimize: level, checked = false, verify = false } = options;
-  return prepare(program, { level, checked, verify, target: backend.traits(options) });
+  const { optimize: level, checked, unchecked, verify } = options;
+  return prepare(program, { level, checked, unchecked, verify, target: backend.traits(options) });
 }
 
 /** From IR to a target's program: the passes, then the back end. */

@@ -1,5 +1,5 @@
 import { binary, negation, type Operand, toExpr } from "./expr.ts";
-import type { ReadKind } from "./ops.ts";
+import type { FaultKind, ReadKind } from "./ops.ts";
 import type { Action, ArrayVar, Body, Cell, Expr, Func, Label, Position, Statement } from "./program.ts";
 import { INT, type Range } from "./range.ts";
 
@@ -138,6 +138,14 @@ export class Builder {
 
   exit(label: Label): void {
     this.add({ kind: "exit", label });
+  }
+
+  fault(fault: FaultKind): void {
+    this.add({ kind: "fault", fault });
+  }
+
+  faultIf(condition: Operand, fault: FaultKind): void {
+    this.if(condition, () => this.fault(fault));
   }
 
   exitIf(condition: Operand, label: Label): void {

@@ -5,10 +5,11 @@
  * Each function becomes a list of closures with jumps, so deep recursion takes none of the host's stack.
  */
 import { EvaluatorInput } from "./evaluator-input.ts";
+import { applyBinary, applyUnary, type Integer } from "./integers.ts";
 import { obtain } from "./obtain.ts";
-import { BINARY, type FaultKind, UNARY } from "./ops.ts";
+import { type FaultKind, READ_RANGES } from "./ops.ts";
 import type { ArrayVar, Body, Cell, Expr, Func, Label, Position, Program, Statement } from "./program.ts";
-import { BOOL, BYTE, contains, type Range } from "./range.ts";
+import { BOOL, BYTE, contains, fitsInt, type Range } from "./range.ts";
 
 /** The world outside a program. Any call may throw, to end the run at a limit. */
 export interface Host {
@@ -38,7 +39,9 @@ export interface Evaluation {
   readonly steps: number;
 }
 
-export class BrokenPromise extends Error {}
+export class BrokenPromise extends Error {
+  at?: Position;
+}
 
 /** Runs a program on input that is all known. */
 export function evaluate(
@@ -87,13 +90,15 @@ export function evaluateOn(program: Program, host: Host): Fault | undefined {
 const BYTES_PER_VALUE = 8;
 const BYTES_PER_FRAME = 128;
 const TRACED_CALLS = 20;
+/** A longer number counts as too much memory, since a few squarings would make one step take minutes. */
+const GREATEST_EXACT = 2n ** 16384n;
 
 class Faulted {
   constructor(readonly fault: Fault) {}
 }
 
-type Value = () => number;
-type Setter = (value: number) => void;
+type Value = () => Integer;
+type Setter = (value: Integer) => void;
 
 interface Routine {
   readonly code: (() => void)[];
@@ -105,7 +110,7 @@ interface Routine {
 
 interface Frame {
   readonly code: Routine["code"];
-  readonly locals: (number | undefined)[];
+  readonly locals: (Integer | undefined)[];
   next: number;
   readonly caller?: Frame;
   /** The call that made it. */
@@ -118,8 +123,8 @@ class Machine {
   private frame: Frame | undefined;
   private bytes = 0;
   private readonly input: EvaluatorInput;
-  private readonly globals = new Map<Cell, { value: number }>();
-  private readonly arrays = new Map<ArrayVar, number[]>();
+  private readonly globals = new Map<Cell, { value: Integer }>();
+  private readonly arrays = new Map<ArrayVar, Integer[]>();
   private readonly routines = new Map<Func, Routine>();
   /** The routine being translated, and where each of its labels ends. */
   private routine: Routine = { code: [], places: [], slots: new Map(), params: [] };
@@ -143,7 +148,8 @@ class Machine {
       if (thrown instanceof Faulted) throw new Faulted({ ...thrown.fault, at: this.traced(thrown.fault.at) });
       const routine = [...this.routines.values()].find(({ code }) => code === this.frame?.code);
       const at = routine?.places[Math.max(0, this.current.next - 1)];
-      if (at) this.host.interruptedAt?.(this.traced(at));
+      if (thrown instanceof BrokenPromise) thrown.at = at;
+      else if (at) this.host.interruptedAt?.(this.traced(at));
       throw thrown;
     } finally {
       this.host.steps = steps;
@@ -166,7 +172,7 @@ class Machine {
     return this.frame as Frame;
   }
 
-  private enter(func: Func, args: number[], site?: Position, takeResult?: Setter): void {
+  private enter(func: Func, args: Integer[], site?: Position, takeResult?: Setter): void {
     const { code, slots, params } = this.routines.get(func) ?? this.translate(func);
     const bytes = BYTES_PER_FRAME + slots.size * BYTES_PER_VALUE;
     this.use(bytes);
@@ -182,7 +188,7 @@ class Machine {
     for (let i = 0; i < params.length; i++) params[i](args[i]);
   }
 
-  private leave(result?: number): void {
+  private leave(result?: Integer): void {
     const { caller, takeResult, bytes } = this.current;
     this.bytes -= bytes;
     this.frame = caller;
@@ -290,10 +296,11 @@ class Machine {
       case "divmod": {
         const [left, right] = [this.value(statement.left, at), this.value(statement.right, at)];
         const [quotient, remainder] = [this.setter(statement.quotient), this.setter(statement.remainder)];
+        const exact = !fitsInt(statement.quotient.range);
         return () => {
           const [a, b] = [left(), right()];
-          quotient(outcome(BINARY.div.apply(a, b), at));
-          remainder(outcome(BINARY.rem.apply(a, b), at));
+          quotient(this.outcome(applyBinary("div", a, b, exact), at));
+          remainder(this.outcome(applyBinary("rem", a, b, exact), at));
         };
       }
       case "store": {
@@ -303,7 +310,7 @@ class Machine {
         return () => {
           const [i, item] = [index(), value()];
           if (i < 0 || i >= items.length) fail("index", at);
-          items[i] = kept(item, array.range, array.name);
+          items[i as number] = kept(item, array.range, array.name);
         };
       }
       case "push": {
@@ -327,7 +334,7 @@ class Machine {
         return this.clearer(statement.array);
       case "read": {
         const set = this.setter(statement.cell);
-        return () => set(outcome(this.input.read(statement.what), at));
+        return () => set(this.outcome(this.input.read(statement.what), at));
       }
       case "read_line": {
         const [clear, push] = [this.clearer(statement.array), this.pusher(statement.array)];
@@ -338,7 +345,14 @@ class Machine {
       }
       case "write_byte": {
         const value = this.value(statement.value, at, BYTE);
-        return () => host.writeByte(value());
+        return () => host.writeByte(value() as number);
+      }
+      case "write_code_point": {
+        const value = this.value(statement.value, at, READ_RANGES.code_point);
+        return () => {
+          for (const byte of new TextEncoder().encode(String.fromCodePoint(value() as number)))
+            host.writeByte(byte);
+        };
       }
       case "write_int": {
         const value = this.value(statement.value, at);
@@ -374,7 +388,7 @@ class Machine {
     let value = this.uncheckedValue(expr, expr.at ?? statementAt);
     for (const range of [expr.range, needed]) {
       const inner = value;
-      if (range) value = () => kept(inner(), range, `the value at line ${statementAt.line}`);
+      if (range) value = () => kept(inner(), range, "a value");
     }
     return value;
   }
@@ -391,22 +405,29 @@ class Machine {
       }
       case "load": {
         const [items, index] = [this.items(expr.array), this.value(expr.index, at)];
-        return () => items[index()] ?? fail("index", at);
+        return () => items[index() as number] ?? fail("index", at);
       }
       case "unary": {
         const operand = this.value(expr.operand, at, expr.op === "not" ? BOOL : undefined);
-        const { apply } = UNARY[expr.op];
-        return () => outcome(apply(operand()), at);
+        const { op, exact } = expr;
+        return () => this.outcome(applyUnary(op, operand(), exact), at);
       }
       case "binary": {
         const needed = expr.op === "and" || expr.op === "or" ? BOOL : undefined;
         const [left, right] = [this.value(expr.left, at, needed), this.value(expr.right, at, needed)];
         if (expr.op === "and") return () => left() && right();
         if (expr.op === "or") return () => left() || right();
-        const { apply } = BINARY[expr.op];
-        return () => outcome(apply(left(), right()), at);
+        const { op, exact } = expr;
+        return () => this.outcome(applyBinary(op, left(), right(), exact), at);
       }
     }
+  }
+
+  private outcome(result: Integer | FaultKind, at: Position): Integer {
+    if (typeof result === "number") return result;
+    if (typeof result === "string") return fail(result, at);
+    if (result > GREATEST_EXACT || result < -GREATEST_EXACT) this.host.checkMemory(Number.POSITIVE_INFINITY);
+    return result;
   }
 
   private getter(cell: Cell): Value {
@@ -456,11 +477,11 @@ class Machine {
     return obtain(this.routine.slots, cell, () => this.routine.slots.size);
   }
 
-  private global(cell: Cell): { value: number } {
+  private global(cell: Cell): { value: Integer } {
     return obtain(this.globals, cell, () => ({ value: 0 }));
   }
 
-  private items(array: ArrayVar): number[] {
+  private items(array: ArrayVar): Integer[] {
     return obtain(this.arrays, array, () => []);
   }
 }
@@ -469,11 +490,7 @@ function fail(kind: FaultKind, at: Position): never {
   throw new Faulted({ kind, at });
 }
 
-function outcome(result: number | FaultKind, at: Position): number {
-  return typeof result === "number" ? result : fail(result, at);
-}
-
-function kept(value: number, range: Range, what: string): number {
+function kept(value: Integer, range: Range, what: string): Integer {
   if (contains(range, value)) return value;
   throw new BrokenPromise(`${what} is ${value}, outside ${range.min}..${range.max}`);
 }

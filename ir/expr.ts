@@ -1,5 +1,5 @@
 /** Making expressions, and asking about them. Nothing here folds: that is the passes' work. */
-import { BINARY, type BinaryOp, isComparison, NEGATED, UNARY, type UnaryOp } from "./ops.ts";
+import { BINARY, type BinaryOp, isArithmetic, isComparison, NEGATED, UNARY, type UnaryOp } from "./ops.ts";
 import type { ArrayVar, Cell, Expr, ExprOf, Position } from "./program.ts";
 import { clamp, exactly, NATURAL, type Range } from "./range.ts";
 
@@ -27,11 +27,29 @@ export function binary(op: BinaryOp, left: Operand, right: Operand, at?: Positio
   return { kind: "binary", op, left: toExpr(left), right: toExpr(right), ...(at && { at }) };
 }
 
+/** The arithmetic, free to leave 32 bits. */
+export function exact(expr: Expr): Expr {
+  return (expr.kind === "binary" || expr.kind === "unary") && isArithmetic(expr.op) && !expr.exact
+    ? { ...expr, exact: true }
+    : expr;
+}
+
+/** The condition, with how likely it is to hold. */
+export function likely(condition: Expr, chance: number | undefined): Expr {
+  return chance === undefined || condition.kind === "const" ? condition : { ...condition, chance };
+}
+
+/** How likely the condition is to fail, where that is known. */
+export function chanceAgainst({ chance }: Expr): number | undefined {
+  return chance === undefined ? undefined : 1 - chance;
+}
+
 /** The opposite of a truth value, without a `not` where the operator has an opposite. */
 export function negation(condition: Expr): Expr {
   if (condition.kind === "unary" && condition.op === "not") return condition.operand;
   if (condition.kind === "binary" && isComparison(condition.op)) {
-    return binary(NEGATED[condition.op], condition.left, condition.right, condition.at);
+    const { op, left, right, at } = condition;
+    return likely(binary(NEGATED[op], left, right, at), chanceAgainst(condition));
   }
   return unary("not", condition);
 }
@@ -48,6 +66,7 @@ export function lengthRange({ maxLength }: ArrayVar): Range {
 
 /** Whether the two are written alike, promises and places aside. */
 export function sameExpr(a: Expr, b: Expr): boolean {
+  if (a.exact !== b.exact) return false;
   switch (a.kind) {
     case "const":
       return b.kind === "const" && a.value === b.value;
@@ -102,8 +121,8 @@ function visibleRange(expr: Expr): Range {
     case "load":
       return expr.array.range;
     case "unary":
-      return UNARY[expr.op].range(rangeOf(expr.operand));
+      return UNARY[expr.op].range(rangeOf(expr.operand), expr.exact);
     case "binary":
-      return BINARY[expr.op].range(rangeOf(expr.left), rangeOf(expr.right));
+      return BINARY[expr.op].range(rangeOf(expr.left), rangeOf(expr.right), expr.exact);
   }
 }

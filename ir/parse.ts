@@ -2,12 +2,12 @@
  * Reads the text that `print.ts` writes. Sigils mark a `$cell`, an `#array` and a `'label`; `//` starts a
  * comment. The first function is the program's `main`. The grammar rule stands above each method.
  */
-import { binary, lengthOf, load, toExpr, unary } from "./expr.ts";
+import { binary, exact, lengthOf, load, toExpr, unary } from "./expr.ts";
 import { obtain } from "./obtain.ts";
 import { BINARY, type BinaryOp, FAULT_KINDS, READ_KINDS, UNARY, type UnaryOp } from "./ops.ts";
 import { TEXT_VERSION } from "./print.ts";
 import type { Action, ArrayVar, Body, Cell, Expr, Func, Label, Position, Program } from "./program.ts";
-import { INT, type Range } from "./range.ts";
+import { INT, type Range, UNBOUNDED } from "./range.ts";
 import { InvalidIr, verify } from "./verify.ts";
 
 const MAX_NESTING = 600;
@@ -56,9 +56,10 @@ class Parser {
 
   constructor(private readonly tokens: readonly Token[]) {}
 
-  /** program = ["esoc_ir" VERSION] ("global" declaration | "array" declaration ["max" INTEGER] | function)+ */
+  /** program = ["esoc_ir" VERSION] ["exact_ranges"] ("global" declaration | "array" declaration ["max" INTEGER] | function)+ */
   program(): Program {
     if (this.take("esoc_ir") && !this.take(String(TEXT_VERSION))) this.expected(`version ${TEXT_VERSION}`);
+    const exactRanges = this.take("exact_ranges");
     let main: Func | undefined;
     while (this.peek().text !== "" || !main) {
       if (this.take("global")) {
@@ -74,7 +75,7 @@ class Parser {
     for (const token of this.undefinedCalls.values()) {
       throw new InvalidIr(`there is no function ${token.text}`, token.at);
     }
-    return { main };
+    return exactRanges ? { main, exactRanges } : { main };
   }
 
   /** declaration = NAME [":" range] */
@@ -166,6 +167,7 @@ class Parser {
       case "read_line":
         return { kind, array: this.array() };
       case "write_byte":
+      case "write_code_point":
       case "write_int":
         return { kind, value: this.expr() };
       case "write_text":
@@ -179,7 +181,7 @@ class Parser {
       case "fault":
         return { kind, fault: this.oneOf(FAULT_KINDS, JSON.stringify) };
       case "halt":
-        return { kind };
+        return this.take("failed") ? { kind, failed: true } : { kind };
       default:
         this.next--;
         return this.expected("a statement");
@@ -207,9 +209,9 @@ class Parser {
     return { kind: "call", callee: this.callee(), args: this.list("(", ")", () => this.expr()) };
   }
 
-  /** expr = bare [":" range] */
+  /** expr = ["exact"] bare [":" range] */
   private expr(): Expr {
-    const expr = this.nested(() => this.bare());
+    const expr = this.nested(() => (this.take("exact") ? exact(this.bare()) : this.bare()));
     const range = this.annotation();
     return range ? { ...expr, range } : expr;
   }
@@ -240,12 +242,12 @@ class Parser {
     return this.take(":") ? this.range() : undefined;
   }
 
-  /** range = "int" | INTEGER ".." INTEGER */
+  /** range = "int" | (INTEGER | "any") ".." (INTEGER | "any") */
   private range(): Range {
     if (this.take("int")) return INT;
-    const min = this.integer();
+    const min = this.take("any") ? UNBOUNDED.min : this.integer();
     this.expect("..");
-    return { min, max: this.integer() };
+    return { min, max: this.take("any") ? UNBOUNDED.max : this.integer() };
   }
 
   private cell(): Cell {

@@ -2,7 +2,7 @@
 import { obtain } from "./obtain.ts";
 import { BINARY } from "./ops.ts";
 import type { Body, Cell, Expr, Func, Position, Program, Statement } from "./program.ts";
-import { INT, isWithin, type Range } from "./range.ts";
+import { INT, type Range, sameRange } from "./range.ts";
 import { arraysOf, functionsOf, globalsOf, localsOf } from "./walk.ts";
 
 export const TEXT_VERSION = 1;
@@ -30,11 +30,12 @@ function namer(sigil: string): (thing: { name: string }) => string {
 }
 
 function rangeText(range: Range): string {
-  return isWithin(INT, range) ? "int" : `${range.min}..${range.max}`;
+  const end = (value: number): string => (Number.isFinite(value) ? String(value) : "any");
+  return sameRange(range, INT) ? "int" : `${end(range.min)}..${end(range.max)}`;
 }
 
-function annotation(range: Range | undefined): string {
-  return range && !isWithin(INT, range) ? `:${rangeText(range)}` : "";
+function annotation(range: Range): string {
+  return sameRange(range, INT) ? "" : `:${rangeText(range)}`;
 }
 
 class Printer {
@@ -49,6 +50,7 @@ class Printer {
 
   program(program: Program): void {
     this.lines.push(`esoc_ir ${TEXT_VERSION}`);
+    if (program.exactRanges) this.lines.push("exact_ranges");
     for (const cell of globalsOf(program)) this.lines.push(`global ${this.declared(cell)}`);
     for (const array of arraysOf(program)) {
       const limit = array.maxLength === undefined ? "" : ` max ${array.maxLength}`;
@@ -118,6 +120,7 @@ class Printer {
       case "read":
         return `${into(statement.cell)}read ${statement.what}`;
       case "write_byte":
+      case "write_code_point":
       case "write_int":
         return `${statement.kind} ${this.expr(statement.value)}`;
       case "write_text":
@@ -139,12 +142,12 @@ class Printer {
       case "fault":
         return `fault ${JSON.stringify(statement.fault)}`;
       case "halt":
-        return "halt";
+        return statement.failed ? "halt failed" : "halt";
     }
   }
 
   private expr(expr: Expr): string {
-    return this.bareExpr(expr) + annotation(expr.range);
+    return `${expr.exact ? "exact " : ""}${this.bareExpr(expr)}${expr.range ? `:${rangeText(expr.range)}` : ""}`;
   }
 
   private bareExpr(expr: Expr): string {

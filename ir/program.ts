@@ -1,7 +1,7 @@
 /**
  * The IR: structured statements over pure expression trees.
  *
- * Every value is a signed 32-bit integer; a truth value is 0 or 1. Storage is named scalar cells and flat
+ * A value is a signed 32-bit integer, unless its range says more; a truth value is 0 or 1. Storage is named scalar cells and flat
  * growable arrays, all known at compile time. Cells, arrays, labels and functions are told apart by
  * identity, not by name, and a program holds just those that `main` reaches.
  */
@@ -42,6 +42,13 @@ export interface Label {
 interface ExprBase {
   /** A promise about the value here, where analysis knows more than `rangeOf` can see. */
   readonly range?: Range;
+  /**
+   * On arithmetic: the result may leave 32 bits, which is then no fault. So it is on any operand that has left
+   * them, with this mark or without.
+   */
+  readonly exact?: boolean;
+  /** On a condition: how likely it is to hold. Only the layout of code depends on it. */
+  readonly chance?: number;
   /** The place to show for a fault, if it is more exact than the statement's. */
   readonly at?: Position;
 }
@@ -60,7 +67,7 @@ export type Expr = ExprBase &
 /** A statement without its place. */
 export type Action =
   | { readonly kind: "set"; readonly cell: Cell; readonly value: Expr }
-  /** Evaluates both operands, then sets both cells. */
+  /** Evaluates both operands, then sets both cells. It is exact if the quotient's range passes 32 bits. */
   | {
       readonly kind: "divmod";
       readonly quotient: Cell;
@@ -80,6 +87,8 @@ export type Action =
   | { readonly kind: "read_line"; readonly array: ArrayVar }
   /** The value is from 0 to 255. */
   | { readonly kind: "write_byte"; readonly value: Expr }
+  /** Prints a character as UTF-8. Only a target that has no way to print a byte is given this. */
+  | { readonly kind: "write_code_point"; readonly value: Expr }
   | { readonly kind: "write_int"; readonly value: Expr }
   | { readonly kind: "write_text"; readonly bytes: readonly number[] }
   /** The condition is 0 or 1. */
@@ -100,10 +109,10 @@ export type Action =
   | { readonly kind: "exit"; readonly label: Label }
   | { readonly kind: "call"; readonly callee: Func; readonly args: readonly Expr[]; readonly cell?: Cell }
   | { readonly kind: "return"; readonly value?: Expr }
-  /** A fault that the program finds itself, such as a negative length. A plain build never reaches one. */
+  /** A fault that a test has found, such as a negative length. */
   | { readonly kind: "fault"; readonly fault: FaultKind }
-  /** Ends the program. */
-  | { readonly kind: "halt" };
+  /** Ends the program. If it has `failed`, the exit status is 1, on a target that has one. */
+  | { readonly kind: "halt"; readonly failed?: boolean };
 
 export type Statement = Action & { readonly at: Position };
 export type Body = readonly Statement[];
@@ -122,4 +131,9 @@ export interface Func {
 export interface Program {
   /** Takes nothing, returns nothing, and is never called. */
   readonly main: Func;
+  /**
+   * Its ranges hold even if arithmetic may leave 32 bits, once an end of `int` is read as no bound. And an
+   * expression with a range annotation cannot fault. A front end's IR is like that, and the passes' is not.
+   */
+  readonly exactRanges?: boolean;
 }

@@ -1,4 +1,4 @@
-/** The integers from `min` to `max`, both included. */
+/** The integers from `min` to `max`, both included. An infinite end is no bound. */
 export interface Range {
   readonly min: number;
   readonly max: number;
@@ -11,17 +11,25 @@ export const INT: Range = { min: INT_MIN, max: INT_MAX };
 export const NATURAL: Range = { min: 0, max: INT_MAX };
 export const BYTE: Range = { min: 0, max: 255 };
 export const BOOL: Range = { min: 0, max: 1 };
+export const UNBOUNDED: Range = { min: Number.NEGATIVE_INFINITY, max: Number.POSITIVE_INFINITY };
+
+/** Up to here, the sum of two ends is exact in floating point. */
+export const GREATEST_BOUND = 2 ** 52;
 
 export function exactly(value: number): Range {
   return { min: value, max: value };
 }
 
-export function contains(range: Range, value: number): boolean {
+export function contains(range: Range, value: number | bigint): boolean {
   return range.min <= value && value <= range.max;
 }
 
 export function isWithin(inner: Range, outer: Range): boolean {
   return outer.min <= inner.min && inner.max <= outer.max;
+}
+
+export function fitsInt(range: Range): boolean {
+  return isWithin(range, INT);
 }
 
 export function union(a: Range, b: Range): Range {
@@ -50,6 +58,16 @@ export function clamp(range: Range, bounds: Range): Range {
 /** The least range that holds the values. Adding 0 turns -0 into 0. */
 export function spanning(...values: number[]): Range {
   return { min: Math.min(...values) + 0, max: Math.max(...values) + 0 };
+}
+
+/** The range without the ends that are too far out to be exact. */
+export function roundedOut(range: Range): Range {
+  if (magnitude(range) <= GREATEST_BOUND) return range;
+  const { min, max } = range;
+  return {
+    min: min < -GREATEST_BOUND ? UNBOUNDED.min : Math.min(min, GREATEST_BOUND),
+    max: max > GREATEST_BOUND ? UNBOUNDED.max : Math.max(max, -GREATEST_BOUND),
+  };
 }
 
 export function magnitude(range: Range): number {

@@ -65,7 +65,7 @@ export function cloneProgram(program: Program): Program {
     copy.params = func.params.map(renaming.cell);
     copy.body = renameBody(func.body, renaming);
   }
-  return { main: renaming.func(program.main) };
+  return { ...program, main: renaming.func(program.main) };
 }
 
 function same<Thing>(thing: Thing): Thing {

@@ -1,17 +1,28 @@
-import type { Builder } from "./builder.ts";
-import type { BitOp, ReadKind } from "./ops.ts";
-import type { Definitions } from "./primitives/definitions.ts";
-import type { Expr, Statement, StatementOf } from "./program.ts";
+import type { BitOp, RawRead } from "./ops.ts";
+import type { Expr, Statement } from "./program.ts";
 
 export const OPTIMIZATION_LEVELS = ["none", "speed", "size"] as const;
 export type OptimizationLevel = (typeof OPTIMIZATION_LEVELS)[number];
 
 /**
- * Operations that have a definition in simpler IR. `input` stands for `read_line` and every `read` but
- * `raw`, which share their look-ahead and so are replaced together.
+ * Operations that have a definition in simpler IR. `input` stands for `read_line` and the reads of
+ * the protocol, which share their look-ahead and so are replaced together.
  */
 export type Primitive =
-  "input" | "write_int" | "write_text" | "each" | "extend" | "divmod" | "mul" | "div" | "rem" | BitOp;
+  | "input"
+  | "fault"
+  | "write_int"
+  | "write_text"
+  | "each"
+  | "extend"
+  | "divmod"
+  | "mul"
+  | "div"
+  | "rem"
+  | BitOp;
+
+/** A `maxLength` for an interpreter that spends several bytes on each element. */
+export const MOST_ELEMENTS = 2 ** 28;
 
 /** What the passes need to know of a target. */
 export interface TargetTraits {
@@ -32,15 +43,21 @@ export interface TargetTraits {
   nodeCost?(node: Expr | Statement): number;
   /** No array is ever longer, nor would one be that a pass removes: no interpreter has the memory. */
   readonly maxLength?: number;
-  /** The room of each array. To pass it stops the program with an error. `input` may not be native. */
+  /** The room of each array. To pass it is the fault `out of memory`. `input` may not be native. */
   readonly capacity?: number;
-  /** The target's own definitions of the reads, where `input` is not native. */
-  input?(definitions: Definitions, kinds: ReadonlySet<ReadKind>): InputExpansion;
+  /** Its integers have no bound, so it can carry on with a value that has left 32 bits. */
+  readonly exactIntegers?: boolean;
+  /** But its division is exact only up to 2^53. */
+  readonly floatDivision?: boolean;
+  /** How it reads, where `input` is not native. By default, by `raw`. */
+  readonly input?: InputFacts;
 }
 
-export interface InputExpansion {
-  /** Writes what must run before the first read. */
-  start(b: Builder): void;
-  /** Writes what stands for the statement, which may be the statement itself. */
-  expand(b: Builder, statement: StatementOf<"read" | "read_line">): void;
+export interface InputFacts {
+  /** Its own instruction. A target that reads code points also prints them, and has exact integers. */
+  readonly read: RawRead;
+  /** A test by arithmetic is cheaper than two branches. */
+  readonly costlyBranches?: boolean;
+  /** It has an instruction for `valid_int`, which serves if nothing else is read. */
+  readonly readsNumbers?: boolean;
 }

@@ -5,15 +5,16 @@
  * - An `exit` names a label that encloses it, and no label encloses itself.
  * - A call gives one argument for each parameter, and takes a result only from a function that has one.
  * - A `return` gives a value just when its function has a result.
- * - Constants and ranges are 32-bit integers, no range is empty, and text is bytes.
+ * - Constants and lengths are 32-bit integers, no range is empty, and text is bytes.
  * - `divmod` sets two different cells.
- * - `read raw` is not mixed with other reads.
+ * - A raw read is not mixed with other reads.
  *
  * That values keep to their ranges, and that locals are set before use, is checked by the evaluator.
  */
 import { lengthRange } from "./expr.ts";
+import { isRawRead } from "./ops.ts";
 import type { ArrayVar, Body, Cell, Func, Label, Position, Program, Statement } from "./program.ts";
-import { BYTE, contains, INT, type Range } from "./range.ts";
+import { BYTE, contains, INT, NATURAL, type Range, UNBOUNDED } from "./range.ts";
 import { bodiesOf, cellsSetBy, exprsOf, functionsOf, walkExpr } from "./walk.ts";
 
 export class InvalidIr extends Error {
@@ -39,10 +40,13 @@ export function verify(program: Program): void {
       if (!holds) throw new InvalidIr(`in ${func.name}: ${problem}`, at);
     };
     const verifyRange = ({ min, max }: Range): void =>
-      need(isIn(INT, min) && isIn(INT, max) && min <= max, `${min}..${max} is not a range of integers`);
+      need(
+        isEnd(min, UNBOUNDED.min) && isEnd(max, UNBOUNDED.max) && min <= max,
+        `${min}..${max} is not a range of integers`,
+      );
     const verifyArray = (array: ArrayVar): void => {
       verifyRange(array.range);
-      verifyRange(lengthRange(array));
+      need(isIn(NATURAL, lengthRange(array).max), `${array.maxLength} is not a length`);
     };
     const verifyCell = (cell: Cell): void => {
       verifyRange(cell.range);
@@ -81,7 +85,7 @@ export function verify(program: Program): void {
       } else if (statement.kind === "write_text") {
         need(allIn(BYTE, statement.bytes), "the text is not bytes");
       } else if (statement.kind === "read" || statement.kind === "read_line") {
-        readsRaw.add(statement.kind === "read" && statement.what === "raw");
+        readsRaw.add(statement.kind === "read" && isRawRead(statement.what));
         need(readsRaw.size === 1, "raw reads are mixed with others");
       }
     }
@@ -109,6 +113,10 @@ export function verify(program: Program): void {
   }
 
   functionsOf(program).forEach(verifyFunction);
+}
+
+function isEnd(value: number, open: number): boolean {
+  return value === open || Number.isSafeInteger(value);
 }
 
 function isIn(range: Range, value: number): boolean {

@@ -47,6 +47,7 @@ export function exprsOf(statement: Statement): readonly Expr[] {
     case "set":
     case "push":
     case "write_byte":
+    case "write_code_point":
     case "write_int":
       return [statement.value];
     case "return":
@@ -70,6 +71,7 @@ export function mapExprs(statement: Statement, change: (expr: Expr) => Expr): St
     case "set":
     case "push":
     case "write_byte":
+    case "write_code_point":
     case "write_int":
     case "return": {
       if (!statement.value) return statement;
@@ -101,7 +103,11 @@ export function mapExprs(statement: Statement, change: (expr: Expr) => Expr): St
   }
 }
 
-export function areSame<Item>(a: readonly Item[], b: readonly Item[]): boolean {
+interface Sequence<Item> extends ArrayLike<Item> {
+  every(test: (item: Item, index: number) => boolean): boolean;
+}
+
+export function areSame<Item>(a: Sequence<Item>, b: Sequence<Item>): boolean {
   return a.length === b.length && a.every((item, index) => item === b[index]);
 }
 

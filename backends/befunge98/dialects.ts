@@ -16,7 +16,9 @@ export interface Abilities {
   readonly afterNumber: string;
   /** Pushes the next byte, or 0 at the end of input. */
   readonly readByte: string;
-  /** `&` reads a sign, and gives 0 where there is no number. */
+  /** Ends the program, with the exit status 1 where there is one. */
+  readonly fail: string;
+  /** `&` reads a sign. */
   readonly readsNumbers: boolean;
 }
 
@@ -32,6 +34,7 @@ export const ABILITIES: Readonly<Record<Dialect, Abilities>> = {
     extraRepeats: 1,
     afterNumber: " ",
     readByte: READ_OR_ZERO,
+    fail: "1q",
     readsNumbers: false,
   },
   "esolang-bench": {
@@ -41,6 +44,7 @@ export const ABILITIES: Readonly<Record<Dialect, Abilities>> = {
     table: { instruction: "k", first: 1 },
     afterNumber: "",
     readByte: "~",
+    fail: "@",
     readsNumbers: true,
   },
   "esolang-agentic": {
@@ -51,6 +55,7 @@ export const ABILITIES: Readonly<Record<Dialect, Abilities>> = {
     extraRepeats: 0,
     afterNumber: " ",
     readByte: "~:0`*",
+    fail: "1q",
     readsNumbers: false,
   },
 };

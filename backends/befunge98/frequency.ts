@@ -1,8 +1,6 @@
 /** Guesses at how often blocks run. They steer choices, and never change what a program does. */
-import { type BasicBlock, successorsOf } from "../../ir/analysis/flow-graph.ts";
+import type { BasicBlock } from "../../ir/analysis/flow-graph.ts";
 import type { Expr } from "../../ir/program.ts";
-
-import { chanceInRead } from "./input.ts";
 
 const LEAVING_A_LOOP = 0.2;
 const ROUNDS = 120;
@@ -57,20 +55,17 @@ function chanceOf(
   if (end.kind !== "branch") return 1;
   const { yes, no } = end;
   if (isFailure(yes) !== isFailure(no)) return isFailure(yes) ? LEAST_FREQUENCY : 1 - LEAST_FREQUENCY;
-  const known = chanceInRead(end.condition, end.at);
-  if (known !== undefined) return known;
+  if (end.condition.chance !== undefined) return end.condition.chance;
   if (loop && loop.has(yes) !== loop.has(no)) return loop.has(no) ? LEAVING_A_LOOP : 1 - LEAVING_A_LOOP;
   const [toYes, toNo] = [yes, no].map((next) => loops.some((other) => other.has(next) && !other.has(block)));
   if (toYes !== toNo) return toYes ? 1 - LEAVING_A_LOOP : LEAVING_A_LOOP;
   return chanceOfTruth(end.condition);
 }
 
-/** A call and then the end of the program is how a fault is reported. */
-function isFailure(block: BasicBlock): boolean {
-  const last = block.statements.at(-1);
-  return (
-    successorsOf(block).length === 0 && last?.kind === "call" && last.callee.body.at(-1)?.kind === "halt"
-  );
+function isFailure({ statements, end }: BasicBlock): boolean {
+  const last = statements.at(-1);
+  const ending = last?.kind === "call" ? last.callee.body.at(-1) : end;
+  return end.kind === "halt" && ending?.kind === "halt" && ending.failed === true;
 }
 
 function chanceOfTruth(condition: Expr): number {

@@ -4,14 +4,18 @@
  */
 import type { Cell, Program } from "../../ir/program.ts";
 import { INT } from "../../ir/range.ts";
-import type { OptimizationLevel, Primitive, TargetTraits } from "../../ir/target-traits.ts";
+import {
+  MOST_ELEMENTS,
+  type OptimizationLevel,
+  type Primitive,
+  type TargetTraits,
+} from "../../ir/target-traits.ts";
 import { arraysOf, functionsOf, globalsOf, localsOf } from "../../ir/walk.ts";
 import { type Backend, type EmitOptions, type Emitted, Unsupported } from "../backend.ts";
 import { allocate } from "./allocate.ts";
 import { Constants } from "./constants.ts";
 import { ABILITIES } from "./dialects.ts";
 import { Expressions } from "./expressions.ts";
-import { StackInput } from "./input.ts";
 import { draw } from "./layout/draw.ts";
 import { nodesOf } from "./layout/nodes.ts";
 import { findPlan } from "./layout/search.ts";
@@ -33,15 +37,15 @@ const NATIVE: ReadonlySet<Primitive> = new Set(["write_int", "write_text", "mul"
 const EXCHANGE_RATES: Record<OptimizationLevel, number> = { none: 1, speed: 1.5, size: 0.05 };
 
 function traits(options: EmitOptions): TargetTraits {
-  const abilities = ABILITIES[options.dialect];
-  const { unbounded } = abilities;
+  const { unbounded, readsNumbers } = ABILITIES[options.dialect];
   return {
     native: NATIVE,
     callCost: 8,
     cellCost: unbounded ? 2 : 6,
     loadCost: unbounded ? 2 : 8,
+    maxLength: MOST_ELEMENTS,
     ...(!unbounded && { capacity: capacityFor(options) }),
-    input: (definitions, kinds) => new StackInput(definitions, kinds, abilities),
+    input: { read: "raw", costlyBranches: true, readsNumbers },
   };
 }
 

@@ -118,7 +118,7 @@ export class Linker {
         this.blocks.push(edge);
         return edge;
       };
-      if (end.kind === "halt") last.ops.push({ text: "@", at });
+      if (end.kind === "halt") last.ops.push({ text: end.failed ? this.machine.abilities.fail : "@", at });
       else if (end.kind === "return") last.end = { kind: "jump", to: this.exitOf(func), at };
       else if (end.kind === "jump") last.end = { kind: "jump", to: toward(end.to), at };
       else {

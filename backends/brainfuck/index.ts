@@ -8,8 +8,9 @@
 import { CallGraph } from "../../ir/analysis/call-graph.ts";
 import { Liveness } from "../../ir/analysis/liveness.ts";
 import { assignSlots } from "../../ir/analysis/slots.ts";
+import { reportFaults } from "../../ir/passes/report-faults.ts";
 import type { Cell, Program } from "../../ir/program.ts";
-import type { Primitive } from "../../ir/target-traits.ts";
+import type { Primitive, TargetTraits } from "../../ir/target-traits.ts";
 import { localsOf } from "../../ir/walk.ts";
 import { type Backend, type EmitOptions, type Emitted, Unsupported } from "../backend.ts";
 import { Access } from "./arrays/access.ts";
@@ -34,6 +35,7 @@ import { render } from "./tape/render.ts";
 
 const NATIVE = new Set<Primitive>([
   "input",
+  "fault",
   "write_int",
   "write_text",
   "each",
@@ -49,19 +51,25 @@ const MOST_VALUES = 1000;
 
 export const backend: Backend = {
   target: "brainfuck",
-  traits: ({ optimize }) => ({
+  traits,
+  emit,
+};
+
+function traits({ optimize }: EmitOptions): TargetTraits {
+  return {
     native: NATIVE,
     nodeCost,
     callCost: optimize === "size" ? 30 : 200,
     loadCost: 40,
     lengthCost: 20,
-  }),
-  emit,
-};
+    exactIntegers: true,
+  };
+}
 
 function emit(program: Program, options: EmitOptions): Emitted {
   const compact = options.optimize === "size";
   const { ahead, peeks } = lowerInput(program, compact);
+  reportFaults(program, { target: { ...traits(options), native: new Set() } });
   const linkage = lowerCalls(program);
   const cells = new DigitCells();
   lowerArrays(program, cells);

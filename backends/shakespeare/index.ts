@@ -8,7 +8,7 @@
  * The IR becomes a script with any number of roles, which are then given to the 148 characters.
  */
 import type { Program } from "../../ir/program.ts";
-import type { OptimizationLevel, TargetTraits } from "../../ir/target-traits.ts";
+import { MOST_ELEMENTS, type OptimizationLevel, type TargetTraits } from "../../ir/target-traits.ts";
 import { NAMEABLE_CHARACTERS } from "../../runtime/shakespeare/words.ts";
 import { type Backend, type EmitOptions, type Emitted, Unsupported } from "../backend.ts";
 import { numberCalls, resolveCalls } from "./calls.ts";
@@ -38,10 +38,18 @@ const RETREATS = [
 /** A line that waits on an answer costs 7 bytes, and a step even when it is skipped. */
 const MOST_WAITING = 8;
 
+/** Each letter of a text takes a constant and a sentence. */
+const LETTER_COST = 3;
+
 const TRAITS: TargetTraits = {
-  native: new Set(["input", "write_int", "write_text", "extend", "mul", "div", "rem"]),
+  native: new Set(["write_int", "write_text", "extend", "mul", "div", "rem"]),
   callCost: 8,
   loadCost: 12,
+  nodeCost: (node) => (node.kind === "write_text" ? LETTER_COST * node.bytes.length : 1),
+  maxLength: MOST_ELEMENTS,
+  exactIntegers: true,
+  floatDivision: true,
+  input: { read: "code_point", costlyBranches: true },
 };
 
 export const backend: Backend = { target: "shakespeare", traits, emit };

@@ -3,14 +3,10 @@ import { type BasicBlock, flowGraph, type Straight } from "../../ir/analysis/flo
 import { Liveness } from "../../ir/analysis/liveness.ts";
 import { mentions } from "../../ir/analysis/variables.ts";
 import { NOWHERE } from "../../ir/builder.ts";
-import { rangeOf } from "../../ir/expr.ts";
 import { obtain } from "../../ir/obtain.ts";
 import type { ArrayVar, Cell, Func, Program, StatementOf } from "../../ir/program.ts";
-import { walkBody } from "../../ir/walk.ts";
 import { Cursors, isLastIndex } from "./cursors.ts";
 import { Expressions } from "./expressions.ts";
-import { Input } from "./input.ts";
-import { Output } from "./output.ts";
 import { type Block, newRole, type Role, type Routine } from "./script.ts";
 import { Storage } from "./storage.ts";
 import { Writer } from "./writer.ts";
@@ -33,9 +29,7 @@ class Lowering {
   private readonly cursors: Cursors;
   private readonly storage: Storage;
   private readonly expressions: Expressions;
-  private readonly output: Output;
   private readonly routines = new Map<Func, Routine & { readonly result: Role }>();
-  private reader?: Input;
 
   constructor(
     private readonly program: Program,
@@ -46,7 +40,6 @@ class Lowering {
     this.cursors = new Cursors(this.liveness.calls);
     this.storage = new Storage(this.w, options.spilled);
     this.expressions = new Expressions(this.w, this.storage);
-    this.output = new Output(this.w);
   }
 
   script(): Block {
@@ -102,7 +95,7 @@ class Lowering {
   }
 
   private statement(statement: Straight, func: Func, repeats: boolean): void {
-    const { storage, expressions, output } = this;
+    const { w, storage, expressions } = this;
     switch (statement.kind) {
       case "set":
         storage.set(statement.cell, expressions.value(statement.value));
@@ -126,27 +119,27 @@ class Lowering {
       case "clear":
         this.clear(statement.array, repeats);
         break;
-      case "read":
-        storage.set(statement.cell, this.input().read(statement.what));
+      case "read": {
+        const role = newRole();
+        w.say({ kind: "read", role });
+        storage.set(statement.cell, role);
         break;
-      case "read_line":
-        this.clear(statement.array, repeats);
-        this.readLine(statement.array);
-        break;
+      }
       case "write_byte":
-        output.writeByte(expressions.value(statement.value), rangeOf(statement.value).max);
+      case "write_code_point":
+        w.say({ kind: "speak", role: w.copy(expressions.value(statement.value)) });
         break;
       case "write_int":
-        output.writeInt(expressions.value(statement.value));
+        w.say({ kind: "print", role: w.copy(expressions.value(statement.value)) });
         break;
       case "write_text":
-        output.writeText(statement.bytes);
+        this.speak(statement.bytes);
         break;
       case "call":
         this.call(statement, func);
         break;
-      case "divmod":
-        throw new Error("a play has no `divmod`");
+      default:
+        throw new Error(`a play has no \`${statement.kind}\``);
     }
   }
 
@@ -165,16 +158,12 @@ class Lowering {
     }
   }
 
-  private readLine(array: ArrayVar): void {
-    const { w } = this;
-    const byte = newRole();
-    w.while(
-      (yes, no) => {
-        w.assign(byte, this.input().read("line_char"));
-        w.branch({ op: "gt", left: byte, right: 0, always: "ge" }, yes, no);
-      },
-      () => this.storage.parked(array).push([byte]),
-    );
+  private speak(bytes: readonly number[]): void {
+    const role = newRole();
+    for (const character of new TextDecoder("utf-8", { ignoreBOM: true }).decode(Uint8Array.from(bytes))) {
+      this.w.assign(role, character.codePointAt(0) as number);
+      this.w.say({ kind: "speak", role });
+    }
   }
 
   /** A local that must outlast a recursive call waits on its own character's stack. */
@@ -202,19 +191,5 @@ class Lowering {
     this.cursors.noteCall(callee, storage.astray);
     for (const cell of saved.toReversed()) storage.takeUp(cell);
     if (call.cell) storage.set(call.cell, routine.result);
-  }
-
-  private input(): Input {
-    if (this.reader) return this.reader;
-    let integersOnly = true;
-    for (const func of this.liveness.calls.functions) {
-      walkBody(func.body, (statement) => {
-        if (statement.kind === "read_line" || (statement.kind === "read" && statement.what !== "int")) {
-          integersOnly = false;
-        }
-      });
-    }
-    this.reader = new Input(this.w, integersOnly);
-    return this.reader;
   }
 }

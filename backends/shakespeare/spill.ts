@@ -4,9 +4,9 @@ import { usageWeights } from "../../ir/analysis/weights.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { lengthOf, load, type Operand, toExpr } from "../../ir/expr.ts";
 import { inPlaceOf, rewriteProgram } from "../../ir/passes/rewrite.ts";
-import { add, Definitions, eq, le, mul, sub } from "../../ir/primitives/definitions.ts";
+import { add, Definitions, le, mul, sub } from "../../ir/primitives/definitions.ts";
 import type { ArrayVar, Cell, Expr, Program, Statement } from "../../ir/program.ts";
-import { BYTE, INT, NATURAL } from "../../ir/range.ts";
+import { NATURAL, UNBOUNDED } from "../../ir/range.ts";
 import { mapExprs, rewriteExpr } from "../../ir/walk.ts";
 
 function mostUsedFirst(program: Program): (Cell | ArrayVar)[] {
@@ -30,7 +30,7 @@ export function interleaveArrays(program: Program, kept: number): void {
 
 /** Element i of the k-th of n arrays is at i × n + k. */
 class SharedStore {
-  private readonly store: ArrayVar = { name: "the other arrays", range: INT };
+  private readonly store: ArrayVar = { name: "the other arrays", range: UNBOUNDED };
   private readonly lanes: ReadonlyMap<ArrayVar, { readonly offset: number; readonly length: Cell }>;
   private readonly definitions = new Definitions();
 
@@ -70,13 +70,6 @@ class SharedStore {
         b.set(length, sub(length, 1));
         if (statement.cell) b.set(statement.cell, load(this.store, this.address(offset, length)));
       } else b.set(length, 0);
-      if (statement.kind !== "read_line") return;
-      const byte = b.cell("byte", BYTE);
-      b.loop((line) => {
-        b.read("line_char", byte);
-        b.exitIf(eq(byte, 0), line);
-        push(byte);
-      });
     });
   }
 
@@ -92,7 +85,7 @@ class SharedStore {
     };
     this.definitions.call(
       b,
-      { name: "push", params: { place: NATURAL, element: INT }, build },
+      { name: "push", params: { place: NATURAL, element: UNBOUNDED }, build },
       address,
       value,
     );

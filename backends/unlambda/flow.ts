@@ -44,7 +44,7 @@ export class Flows {
       case "return":
         return { continues: false, escapes: this.isMain ? NONE : new Set(["return"]) };
       default:
-        return { continues: statement.kind !== "halt", escapes: NONE };
+        return { continues: statement.kind !== "halt" && statement.kind !== "fault", escapes: NONE };
     }
   }
 }

@@ -9,7 +9,7 @@
 import type { Variable } from "../../ir/analysis/variables.ts";
 import { rangeOf } from "../../ir/expr.ts";
 import { obtain } from "../../ir/obtain.ts";
-import { isComparison } from "../../ir/ops.ts";
+import { isComparison, readsNumber } from "../../ir/ops.ts";
 import type { Expr, Func, Program, Statement } from "../../ir/program.ts";
 import { exprsOf, functionsOf, operandsOf, walkBody, walkExpr } from "../../ir/walk.ts";
 
@@ -144,7 +144,7 @@ class Origins {
         for (const cell of [statement.quotient, statement.remainder]) this.flow("number", cell);
         break;
       case "read":
-        this.flow(statement.what === "int" ? "number" : "input", statement.cell);
+        this.flow(readsNumber(statement.what) ? "number" : "input", statement.cell);
         break;
       case "read_line":
         this.flow("input", statement.array);

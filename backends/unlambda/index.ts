@@ -18,6 +18,7 @@ import { apply, code, STATE, type Term } from "./term.ts";
 
 const NATIVE: readonly Primitive[] = [
   "input",
+  "fault",
   "write_int",
   "write_text",
   "mul",
@@ -57,6 +58,7 @@ export const backend: Backend = {
       native: new Set(NATIVE),
       callCost: 12,
       cellCost: 1,
+      exactIntegers: true,
     };
   },
 

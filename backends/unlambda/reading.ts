@@ -1,6 +1,6 @@
 /** What a program must remember between its reads. */
 import { type CallGraph, isInput } from "../../ir/analysis/call-graph.ts";
-import type { ReadKind } from "../../ir/ops.ts";
+import { type ReadKind, readsNumber } from "../../ir/ops.ts";
 import type { Program, Statement } from "../../ir/program.ts";
 import { walkBody } from "../../ir/walk.ts";
 
@@ -16,7 +16,8 @@ export function readingOf({ main }: Program, calls: CallGraph): Reading {
   const kinds = new Set<ReadKind | "line">();
   for (const func of calls.functions) {
     walkBody(func.body, (statement) => {
-      if (isInput(statement)) kinds.add(statement.kind === "read" ? statement.what : "line");
+      if (statement.kind === "read") kinds.add(readsNumber(statement.what) ? "int" : statement.what);
+      if (statement.kind === "read_line") kinds.add("line");
     });
   }
   if (!kinds.has("int") && !kinds.has("peek") && !kinds.has("line_char")) return { kind: "bytes" };

@@ -3,6 +3,7 @@
  * and a call is an application that waits in the interpreter's own continuation.
  */
 import { forEachRead } from "../../ir/analysis/variables.ts";
+import { type ReadKind, readsNumber } from "../../ir/ops.ts";
 import type { Body, Cell, Expr, Label, Statement, StatementOf } from "../../ir/program.ts";
 import { choose, Expressions, isNatural } from "./expressions.ts";
 import { Flows } from "./flow.ts";
@@ -32,13 +33,12 @@ type Setting = StatementOf<"set" | "store" | "push" | "clear">;
 
 const LARGEST_BATCH = 16;
 
-const READERS = {
-  char: "readChar",
-  raw: "readChar",
+const READERS: Partial<Record<ReadKind, RoutineName>> = {
   peek: "peekChar",
   line_char: "readLineChar",
-  int: "readInt",
-} as const;
+  valid_int: "readInt",
+  exact_int: "readCheckedInt",
+};
 
 export function functionCode(scope: Scope): Term {
   return code(apply(new Statements(scope).body(scope.func.body, I), STATE));
@@ -142,6 +142,8 @@ class Statements {
         return this.return(statement);
       case "halt":
         return EXIT;
+      case "fault":
+        return scope.unit.routines.fault(statement.fault);
       default:
         throw new Error(`the Unlambda back end was given ${statement.kind}`);
     }
@@ -168,13 +170,17 @@ class Statements {
     const { reading } = scope.unit.layout;
     const kept = (value: Term): Assignment =>
       statement.kind === "read" ? this.received(statement.cell, value) : [statement.array, value];
+    const name = statement.kind === "read" ? (READERS[statement.what] ?? "readChar") : "readLine";
     if (reading.kind === "numbers") {
-      return [kept(scope.call("readCurrentInt", statement === reading.first ? apply(READ, I) : I))];
+      const first = statement === reading.first ? apply(READ, I) : I;
+      return [kept(scope.call(name === "readInt" ? "readCurrentInt" : "readCurrentCheckedInt", first))];
     }
-    const name: RoutineName = statement.kind === "read" ? READERS[statement.what] : "readLine";
     if (reading.kind === "bytes") return [kept(apply(scope.call(name, scope.call("freshReader", I)), FIRST))];
     const reader = scope.call(name, scope.get("reader"));
-    const settled = name === "readInt" && !reading.onlyNumbers ? scope.call("takeSpace", reader) : reader;
+    const settled =
+      statement.kind === "read" && readsNumber(statement.what) && !reading.onlyNumbers
+        ? scope.call("takeSpace", reader)
+        : reader;
     return [["reader", settled], kept(apply(scope.get("reader"), FIRST))];
   }
 

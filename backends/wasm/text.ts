@@ -184,7 +184,7 @@ class Writer {
         this.write("return");
         break;
       case "halt":
-        this.write("i32.const 0", "call $exit", "unreachable");
+        this.write(`i32.const ${statement.failed ? 1 : 0}`, "call $exit", "unreachable");
         break;
       default:
         throw new Error(`the WebAssembly back end was given \`${statement.kind}\``);

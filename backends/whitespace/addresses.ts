@@ -3,7 +3,6 @@ import { obtain } from "../../ir/obtain.ts";
 import type { Cell } from "../../ir/program.ts";
 import { cellsSetBy } from "../../ir/walk.ts";
 import type { CodeBlock } from "./code.ts";
-import { READ_INTO } from "./input.ts";
 import type { Plan } from "./plan.ts";
 
 interface Tenants {
@@ -72,7 +71,7 @@ function findConflicts(
       for (const step of block.items.toReversed()) {
         const [target] = cellsSetBy(step);
         if (target) setAmong(target, needed);
-        if (step.kind === "call" && step.callee !== READ_INTO) {
+        if (step.kind === "call") {
           for (const cell of needed) if (cell !== target) acrossCalls.add(cell);
         }
         live.passBack(step, needed);

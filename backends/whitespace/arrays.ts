@@ -5,7 +5,7 @@ import { isComparison } from "../../ir/ops.ts";
 import { inPlaceOf, promised, rewriteProgram } from "../../ir/passes/rewrite.ts";
 import { add, div, ge, mul, sub } from "../../ir/primitives/definitions.ts";
 import type { ArrayVar, Body, Cell, Expr, Program, Statement } from "../../ir/program.ts";
-import { INT, INT_MAX, NATURAL } from "../../ir/range.ts";
+import { INT_MAX, NATURAL, UNBOUNDED } from "../../ir/range.ts";
 import {
   arraysOf,
   bodiesOf,
@@ -17,7 +17,7 @@ import {
 } from "../../ir/walk.ts";
 
 /** Stands for the whole heap, so its index is an address. */
-export const HEAP: ArrayVar = { name: "heap", range: INT };
+export const HEAP: ArrayVar = { name: "heap", range: UNBOUNDED };
 
 /** A constant up to this size can be scaled into an address with no risk of overflow. */
 const SMALL = 4096;
@@ -51,7 +51,7 @@ export class Arrays {
     return this.lanes.get(array) as Lane;
   }
 
-  /** Leaves no array but `HEAP`, and those of `read_line`. */
+  /** Leaves no array but `HEAP`. */
   lower(program: Program): void {
     rewriteProgram(program, (statement) => inPlaceOf(statement, (b) => this.statement(b, statement)));
     const { main } = program;
@@ -62,7 +62,7 @@ export class Arrays {
   }
 
   private statement(b: Builder, statement: Statement): void {
-    if (!("array" in statement) || statement.kind === "read_line") {
+    if (!("array" in statement)) {
       b.append([mapExprs(statement, (expr) => this.expr(expr))]);
       return;
     }
@@ -115,11 +115,6 @@ export class Arrays {
     if (isLengthOf(array, term)) return add(endAddress(lane), offset * stride);
     return add(mul(this.expr(term), stride), start + offset * stride);
   }
-}
-
-/** Makes the array end at this address. */
-export function setEndAddress(b: Builder, { start, stride, end, byAddress }: Lane, address: Cell): void {
-  b.set(end, byAddress ? address : div(promised(sub(address, start), NATURAL), stride));
 }
 
 function clear(b: Builder, { start, end, byAddress }: Lane): void {

@@ -7,11 +7,13 @@ import {
   clamp,
   contains,
   exactly,
+  fitsInt,
   INT,
   INT_MAX,
   INT_MIN,
   isWithin,
   type Range,
+  UNBOUNDED,
   union,
 } from "../../ir/range.ts";
 import { cellsSetBy, mapOperands } from "../../ir/walk.ts";
@@ -71,11 +73,11 @@ export class Facts {
   }
 
   rangeOf(expr: Expr): Range {
-    let range = INT;
+    let range = UNBOUNDED;
     if (expr.kind === "const") return exactly(expr.value);
     if (expr.kind === "cell") range = this.ranges.get(expr.cell) ?? expr.cell.range;
     if (expr.kind === "binary")
-      range = BINARY[expr.op].range(this.rangeOf(expr.left), this.rangeOf(expr.right));
+      range = BINARY[expr.op].range(this.rangeOf(expr.left), this.rangeOf(expr.right), expr.exact);
     return expr.range ? clamp(range, expr.range) : range;
   }
 
@@ -84,7 +86,7 @@ export class Facts {
     const inner = mapOperands(expr, (operand) => this.simplified(operand));
     const foldable = inner.kind !== "binary" || (inner.left.kind === "const" && inner.right.kind === "const");
     const range = foldable ? this.rangeOf(inner) : INT;
-    if (range.min === range.max) return toExpr(range.min);
+    if (range.min === range.max && fitsInt(range)) return toExpr(range.min);
     if (inner.kind !== "binary") return inner;
     const folded = fold(inner);
     return inner.range ? { ...folded, range: inner.range } : folded;

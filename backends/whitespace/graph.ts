@@ -23,13 +23,6 @@ export type End<Item> = { readonly at: Position; readonly value?: Expr } & (
   | { readonly kind: "halt" }
 );
 
-export type Condition = Expr & { readonly chance?: number };
-
-/** The condition, with how likely it is to hold. */
-export function likely(condition: Expr, chance: number): Condition {
-  return { ...condition, chance };
-}
-
 export function newBlock<Item>(at: Position, frequency = 0): Block<Item> {
   return { items: [], end: { kind: "halt", at }, frequency };
 }

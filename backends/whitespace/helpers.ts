@@ -4,14 +4,13 @@
  */
 
 import { Builder } from "../../ir/builder.ts";
-import { rangeOf, toExpr, unary } from "../../ir/expr.ts";
+import { likely, rangeOf, toExpr, unary } from "../../ir/expr.ts";
 import { obtain } from "../../ir/obtain.ts";
 import { promised } from "../../ir/passes/rewrite.ts";
 import { add, div, ge, lt, mul, rem, sub } from "../../ir/primitives/definitions.ts";
 import type { Cell, Expr, Func, Position } from "../../ir/program.ts";
 import { INT, INT_MAX, INT_MIN, NATURAL, type Range, union } from "../../ir/range.ts";
 import { RoutinePlace } from "../../ir/runtime-place.ts";
-import { likely } from "./graph.ts";
 
 export type HelperKind = "div" | "rem" | "compare";
 

@@ -9,6 +9,7 @@ import { NOWHERE } from "../../ir/builder.ts";
 import { obtain } from "../../ir/obtain.ts";
 import type { Cell, Func } from "../../ir/program.ts";
 import { cloneProgram } from "../../ir/rename.ts";
+import { MOST_ELEMENTS } from "../../ir/target-traits.ts";
 import type { Backend, EmitOptions, Emitted } from "../backend.ts";
 import { assignAddresses } from "./addresses.ts";
 import { Arrays } from "./arrays.ts";
@@ -33,18 +34,20 @@ const USUAL_CELLS = 7;
 /** How many steps of routines may be scheduled in the search for placements, in all. */
 const SEARCH_BUDGET = 60_000;
 const SHARING_ROUNDS = 8;
-const MOST_ELEMENTS = 2 ** 28;
 
 export const backend: Backend = {
   target: "whitespace",
 
-  traits: () => ({
-    native: new Set(["input", "write_int", "write_text", "each", "mul", "div", "rem"]),
+  traits: ({ dialect }) => ({
+    native: new Set(["write_int", "write_text", "each", "mul", "div", "rem"]),
     callCost: 3,
     cellCost: 1,
     loadCost: 4,
     lengthCost: 3,
     maxLength: MOST_ELEMENTS,
+    exactIntegers: dialect !== "standard",
+    floatDivision: dialect !== "standard",
+    input: { read: "signed" },
   }),
 
   emit(program, options) {

@@ -1,12 +1,13 @@
 /** From the program to routines of steps, each planned with a guess at how often it is called. */
 import { CallGraph } from "../../ir/analysis/call-graph.ts";
 import { Builder, NOWHERE } from "../../ir/builder.ts";
+import { READ_RANGES } from "../../ir/ops.ts";
+import { inPlaceOf, rewriteProgram } from "../../ir/passes/rewrite.ts";
 import type { Cell, Func, Program } from "../../ir/program.ts";
 import { cellsIn, globalsOf } from "../../ir/walk.ts";
 import type { EmitOptions } from "../backend.ts";
 import type { Arrays } from "./arrays.ts";
 import { Helpers } from "./helpers.ts";
-import { Input, READ_INTO } from "./input.ts";
 import { Plan } from "./plan.ts";
 import type { Linkage } from "./routine.ts";
 import { select } from "./select.ts";
@@ -19,19 +20,17 @@ export function lower(program: Program, arrays: Arrays, { dialect, optimize }: E
   const { main } = program;
   const forSpeed = optimize !== "size";
   arrays.lower(program);
-  const input = new Input(program, arrays, forSpeed);
-  input.lower();
+  const last = lowerReads(program);
   const b = new Builder(main.body[0]?.at ?? NOWHERE);
   const start = b.capture(() => {
-    for (const cell of globalsOf(program)) if (cell !== input.last) b.set(cell, 0);
-    input.start(b);
+    for (const cell of globalsOf(program)) if (cell !== last) b.set(cell, 0);
   });
   main.body = [...start, ...main.body];
 
   const graph = new CallGraph(program);
-  const linkage = link(program, graph, input.last);
+  const linkage = link(program, graph, last);
   const options = { wide: dialect !== "standard", forSpeed, helpers: new Helpers() };
-  const funcs = graph.functions.toReversed().filter((func) => func !== READ_INTO);
+  const funcs = graph.functions.toReversed();
   const routines = funcs.map((func) => select(func, func === main, options));
   routines.push(...options.helpers.finish().map((func) => select(func, false, options)));
 
@@ -48,6 +47,19 @@ export function lower(program: Program, arrays: Arrays, { dialect, optimize }: E
     }
     return plan;
   });
+}
+
+/** `readc` stores its byte in the heap, so every read goes through one global. Gives that cell. */
+function lowerReads(program: Program): Cell {
+  const last: Cell = { name: "last byte", global: true, range: READ_RANGES.signed };
+  rewriteProgram(program, (statement) => {
+    if (statement.kind !== "read") return statement;
+    return inPlaceOf(statement, (b) => {
+      b.read("signed", last);
+      b.set(statement.cell, last);
+    });
+  });
+  return last;
 }
 
 function link({ main }: Program, graph: CallGraph, lastByte: Cell): Linkage {

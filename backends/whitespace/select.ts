@@ -9,7 +9,7 @@ import { div, mul, rem, sub } from "../../ir/primitives/definitions.ts";
 import type { Cell, Expr, ExprOf, Func, Position, StatementOf } from "../../ir/program.ts";
 import { BOOL, clamp, INT, INT_MAX, INT_MIN, isWithin, NATURAL, type Range } from "../../ir/range.ts";
 import { mapExprs, mapOperands, rewriteExpr } from "../../ir/walk.ts";
-import { type Condition, newBlock } from "./graph.ts";
+import { newBlock } from "./graph.ts";
 import { type HelperKind, type Helpers, NEGATIVE } from "./helpers.ts";
 import type { Routine, Step, StepBlock } from "./routine.ts";
 
@@ -170,7 +170,7 @@ class Selector {
     return toExpr(result);
   }
 
-  private branch(condition: Condition, { yes, no }: Outcomes): void {
+  private branch(condition: Expr, { yes, no }: Outcomes): void {
     const { chance } = condition;
     const straight = { yes, no, chance };
     if (condition.kind === "unary" && condition.op === "not") {

@@ -2,7 +2,6 @@
 import type { Cell, Expr, Func } from "../../ir/program.ts";
 import { operandsOf } from "../../ir/walk.ts";
 import type { CodeBlock, Instruction } from "./code.ts";
-import { READ_INTO } from "./input.ts";
 import type { BlockPlan, StepPlan } from "./plan.ts";
 import type { Stack } from "./stack.ts";
 
@@ -77,11 +76,6 @@ export class StepWriter {
     endangered: readonly Cell[],
   ): void {
     const { stack } = this;
-    if (callee === READ_INTO) {
-      this.value(args[0]);
-      stack.apply({ op: "readc" }, 1, 0);
-      return;
-    }
     const saved = endangered.filter((other) => !this.onStack.has(other));
     if (cell) this.clearTop();
     for (const other of saved) {

@@ -1,5 +1,6 @@
 /** The two kinds of `for`. `body` is given the label that ends the loop. */
-import { binary, rangeOf, toExpr } from "../../ir/expr.ts";
+import { declarableRange } from "../../ir/exact.ts";
+import { binary, toExpr } from "../../ir/expr.ts";
 import type { Expr as IrExpr, Label } from "../../ir/program.ts";
 import { NATURAL, spanning } from "../../ir/range.ts";
 import { type StatementOf, variableOf } from "../check/tree.ts";
@@ -31,7 +32,7 @@ export function countLoop(frame: Frame, loop: StatementOf<"count">, body: LoopBo
     w.times(bound, body);
     return;
   }
-  const [from, to] = [rangeOf(first), rangeOf(bound)];
+  const [from, to] = [declarableRange(first), declarableRange(bound)];
   // The counter must not step past the end of its type.
   const canPassEnd = !inclusive || to.max < rangeOfType(variable.type).max;
   const counter = w.let(

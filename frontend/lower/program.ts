@@ -29,7 +29,10 @@ export function lowerProgram({ main, globals }: CheckedProgram, usage: ProgramUs
       : lower(main, UNBOUND),
   );
   for (const copy of layout.copies) copy.func.body = lower(copy.routine, copy);
-  return { main: { name: "main", params: [], body: [...layout.prologue, ...bodies].flat() } };
+  return {
+    main: { name: "main", params: [], body: [...layout.prologue, ...bodies].flat() },
+    exactRanges: true,
+  };
 }
 
 /** Reports a global whose first value needs one that is not yet set. */

@@ -1,7 +1,7 @@
 import { Builder } from "../../ir/builder.ts";
-import { binary, type Operand, rangeOf, toExpr } from "../../ir/expr.ts";
+import { declarableRange } from "../../ir/exact.ts";
+import { binary, type Operand, toExpr } from "../../ir/expr.ts";
 import { obtain } from "../../ir/obtain.ts";
-import type { FaultKind } from "../../ir/ops.ts";
 import type { Action, ArrayVar, Body, Cell, Expr, Func } from "../../ir/program.ts";
 import { NATURAL, type Range } from "../../ir/range.ts";
 import { operandsOf } from "../../ir/walk.ts";
@@ -44,7 +44,7 @@ export class Writer extends Builder {
 
   /** A value that stays the same for good. */
   keep(expr: Expr, name = "t"): Expr {
-    return expr.kind === "const" ? expr : toExpr(this.let(name, expr, rangeOf(expr)));
+    return expr.kind === "const" ? expr : toExpr(this.let(name, expr, declarableRange(expr)));
   }
 
   shallow(expr: Expr): Expr {
@@ -72,17 +72,13 @@ export class Writer extends Builder {
     });
   }
 
-  faultIf(condition: Expr, fault: FaultKind): void {
-    this.if(condition, () => this.add({ kind: "fault", fault }));
-  }
-
   increase(cell: Cell, by: Operand = 1): void {
     this.set(cell, binary("add", cell, by));
   }
 
   /** Runs the body `count` times, or not at all if that is negative. */
   times(count: Expr, build: Parameters<Builder["loop"]>[0]): void {
-    const { min, max } = rangeOf(count);
+    const { min, max } = declarableRange(count);
     const left = this.let("left", count, { min: Math.min(min, 0), max: Math.max(max, 0) });
     this.while(binary("gt", left, 0), (label) => {
       this.set(left, binary("sub", left, 1));

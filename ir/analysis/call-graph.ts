@@ -8,7 +8,7 @@ export interface Effects {
   readonly writes: VariableSet;
   readonly input: boolean;
   readonly output: boolean;
-  /** It can end the program. */
+  /** It can end the program, by a fault too. */
   readonly halts: boolean;
 }
 
@@ -122,7 +122,7 @@ function gather(body: Body, effectsOf: (func: Func) => Effects | undefined, loca
     }
     all.input ||= callee?.input ?? isInput(statement);
     all.output ||= callee?.output ?? isOutput(statement);
-    all.halts ||= callee?.halts ?? (statement.kind === "halt" || statement.kind === "fault");
+    all.halts ||= callee?.halts ?? mayHalt(statement);
   });
   return all;
 }
@@ -131,7 +131,12 @@ export function isInput({ kind }: Statement): boolean {
   return kind === "read" || kind === "read_line";
 }
 
-/** A fault counts, since a checked build prints it. */
 export function isOutput({ kind }: Statement): boolean {
-  return kind === "write_byte" || kind === "write_int" || kind === "write_text" || kind === "fault";
+  return kind.startsWith("write_");
+}
+
+/** Whether the statement itself can end the program. */
+export function mayHalt(statement: Statement): boolean {
+  if (statement.kind === "read") return statement.what === "int" || statement.what === "exact_int";
+  return statement.kind === "halt" || statement.kind === "fault";
 }

@@ -12,7 +12,7 @@ export type Terminator = { readonly at: Position } & (
   | { readonly kind: "jump"; readonly to: BasicBlock }
   | { readonly kind: "branch"; readonly condition: Expr; readonly yes: BasicBlock; readonly no: BasicBlock }
   | { readonly kind: "return"; readonly value?: Expr }
-  | { readonly kind: "halt" }
+  | { readonly kind: "halt"; readonly failed?: boolean }
 );
 
 export interface BasicBlock {

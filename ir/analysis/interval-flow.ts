@@ -1,9 +1,9 @@
 /** The expression half of range analysis: what a value can be, and what a test or a promise says of a cell. */
 import { isLogic, lengthRange, splitOffset, toExpr, withoutPromise } from "../expr.ts";
 import { obtain } from "../obtain.ts";
-import { BINARY, type Comparison, isComparison, MIRRORED, NEGATED, UNARY } from "../ops.ts";
+import { BINARY, type Comparison, isComparison, MIRRORED, NEGATED, SHIFTS, UNARY } from "../ops.ts";
 import type { ArrayVar, Expr, ExprOf } from "../program.ts";
-import { exactly, INT, intersection, isWithin, type Range, sameRange, union } from "../range.ts";
+import { exactly, fitsInt, INT, intersection, isWithin, type Range, sameRange, union } from "../range.ts";
 import { mapOperands } from "../walk.ts";
 import { type Branch, ForwardFlow } from "./forward-flow.ts";
 import type { PersistentMap } from "./persistent-map.ts";
@@ -12,7 +12,6 @@ import { isCell, type Variable } from "./variables.ts";
 /** The values of cells and the lengths of arrays. */
 export type Bounds = PersistentMap<Variable, Range>;
 
-const SHIFTS: Range = { min: 0, max: 31 };
 const MOST_LIMITS = 12;
 
 export abstract class IntervalFlow extends ForwardFlow<Bounds> {
@@ -59,7 +58,7 @@ export abstract class IntervalFlow extends ForwardFlow<Bounds> {
       range = this.reached(this.elements(expr.array));
     } else if (expr.kind === "unary") {
       rebuilt = mapOperands(expr, (operand) => this.value(operand));
-      range = visible = UNARY[expr.op].range(this.range);
+      range = visible = UNARY[expr.op].range(this.range, expr.exact);
     } else if (isLogic(expr)) {
       const { condition, yes, no } = this.branch(expr);
       this.state = this.join(yes, no);
@@ -70,7 +69,7 @@ export abstract class IntervalFlow extends ForwardFlow<Bounds> {
       const left = this.value(expr.left);
       const leftRange = this.range;
       const right = this.value(expr.right, expr.op === "shl" || expr.op === "shr" ? SHIFTS : undefined);
-      visible = BINARY[expr.op].range(leftRange, this.range);
+      visible = BINARY[expr.op].range(leftRange, this.range, expr.exact);
       range = operatorRange(expr, leftRange, this.range, visible);
       if (left !== expr.left || right !== expr.right) rebuilt = { ...expr, left, right };
     }
@@ -90,6 +89,7 @@ export abstract class IntervalFlow extends ForwardFlow<Bounds> {
   }
 
   protected test(condition: Expr): Branch<Bounds> {
+    if (condition.kind === "unary" && condition.op === "overflows") return this.testOverflow(condition);
     if (condition.kind !== "binary" || !isComparison(condition.op)) {
       const result = this.value(condition);
       const { range, state } = this;
@@ -115,6 +115,13 @@ export abstract class IntervalFlow extends ForwardFlow<Bounds> {
     const known = this.boundsOf(variable);
     const narrowed = this.reached(intersection(known, range));
     if (narrowed !== known) this.state = this.state?.with(variable, narrowed);
+  }
+
+  private testOverflow(condition: ExprOf<"unary">): Branch<Bounds> {
+    const result = mapOperands(condition, (operand) => this.value(operand));
+    const { range, state } = this;
+    this.narrow(condition.operand, this.reached(intersection(range, INT)));
+    return { condition: result, yes: fitsInt(range) ? undefined : state, no: this.state };
   }
 
   private supposing(
@@ -179,7 +186,7 @@ export function satisfying(op: Comparison, range: Range, other: Range): Range | 
 /** What the table of operators cannot see, since it has only the operands' ranges and rounds outward. */
 function operatorRange(expr: ExprOf<"binary">, left: Range, right: Range, visible: Range): Range {
   const { op } = expr;
-  if (left.min === left.max && right.min === right.max) {
+  if (isConstant(left) && isConstant(right)) {
     const result = BINARY[op].apply(left.min, right.min);
     if (typeof result === "number") return exactly(result);
   }
@@ -189,8 +196,12 @@ function operatorRange(expr: ExprOf<"binary">, left: Range, right: Range, visibl
   return op === "mul" && square ? { min: Math.max(0, visible.min), max: visible.max } : visible;
 }
 
+function isConstant(range: Range): boolean {
+  return range.min === range.max && fitsInt(range);
+}
+
 function annotated(expr: Expr, range: Range, visible: Range): Expr {
-  if (range.min === range.max) return toExpr(range.min);
+  if (isConstant(range)) return toExpr(range.min);
   if (isWithin(visible, range)) return withoutPromise(expr);
   return expr.range && sameRange(expr.range, range) ? expr : { ...expr, range };
 }

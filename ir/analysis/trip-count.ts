@@ -1,16 +1,14 @@
 /** A loop with a known most number of turns bounds what it only adds to: tallies, and arrays that it fills. */
 import { isCellExpr, rangeOf } from "../expr.ts";
-import type { Body, Expr, Statement } from "../program.ts";
-import { exactly, INT, type Range, spanning } from "../range.ts";
+import { BINARY, UNARY } from "../ops.ts";
+import type { Body, Statement } from "../program.ts";
+import { exactly, fitsInt, type Range, spanning, union } from "../range.ts";
 import { bodiesOf } from "../walk.ts";
 import type { CallGraph } from "./call-graph.ts";
 import { countedLoop, exitsTo } from "./counted-loop.ts";
 import type { Loop } from "./forward-flow.ts";
 import { type Bounds, declaredRange } from "./interval-flow.ts";
 import { forEachWrite, NO_VARIABLES, type Variable } from "./variables.ts";
-
-/** More turns than this give no bound worth having. */
-const MOST_TRIPS = 2 ** 20;
 
 export interface TripBounds {
   readonly atHead: ReadonlyMap<Variable, Range>;
@@ -21,7 +19,7 @@ export interface TripBounds {
 export function tripBounds(loop: Loop, entry: Bounds, calls: CallGraph): TripBounds {
   const bounds = { atHead: new Map<Variable, Range>(), atExit: new Map<Variable, Range>() };
   const trips = tripsOf(loop, entry, calls);
-  if (!trips || trips.max > MOST_TRIPS) return bounds;
+  if (!trips || !fitsInt(trips)) return bounds;
   const whole = loop.kind === "loop" && !exitsTo(loop.body.slice(1), loop.label);
   // An `each` is at its head only when a turn is to come.
   const before = loop.kind === "each" ? trips.max - 1 : trips.max;
@@ -29,8 +27,7 @@ export function tripBounds(loop: Loop, entry: Bounds, calls: CallGraph): TripBou
     const start = entry.get(variable);
     if (!start) continue;
     const after = (least: number, most: number): Range => {
-      const total = spanning(...[least, most].flatMap((turns) => [turns * change.min, turns * change.max]));
-      return { min: start.min + total.min, max: start.max + total.max };
+      return BINARY.add.range(start, BINARY.mul.range(spanning(least, most), change, true), true);
     };
     bounds.atHead.set(variable, after(0, before));
     if (whole) bounds.atExit.set(variable, after(trips.min, trips.max));
@@ -63,9 +60,10 @@ function changesInTurn(loop: Loop, calls: CallGraph): Map<Variable, Range> {
       forEachWrite(statement, (variable) => {
         const change = changeBy(statement);
         if (!change) others = others.with(variable, true);
-        const { min, max } = always ? (change ?? INT) : spanning(0, change?.min ?? 0, change?.max ?? 0);
-        const total = changes.get(variable) ?? exactly(0);
-        changes.set(variable, { min: total.min + min, max: total.max + max });
+        else {
+          const total = changes.get(variable) ?? exactly(0);
+          changes.set(variable, BINARY.add.range(total, always ? change : union(change, exactly(0)), true));
+        }
       });
     }
   };
@@ -82,10 +80,5 @@ function changeBy(statement: Statement): Range | undefined {
   if (statement.kind !== "set" || statement.value.kind !== "binary") return undefined;
   const { op, left, right } = statement.value;
   if (!isCellExpr(left, statement.cell) || (op !== "add" && op !== "sub")) return undefined;
-  return op === "add" ? rangeOf(right) : negated(right);
-}
-
-function negated(expr: Expr): Range {
-  const { min, max } = rangeOf(expr);
-  return spanning(-min, -max);
+  return op === "add" ? rangeOf(right) : UNARY.neg.range(rangeOf(right), true);
 }

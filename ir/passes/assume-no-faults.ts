@@ -1,4 +1,4 @@
-/** What only faults goes. In a checked build, a `fault` stays until `report-faults.ts`. */
+/** Once the checks are in place, or are not wanted, nothing but a `fault` statement or a read can fault. */
 
 import { escapes } from "../analysis/counted-loop.ts";
 import { toExpr } from "../expr.ts";
@@ -8,29 +8,28 @@ import { mapExprs, rewriteExpr, someStatement } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
 import { promised, rewriteProgram } from "./rewrite.ts";
 
-/**
- * A plain build reads on past a missing number. Its other `fault` statements stay for a while, since the tests
- * that guard them tell range analysis what cannot be.
- */
-export function assumeNoFaults(program: Program, { checked }: PassOptions): void {
-  rewriteProgram(program, (statement) => {
-    if (statement.kind === "fault" && statement.fault === "no number" && !checked) return [];
+export function assumeNoFaults(program: Program, { unchecked }: PassOptions): boolean {
+  return rewriteProgram(program, (statement) => {
+    if (statement.kind === "read" && statement.what === "int" && unchecked)
+      return { ...statement, what: "valid_int" };
     return mapExprs(statement, (expr) => rewriteExpr(expr, withoutCast));
   });
 }
 
-export function dropFaults(program: Program, { checked }: PassOptions): void {
-  if (checked) return;
+/** For `--unchecked`. It runs after range analysis, which learns from each test what cannot be. */
+export function dropFaults(program: Program, { unchecked }: PassOptions): boolean {
+  if (!unchecked) return false;
   const faults = (body: Body): boolean =>
     body.at(-1)?.kind === "fault" && !escapes(body) && !someStatement(body, mayNotFinish);
-  rewriteProgram(program, (statement) => {
+  const guarded = rewriteProgram(program, (statement) => {
     if (statement.kind !== "if") return statement;
     if (faults(statement.yes)) return statement.no;
     return faults(statement.no) ? statement.yes : statement;
   });
-  rewriteProgram(program, (statement) =>
+  const bare = rewriteProgram(program, (statement) =>
     statement.kind === "fault" ? { kind: "halt", at: statement.at } : statement,
   );
+  return guarded || bare;
 }
 
 function mayNotFinish({ kind }: Statement): boolean {

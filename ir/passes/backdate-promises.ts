@@ -2,6 +2,7 @@
  * What a later statement is sure to need of a cell already holds where the cell is set. After
  * `t = c - 97; a[t] = ...` the cell `t` need not be able to go below zero.
  */
+import { mayHalt } from "../analysis/call-graph.ts";
 import { setCounts } from "../analysis/variables.ts";
 import { isLogic } from "../expr.ts";
 import type { Body, Cell, Expr, Program, Statement } from "../program.ts";
@@ -38,6 +39,7 @@ function backdated(body: Body, sets: ReadonlyMap<Cell, number>): Body {
       if (statement.kind === "set") statement = replaced(statement, "value", promised(statement.value, need));
       else if (!cell.global && sets.get(cell) === 1) cell.range = clamp(cell.range, need);
     }
+    if (mayHalt(statement)) needs.clear();
     exprsOf(statement).forEach(note);
     done.push(statement);
   }

@@ -2,38 +2,48 @@
  * Replaces each primitive that the target lacks with its definition. A definition may use those that are
  * expanded after it.
  */
-import { CallGraph } from "../analysis/call-graph.ts";
-import { Builder } from "../builder.ts";
+import { CallGraph, isOutput } from "../analysis/call-graph.ts";
+import type { Builder } from "../builder.ts";
 import { binary, type Operand, rangeOf, toExpr } from "../expr.ts";
-import type { BinaryOp, BitOp, ReadKind } from "../ops.ts";
+import { BIT_OPS, type BinaryOp, type BitOp, isRawRead, type ProtocolRead, READ_RANGES } from "../ops.ts";
 import { division, product } from "../primitives/arithmetic.ts";
 import { bitOperation } from "../primitives/bits.ts";
-import { add, Definitions, div, mul, named, sub } from "../primitives/definitions.ts";
+import { CodePointSink } from "../primitives/code-points.ts";
+import { add, Definitions, div, lt, mul, named, sub } from "../primitives/definitions.ts";
 import { indexLoop } from "../primitives/each.ts";
 import { InputProtocol, ZERO } from "../primitives/input.ts";
 import { WRITE_INT_BY_POWERS, WRITE_INT_BY_RECURSION } from "../primitives/write-int.ts";
-import type { Expr, ExprOf, Program, Statement, StatementOf } from "../program.ts";
+import type { Expr, ExprOf, Func, Program, Statement, StatementOf } from "../program.ts";
 import { isWithin } from "../range.ts";
-import type { Primitive, TargetTraits } from "../target-traits.ts";
-import { functionsOf, walkBody, walkExprs } from "../walk.ts";
+import type { InputFacts, Primitive, TargetTraits } from "../target-traits.ts";
+import { InvalidIr } from "../verify.ts";
+import { areSame, exprsOf, functionsOf, someStatement, walkBody, walkExprs } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
 import { inPlaceOf, lowerExprs, promised, rewriteProgram } from "./rewrite.ts";
 
-const BIT_OPS: readonly BitOp[] = ["bit_and", "bit_or", "bit_xor", "shl", "shr"];
+/** The program holds what only another target can do. */
+export class ForeignIr extends InvalidIr {}
 
-export function expandPrimitives(program: Program, { target }: PassOptions): void {
-  const expander = new Expander(program, target);
+export function expandPrimitives(program: Program, { target, unchecked }: PassOptions): boolean {
+  const bodies = functionsOf(program).map(({ body }) => body);
+  const expander = new Expander(program, target, !unchecked);
+  expander.foreignInput();
   expander.input();
+  expander.codePoints();
   expander.numbers();
   expander.loops();
   expander.bits();
   expander.divisions();
   expander.products();
+  return !areSame(
+    bodies,
+    functionsOf(program).map(({ body }) => body),
+  );
 }
 
 /** These come last, since the passes understand them better whole. */
-export function expandConstants(program: Program, { target }: PassOptions): void {
-  rewriteProgram(program, (statement) => {
+export function expandConstants(program: Program, { target }: PassOptions): boolean {
+  return rewriteProgram(program, (statement) => {
     if (statement.kind === "write_text" && !target.native.has("write_text")) {
       return statement.bytes.map((byte) => ({ kind: "write_byte", value: toExpr(byte), at: statement.at }));
     }
@@ -47,30 +57,79 @@ class Expander {
   private readonly definitions = new Definitions();
 
   private readonly native: ReadonlySet<Primitive>;
+  private readonly facts: InputFacts;
 
   constructor(
     private readonly program: Program,
-    private readonly target: TargetTraits,
+    target: TargetTraits,
+    private readonly checked: boolean,
   ) {
     this.native = target.native;
+    this.facts = target.input ?? { read: "raw" };
+  }
+
+  /** IR that was prepared for another target reads and prints as that one does. */
+  foreignInput(): void {
+    const own = this.facts.read;
+    this.statements(["read", "write_code_point"], (b, statement) => {
+      const kind = statement.kind === "read" ? statement.what : "code_point";
+      if (kind === "code_point" && own !== kind) {
+        throw new ForeignIr("this IR was prepared for Shakespeare; no other target has code points", b.at);
+      }
+      if (statement.kind !== "read" || kind === own || !isRawRead(kind)) b.append([statement]);
+      else if (own !== "signed") b.read(own === "raw" ? own : "char", statement.cell);
+      else {
+        const byte = b.cell("byte", READ_RANGES[own]);
+        b.read(own, byte);
+        b.if(lt(byte, 0), () => b.set(byte, 0));
+        b.set(statement.cell, byte);
+      }
+    });
   }
 
   input(): void {
     if (this.native.has("input")) return;
-    const kinds = new Set<ReadKind>();
+    const { facts } = this;
+    const kinds = new Set<ProtocolRead>();
     for (const func of functionsOf(this.program)) {
       walkBody(func.body, (statement) => {
-        if (statement.kind === "read") kinds.add(statement.what);
+        if (statement.kind === "read" && !isRawRead(statement.what)) kinds.add(statement.what);
         if (statement.kind === "read_line") kinds.add("line_char");
       });
     }
-    if (kinds.size === 0 || kinds.has("raw")) return;
-    const protocol =
-      this.target.input?.(this.definitions, kinds) ?? new InputProtocol(this.definitions, kinds);
-    this.statements(["read", "read_line"], (b, statement) => protocol.expand(b, statement));
+    if (kinds.size === 0 || (facts.readsNumbers && kinds.size === 1 && kinds.has("valid_int"))) return;
+    const protocol = new InputProtocol(this.definitions, facts, kinds, this.checked);
+    this.statements(["read", "read_line"], (b, statement) => {
+      if (statement.kind === "read") protocol.read(b, statement.what as ProtocolRead, statement.cell);
+      else protocol.readLine(b, statement.array);
+    });
+    this.aroundMain((b) => protocol.start(b));
+  }
+
+  codePoints(): void {
+    const needed = ({ body }: Func): boolean => someStatement(body, CodePointSink.isNeededFor);
+    if (this.facts.read !== "code_point" || !functionsOf(this.program).some(needed)) return;
+    const sink = new CodePointSink(this.definitions, this.checked);
     const { main } = this.program;
-    const b = new Builder(main.body[0].at);
-    main.body = [...b.capture(() => protocol.start(b)), ...main.body];
+    rewriteProgram(this.program, (statement, func) => {
+      const { kind } = statement;
+      const ends =
+        kind === "halt" ||
+        (kind === "return" && func === main) ||
+        (kind === "fault" && statement.fault !== "text");
+      if (!ends && !isOutput(statement)) return statement;
+      return inPlaceOf(statement, (b) => {
+        if (!CodePointSink.isNeededFor(statement)) {
+          sink.finish(b);
+          b.append([statement]);
+        } else if (kind === "write_text") for (const byte of statement.bytes) sink.write(b, byte);
+        else sink.write(b, exprsOf(statement)[0]);
+      });
+    });
+    this.aroundMain(
+      (b) => sink.start(b),
+      (b) => sink.finish(b),
+    );
   }
 
   numbers(): void {
@@ -125,6 +184,12 @@ class Expander {
     const [left, right] = [named(b, dividend), named(b, divisor)];
     const quotient = div(left, right);
     return [quotient, this.native.has("rem") ? binary("rem", left, right) : sub(left, mul(quotient, right))];
+  }
+
+  private aroundMain(before: (b: Builder) => void, after?: (b: Builder) => void): void {
+    const { main } = this.program;
+    const ending = after ? inPlaceOf(main.body[main.body.length - 1], after) : [];
+    main.body = [...inPlaceOf(main.body[0], before), ...main.body, ...ending];
   }
 
   private statements<Kind extends Statement["kind"]>(

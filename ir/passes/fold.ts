@@ -1,11 +1,24 @@
 /**
  * Constant folding and algebra. Every rule gives the same value exactly, and computes nothing that could
- * overflow where the original does not. Constants end on the right.
+ * overflow where the original does not. What is exact stays so. Constants end on the right.
  */
-import { binary, isConstant, isLogic, rangeOf, sameExpr, splitOffset, toExpr, unary } from "../expr.ts";
-import { BINARY, type BinaryOp, type Comparison, isComparison, MIRRORED, NEGATED, UNARY } from "../ops.ts";
+import {
+  binary,
+  exact,
+  isConstant,
+  isLogic,
+  likely,
+  negation,
+  rangeOf,
+  sameExpr,
+  splitOffset,
+  toExpr,
+  unary,
+  withoutPromise,
+} from "../expr.ts";
+import { BINARY, type BinaryOp, type Comparison, isComparison, MIRRORED, UNARY } from "../ops.ts";
 import type { Expr, ExprOf } from "../program.ts";
-import { BOOL, contains, INT, isWithin, magnitude } from "../range.ts";
+import { BOOL, contains, fitsInt, INT, isWithin, magnitude } from "../range.ts";
 import { rewriteExpr } from "../walk.ts";
 import { promised } from "./rewrite.ts";
 
@@ -29,7 +42,8 @@ function foldTop(expr: Expr): Expr {
   const folded =
     expr.kind === "binary" ? foldBinary(expr) : expr.kind === "unary" ? foldUnary(expr) : undefined;
   if (!folded) return expr;
-  return expr.range ? promised(folded, expr.range) : folded;
+  const kept = likely(fitsInt(rangeOf(withoutPromise(expr))) ? folded : exact(folded), expr.chance);
+  return expr.range ? promised(kept, expr.range) : kept;
 }
 
 function constant(result: number | string): Expr | undefined {
@@ -42,11 +56,11 @@ function negative(expr: Expr): Expr {
 
 function foldUnary({ op, operand }: ExprOf<"unary">): Expr | undefined {
   if (operand.kind === "const") return constant(UNARY[op].apply(operand.value));
-  if (op === "to_char") return undefined;
+  if (op === "to_char" || op === "overflows") return undefined;
   if (operand.kind === "unary" && operand.op === op) return operand.operand;
   if (operand.kind !== "binary") return undefined;
   if (op === "neg") return operand.op === "sub" ? combine("sub", operand.right, operand.left) : undefined;
-  if (isComparison(operand.op)) return binary(NEGATED[operand.op], operand.left, operand.right);
+  if (isComparison(operand.op)) return negation(operand);
   if (!isLogic(operand)) return undefined;
   return binary(operand.op === "and" ? "or" : "and", opposite(operand.left), opposite(operand.right));
 }
@@ -155,7 +169,8 @@ function foldComparison(op: Comparison, left: Expr, right: Expr): Expr | undefin
   }
   if (a.base !== left) {
     const bound = right.value - a.offset;
-    return contains(INT, bound) ? combine(op, a.base, bound) : constant(apply(0, bound));
+    if (contains(INT, bound)) return combine(op, a.base, bound);
+    return fitsInt(rangeOf(a.base)) ? constant(apply(0, bound)) : undefined;
   }
   if (left.kind === "binary" && left.op === "sub" && isConstant(right, 0))
     return combine(op, left.left, left.right);
@@ -172,6 +187,6 @@ function foldComparison(op: Comparison, left: Expr, right: Expr): Expr | undefin
 export function isTruthValue(expr: Expr): boolean {
   if (expr.kind === "cell") return isWithin(expr.cell.range, BOOL);
   if (expr.kind === "load") return isWithin(expr.array.range, BOOL);
-  if (expr.kind === "unary") return expr.op === "not";
+  if (expr.kind === "unary") return expr.op === "not" || expr.op === "overflows";
   return expr.kind === "binary" && (isComparison(expr.op) || isLogic(expr));
 }

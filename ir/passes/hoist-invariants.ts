@@ -6,8 +6,9 @@ import { CallGraph } from "../analysis/call-graph.ts";
 import { isWorthKeeping } from "../analysis/cost.ts";
 import { mentions } from "../analysis/variables.ts";
 import { isLogic, rangeOf, sameExpr, toExpr, withoutPromise } from "../expr.ts";
+import { isArithmetic } from "../ops.ts";
 import type { Expr, Program, StatementOf } from "../program.ts";
-import { INT, magnitude } from "../range.ts";
+import { fitsInt, INT, magnitude } from "../range.ts";
 import { mapExprs, mapOperands, operandsOf, rewriteBody, rewriteExpr } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
 import { promised, rewriteProgram } from "./rewrite.ts";
@@ -53,8 +54,9 @@ export function hoistInvariants(program: Program, { target }: PassOptions): void
 /** Arithmetic counts only when its range stops short of the ends, which shows that it was not cut off there. */
 function cannotFault(expr: Expr): boolean {
   if (expr.kind === "load" || !operandsOf(expr).every(cannotFault)) return false;
-  if (expr.kind === "unary") return expr.op === "neg" && magnitude(rangeOf(expr)) < INT.max;
-  if (expr.kind !== "binary") return true;
-  if (expr.op === "div" || expr.op === "rem") return rangeOf(expr.right).min > 0;
-  return ["add", "sub", "mul"].includes(expr.op) && magnitude(rangeOf(expr)) < INT.max;
+  if (expr.kind !== "binary" && expr.kind !== "unary") return true;
+  if (expr.op === "div" || expr.op === "rem") {
+    return rangeOf(expr.right).min > 0 && operandsOf(expr).every((operand) => fitsInt(rangeOf(operand)));
+  }
+  return isArithmetic(expr.op) && (expr.exact || magnitude(rangeOf(expr)) < INT.max);
 }

@@ -11,7 +11,7 @@ import { Summaries, widened } from "../analysis/range-summaries.ts";
 import { tripBounds } from "../analysis/trip-count.ts";
 import { isCell, isLocal, type Variable } from "../analysis/variables.ts";
 import { lengthRange } from "../expr.ts";
-import { BINARY } from "../ops.ts";
+import { BINARY, READ_RANGES } from "../ops.ts";
 import type { ArrayVar, Body, Cell, Expr, Func, Program, Statement, StatementOf } from "../program.ts";
 import { BYTE, clamp, exactly, INT, intersection, type Range, union } from "../range.ts";
 import { mapExprs } from "../walk.ts";
@@ -80,7 +80,7 @@ class ProgramRanges {
     if (this.gaveUp || this.open.has(func)) return;
     if (!this.latest.has(func)) this.stale.add(func);
     if (this.depth < MOST_DEPTH) this.analyse(func);
-    else this.values.grow(func, func.result ?? INT, INT);
+    else this.values.grow(func, func.result ?? INT, func.result ?? INT);
   }
 
   apply(): void {
@@ -246,7 +246,7 @@ class FunctionRanges extends IntervalFlow {
           ranges.push(this.range);
           return operand;
         });
-        this.assign(statement.quotient, BINARY.div.range(ranges[0], ranges[1]));
+        this.assign(statement.quotient, BINARY.div.range(ranges[0], ranges[1], true));
         this.assign(statement.remainder, BINARY.rem.range(ranges[0], ranges[1]));
         return result;
       }
@@ -277,7 +277,7 @@ class FunctionRanges extends IntervalFlow {
         this.assign(statement.array, exactly(0));
         return statement;
       case "read":
-        this.assign(statement.cell, statement.what === "int" ? INT : BYTE);
+        this.assign(statement.cell, READ_RANGES[statement.what]);
         return statement;
       case "read_line":
         this.noteElement(statement.array, LINE_BYTE);

@@ -56,7 +56,7 @@ export class KeptValues {
     if (expr.kind === "binary" && site.wanted.has(OTHER)) {
       const { op, left, right } = expr;
       const otherOp = op === "div" ? "rem" : "div";
-      const other = keep(OTHER, otherOp, binary(otherOp, left, right));
+      const other = keep(OTHER, otherOp, { ...binary(otherOp, left, right), exact: expr.exact });
       const [quotient, remainder] = op === "div" ? [cell, other] : [other, cell];
       before.push({ kind: "divmod", quotient, remainder, left, right, at });
     } else before.push({ kind: "set", cell, value: expr, at });

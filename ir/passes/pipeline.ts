@@ -1,5 +1,6 @@
 /** From the front end's IR to what a back end takes. docs/passes.md describes each pass. */
 import { bodySize } from "../analysis/cost.ts";
+import { narrowIntegers, widenIntegers } from "../exact.ts";
 import type { Program } from "../program.ts";
 import { cloneProgram } from "../rename.ts";
 import { verify } from "../verify.ts";
@@ -8,10 +9,12 @@ import { adoptNames } from "./adopt-names.ts";
 import { arraysToCounters } from "./arrays-to-counters.ts";
 import { assumeNoFaults, dropFaults } from "./assume-no-faults.ts";
 import { backdatePromises } from "./backdate-promises.ts";
+import { boundReads, checkDivisions } from "./check-divisions.ts";
 import { checkFaults } from "./check-faults.ts";
 import { coalesceCopies, coalesceUpdates } from "./coalesce-cells.ts";
 import { constantArrays } from "./constant-arrays.ts";
 import { countDown } from "./count-down.ts";
+import { expandChecks } from "./expand-checks.ts";
 import { expandConstants, expandPrimitives } from "./expand-primitives.ts";
 import { forwardTemporaries } from "./forward-temporaries.ts";
 import { hoistInvariants } from "./hoist-invariants.ts";
@@ -76,13 +79,22 @@ export function prepare(source: Program, options: PassOptions): Program {
   };
   const simplify = (): void => repeat(() => run(...SIMPLIFY));
 
-  if (options.checked) run(checkFaults);
+  if (options.checked || !options.target.exactIntegers) run(narrowIntegers);
+  else if (!options.unchecked && source.exactRanges) run(widenIntegers);
+  if (!options.unchecked) run(checkFaults);
   run(assumeNoFaults);
-  if (options.level === "none") run(dropFaults, expandPrimitives, limitArrays, reportFaults);
+  if (options.level === "none")
+    run(dropFaults, checkDivisions, expandChecks, expandPrimitives, limitArrays, reportFaults);
   else {
     run(adoptNames, stateStart, ...TIDY, ...PRUNE, loopTailCalls, inline, ...TIDY, ...SIMPLIFY, dropFaults);
     simplify();
+    if (run(boundReads)) run(inline, ...SIMPLIFY);
+    if (run(checkDivisions)) simplify();
     for (let round = 0; round < MOST_ROUNDS && run(loopTailCalls, inline, ...ARRAYS); round++) simplify();
+    if (run(expandChecks)) {
+      run(...SIMPLIFY, inline, ...TIDY);
+      simplify();
+    }
     if (run(countDown, hoistInvariants, reuseValues)) run(...PRUNE, inferRanges);
     if (run(expandPrimitives)) {
       run(adoptNames, stateStart, ...SIMPLIFY, countDown, inline, ...TIDY);
@@ -103,7 +115,7 @@ export function prepare(source: Program, options: PassOptions): Program {
     );
   }
   run(expandConstants);
-  return cloneProgram(program);
+  return cloneProgram({ main: program.main });
 }
 
 function sizeOf(program: Program): number {

@@ -4,9 +4,10 @@
  */
 import { CallGraph } from "../analysis/call-graph.ts";
 import { forEachOperand, type Variable } from "../analysis/variables.ts";
-import { binary } from "../expr.ts";
+import { binary, exact } from "../expr.ts";
 import { obtain } from "../obtain.ts";
 import type { Body, Expr, Func, Program, Statement } from "../program.ts";
+import { fitsInt } from "../range.ts";
 import type { TargetTraits } from "../target-traits.ts";
 import { exprsOf, rewriteBody, walkBody } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
@@ -54,7 +55,10 @@ export function withoutDeadWrites(
       if (isLive(quotient) === isLive(remainder)) return isLive(quotient) ? statement : [];
       const [cell, op] = isLive(quotient) ? ([quotient, "div"] as const) : ([remainder, "rem"] as const);
       const pairsOnly = native.has("divmod") && !native.has(op);
-      return pairsOnly ? statement : { kind: "set", cell, value: binary(op, left, right), at };
+      const value = binary(op, left, right);
+      return pairsOnly
+        ? statement
+        : { kind: "set", cell, value: fitsInt(quotient.range) ? value : exact(value), at };
     }
     case "store":
     case "push":

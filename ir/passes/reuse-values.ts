@@ -12,7 +12,7 @@ import { forEachWrite, isCell, setCounts, type Variable } from "../analysis/vari
 import { isLogic, rangeOf, toExpr } from "../expr.ts";
 import { type Comparison, isComparison, MIRRORED, NEGATED } from "../ops.ts";
 import type { ArrayVar, Body, Cell, Expr, Func, Program, Statement } from "../program.ts";
-import { exactly, INT, intersection, type Range, spanning, union, widthOf } from "../range.ts";
+import { exactly, INT, type Range, spanning, UNBOUNDED, union, widthOf } from "../range.ts";
 import type { TargetTraits } from "../target-traits.ts";
 import { mapExprs, mapOperands, walkBody } from "../walk.ts";
 import { KeptValues, type Site } from "./kept-values.ts";
@@ -42,7 +42,6 @@ interface Known {
   readonly sites: PersistentMap<Value, Site>;
 }
 
-const ANY_DIFFERENCE: Range = { min: Number.NEGATIVE_INFINITY, max: Number.POSITIVE_INFINITY };
 const MOST_HOLDERS = 4;
 
 class Numbering extends ForwardFlow<Known> {
@@ -178,8 +177,7 @@ class Numbering extends ForwardFlow<Known> {
     else if (expr.kind === "unary") this.value = this.table.of(expr.op, values[0], values[0]);
     else {
       this.value = this.table.of(expr.op, values[0], values[1]);
-      const difference = expr.op === "sub" && intersection(this.difference(values[0], values[1]), INT);
-      if (difference) result = promised(result, difference);
+      if (expr.op === "sub") result = promised(result, this.difference(values[0], values[1]));
       const divides = expr.op === "div" || expr.op === "rem";
       if (divides && this.target && dividesInPairs(this.target))
         place = this.table.of("divmod", values[0], values[1]);
@@ -248,7 +246,7 @@ class Numbering extends ForwardFlow<Known> {
     const offset = a.offset - b.offset;
     if (a.base === b.base) return exactly(offset);
     const flipped = a.base > b.base;
-    const { min, max } = this.known.differences.get(this.table.pair(a, b)) ?? ANY_DIFFERENCE;
+    const { min, max } = this.known.differences.get(this.table.pair(a, b)) ?? UNBOUNDED;
     return flipped ? spanning(offset - max, offset - min) : spanning(offset + min, offset + max);
   }
 

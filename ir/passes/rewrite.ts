@@ -5,19 +5,30 @@ import type { Body, Expr, Func, Program, Statement } from "../program.ts";
 import { BOOL, clamp, isWithin, type Range } from "../range.ts";
 import { functionsOf, mapExprs, mapOperands, rewriteBodies, rewriteBody } from "../walk.ts";
 
+/** Gives each function the body that `change` makes for it, and says whether any is new. */
+export function changeBodies(functions: readonly Func[], change: (func: Func) => Body): boolean {
+  let changed = false;
+  for (const func of functions) {
+    const before = func.body;
+    func.body = change(func);
+    changed ||= func.body !== before;
+  }
+  return changed;
+}
+
 /** Replaces every statement of every function, inner statements first. */
 export function rewriteProgram(
   program: Program,
   change: (statement: Statement, func: Func) => Statement | Body,
-): void {
-  for (const func of functionsOf(program)) {
-    func.body = rewriteBody(func.body, (statement) => change(statement, func));
-  }
+): boolean {
+  return changeBodies(functionsOf(program), (func) =>
+    rewriteBody(func.body, (statement) => change(statement, func)),
+  );
 }
 
 /** Replaces every body of every function as a whole, inner ones first. */
-export function rewriteProgramBodies(program: Program, change: (body: Body, func: Func) => Body): void {
-  for (const func of functionsOf(program)) func.body = rewriteBodies(func.body, (body) => change(body, func));
+export function rewriteProgramBodies(program: Program, change: (body: Body, func: Func) => Body): boolean {
+  return changeBodies(functionsOf(program), (func) => rewriteBodies(func.body, (body) => change(body, func)));
 }
 
 /** The statements that `build` writes in the place of this one. */

@@ -59,7 +59,8 @@ class Exits {
 
   private targetOf(statement: Statement): Label | undefined {
     const ends =
-      (statement.kind === "return" && !statement.value) || (statement.kind === "halt" && this.isMain);
+      (statement.kind === "return" && !statement.value) ||
+      (statement.kind === "halt" && this.isMain && !statement.failed);
     let target = statement.kind === "exit" ? statement.label : ends ? END : undefined;
     while (target && this.aliases.has(target)) target = this.aliases.get(target);
     return target;

@@ -3,7 +3,7 @@ import { exprSize } from "../analysis/cost.ts";
 import { mentions } from "../analysis/variables.ts";
 import { isCellExpr, isConstant, rangeOf, sameExpr, withoutPromise } from "../expr.ts";
 import type { Body, Expr, Program, Statement, StatementOf } from "../program.ts";
-import { BOOL, BYTE, contains, isWithin, union } from "../range.ts";
+import { BOOL, BYTE, contains, fitsInt, isWithin, union } from "../range.ts";
 import { areSame, exprsOf, mapExprs, mapOperands, operandsOf } from "../walk.ts";
 import { combine, fold, isTruthValue, opposite } from "./fold.ts";
 import { promised, rewriteProgramBodies } from "./rewrite.ts";
@@ -57,7 +57,7 @@ function simplified(statement: Statement): Body | undefined {
     case "divmod": {
       const { left, right, quotient, remainder } = statement;
       const rest = combine("rem", left, right);
-      if (rest.kind !== "const") return undefined;
+      if (rest.kind !== "const" || !fitsInt(quotient.range)) return undefined;
       return [
         { kind: "set", cell: quotient, value: combine("div", left, right), at },
         { kind: "set", cell: remainder, value: rest, at },
@@ -151,7 +151,7 @@ export function isJump({ kind }: Statement): boolean {
 function unified(a: Statement, b: Statement): Statement | undefined {
   if (a.kind !== b.kind || a.kind === "if" || "body" in a) return undefined;
   const [mine, theirs] = [a as unknown as Record<string, unknown>, b as unknown as Record<string, unknown>];
-  const parts = ["cell", "array", "label", "callee", "what", "fault", "quotient", "remainder"];
+  const parts = ["cell", "array", "label", "callee", "what", "fault", "failed", "quotient", "remainder"];
   if (parts.some((part) => mine[part] !== theirs[part])) return undefined;
   if (!areSame(constantsOf(a), constantsOf(b))) return undefined;
   const others = exprsOf(b);

@@ -1,5 +1,5 @@
 /** Last touches for the back ends: no promise that says nothing, and a test for zero where that is the same. */
-import { rangeOf, withoutPromise } from "../expr.ts";
+import { likely, rangeOf, withoutPromise } from "../expr.ts";
 import { BINARY, isComparison } from "../ops.ts";
 import type { Expr, Program } from "../program.ts";
 import { isWithin } from "../range.ts";
@@ -21,5 +21,5 @@ function tidied(expr: Expr): Expr {
   const [atZero, atOne, atMost] = [0, 1, max].map((value) => BINARY[op].apply(value, right.value));
   const isOrder = op !== "eq" && op !== "ne";
   if (atZero === atOne || atOne !== atMost || !(isOrder || max === 1)) return bare;
-  return combine(atZero ? "eq" : "ne", left, 0);
+  return likely(combine(atZero ? "eq" : "ne", left, 0), expr.chance);
 }

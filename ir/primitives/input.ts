@@ -1,21 +1,25 @@
 /**
- * Every read, in terms of `read raw`. The global `ahead` is the last byte that was read raw, and once it is 0
- * no more is read. Where a read can leave that byte for the next one, the global `held` says that it did.
+ * The input protocol: every read, in terms of the target's own instruction. The end of input is put back each
+ * time that it is taken, so nothing is read after it.
  */
 import type { Builder } from "../builder.ts";
-import { negation, toExpr, unary } from "../expr.ts";
-import type { ReadKind } from "../ops.ts";
-import type { Cell, Expr, StatementOf } from "../program.ts";
-import { BOOL, BYTE, INT, INT_MIN } from "../range.ts";
-import { add, all, any, type Definition, type Definitions, eq, ge, le, mul, ne, sub } from "./definitions.ts";
+import { exact, lengthOf, likely, load, negation } from "../expr.ts";
+import { type ProtocolRead, READ_RANGES, readsNumber } from "../ops.ts";
+import type { ArrayVar, Cell, Expr, Label } from "../program.ts";
+import { BYTE, INT_MIN } from "../range.ts";
+import type { InputFacts } from "../target-traits.ts";
+import { type ByteSource, RawSource } from "./byte-source.ts";
+import { CodePointSource } from "./code-points.ts";
+import { add, all, type Definitions, div, eq, ge, gt, le, lt, mul, ne, rem, sub } from "./definitions.ts";
 
 export const [TAB, LF, CR, SPACE, PLUS, MINUS, ZERO, NINE] = [..."\t\n\r +-09"].map((c) => c.charCodeAt(0));
 
-export const SPACES = [SPACE, LF, CR, TAB];
-
-export function isOneOf(byte: Cell, values: readonly number[]): Expr {
-  return any(...values.map((value) => eq(byte, value)));
-}
+/** `+` and `-` stand on either side of this. */
+const BETWEEN_SIGNS = MINUS - 1;
+/** Among the bytes `c` below `0`, `SPACE_BASE - c` divides `SPACE_PRODUCT` just for space, tab, CR and LF. */
+const SPACE_BASE = 92;
+const SPACE_PRODUCT = 16_130_220;
+const LEAST_TENS = Math.trunc(INT_MIN / 10);
 
 export function isDigit(byte: Cell): Expr {
   return all(ge(byte, ZERO), le(byte, NINE));
@@ -32,122 +36,152 @@ export function forEachLineByte(b: Builder, build: (byte: Cell) => void): void {
 }
 
 export class InputProtocol {
-  private readonly ahead: Cell;
-  /** Not needed with `int` alone, which skips any space that it left, or `char` alone, which leaves nothing. */
-  private readonly held?: Cell;
+  private readonly source: ByteSource;
+  /** Then the space after a number is left for the next read to skip, and no character needs decoding. */
+  private readonly onlyNumbers: boolean;
 
   constructor(
     private readonly definitions: Definitions,
-    kinds: ReadonlySet<ReadKind>,
+    private readonly facts: InputFacts,
+    kinds: ReadonlySet<ProtocolRead>,
+    checked: boolean,
   ) {
-    this.ahead = definitions.global("ahead", BYTE);
-    const alone = kinds.size === 1 && (kinds.has("int") || kinds.has("char"));
-    if (!alone) this.held = definitions.global("held", BOOL);
+    this.onlyNumbers = [...kinds].every(readsNumber);
+    this.source =
+      facts.read === "code_point" && !this.onlyNumbers
+        ? new CodePointSource(definitions, checked)
+        : new RawSource(definitions, facts.read, this.onlyNumbers);
   }
 
-  /** What must run before the first read. */
+  /** Writes what must run before the first read. */
   start(b: Builder): void {
-    if (!this.held) b.set(this.ahead, SPACE);
+    this.source.start(b);
   }
 
-  expand(b: Builder, statement: StatementOf<"read" | "read_line">): void {
-    if (statement.kind === "read") {
-      if (statement.what === "raw") b.append([statement]);
-      else b.set(statement.cell, this.read(b, statement.what));
+  read(b: Builder, what: ProtocolRead, cell: Cell): void {
+    const build = (inner: Builder): void => {
+      if (readsNumber(what)) this.number(inner, what);
+      else if (what === "line_char") this.lineChar(inner);
+      else this.char(inner, what === "peek");
+    };
+    const name = `read_${readsNumber(what) ? "int" : what}`;
+    b.set(cell, this.definitions.value(b, { name, result: READ_RANGES[what], build }));
+  }
+
+  /** A CR is kept like any other byte, and dropped if the line then ends. */
+  readLine(b: Builder, array: ArrayVar): void {
+    const { source } = this;
+    b.clear(array);
+    if (source instanceof CodePointSource) {
+      const byte = b.cell("byte", BYTE);
+      b.loop((line) => {
+        this.read(b, "line_char", byte);
+        b.exitIf(eq(byte, 0), line);
+        b.push(array, byte);
+      });
       return;
     }
-    b.clear(statement.array);
-    b.loop((line) => {
-      const byte = this.read(b, "line_char");
-      b.exitIf(eq(byte, 0), line);
-      b.push(statement.array, byte);
+    const byte = source.take(b);
+    b.block((done) => {
+      b.loop((line) => {
+        b.exitIf(likely(eq(byte, LF), 0.05), line);
+        this.ifEnded(b, byte, () => b.exit(done));
+        b.push(array, byte);
+        source.advance(b, byte);
+      });
+      const length = lengthOf(array);
+      b.if(all(ne(length, 0), likely(eq(load(array, sub(length, 1)), CR), 0.05)), () => b.pop(array));
     });
   }
 
-  private read(b: Builder, what: Exclude<ReadKind, "raw">): Cell {
-    const builds = { char: this.char, peek: this.peek, line_char: this.lineChar, int: this.int };
-    const definition: Definition = {
-      name: `read_${what}`,
-      result: what === "int" ? INT : BYTE,
-      build: (inner) => builds[what].call(this, inner),
-    };
-    return this.definitions.value(b, definition);
+  private ifEnded(b: Builder, byte: Cell, then: () => void): void {
+    b.if(likely(lt(byte, 1), 0.1), () => {
+      this.source.putBack(b, byte);
+      then();
+    });
   }
 
-  private advance(b: Builder): void {
-    b.read("raw", this.ahead);
-  }
-
-  private fill(b: Builder): void {
-    if (this.held) b.if(unary("not", this.held), () => this.advance(b));
-  }
-
-  private hold(b: Builder, condition: Expr | number): void {
-    if (this.held) b.set(this.held, condition);
-  }
-
-  private peek(b: Builder): void {
-    this.fill(b);
-    this.hold(b, 1);
-    b.return(this.ahead);
-  }
-
-  private char(b: Builder): void {
-    if (!this.held) b.if(ne(this.ahead, 0), () => this.advance(b));
-    this.fill(b);
-    this.hold(b, eq(this.ahead, 0));
-    b.return(this.ahead);
+  private char(b: Builder, peeks: boolean): void {
+    const byte = this.source.take(b);
+    if (peeks) {
+      this.source.putBack(b, byte);
+      b.if(likely(lt(byte, 0), 0.1), () => b.return(0));
+    } else this.ifEnded(b, byte, () => b.return(0));
+    b.return(byte);
   }
 
   private lineChar(b: Builder): void {
-    const { ahead, held } = this;
-    b.if(
-      toExpr(held ?? 0),
-      () => this.hold(b, 0),
-      () => this.advance(b),
-    );
-    const byte = b.let("byte", ahead, BYTE);
-    b.if(le(byte, CR), () => {
-      b.if(eq(byte, 0), () => {
-        this.hold(b, 1);
-        b.return(0);
+    const { source } = this;
+    const byte = source.take(b);
+    b.if(likely(le(byte, CR), 0.1), () => {
+      b.if(likely(eq(byte, CR), 0.05), () => {
+        const next = b.cell("next", source.range);
+        source.advance(b, next);
+        b.if(eq(next, LF), () => b.return(0));
+        source.putBack(b, next);
+        b.return(CR);
       });
-      b.if(eq(byte, CR), () => this.advance(b));
-      b.if(eq(ahead, LF), () => b.return(0));
-      this.hold(b, eq(byte, CR));
+      b.if(eq(byte, LF), () => b.return(0));
+      this.ifEnded(b, byte, () => b.return(0));
     });
     b.return(byte);
   }
 
-  /** The sum is kept negative, where there is room for the least integer. */
-  private int(b: Builder): void {
-    const { ahead } = this;
-    this.fill(b);
-    const positive = b.let("positive", 1, BOOL);
-    b.while(all(le(ahead, SPACE), isOneOf(ahead, SPACES)), () => this.advance(b));
-    b.if(isOneOf(ahead, [MINUS, PLUS]), () => {
-      b.set(positive, eq(ahead, PLUS));
-      this.advance(b);
+  /** The sum is kept negative, where there is room for the least integer. So `sign` is -1 for a positive one. */
+  private number(b: Builder, what: "int" | "exact_int" | "valid_int"): void {
+    const { source } = this;
+    const free = (expr: Expr): Expr => (what === "exact_int" ? exact(expr) : expr);
+    const sign = b.cell("sign", { min: -1, max: 1 });
+    const byte = source.take(b);
+    this.skipToDigits(b, byte, sign, what !== "valid_int");
+    const sum = b.let("sum", 0, { min: READ_RANGES[what].min, max: 0 });
+    b.loop((digits) => {
+      // The quotient is 1 if the digit is past the last one of the greatest or the least integer, and else 0.
+      const carry = div(sub(add(byte, byte), sign), 2 * NINE - 1);
+      if (what === "int") b.faultIf(lt(sub(sum, LEAST_TENS), carry), "overflow");
+      b.set(sum, free(sub(free(mul(sum, 10)), sub(byte, ZERO))));
+      source.advance(b, byte);
+      b.exitIf(negation(this.isDigit(byte, 0.65)), digits);
     });
-    const sum = b.let("sum", 0, { min: INT_MIN, max: 0 });
-    b.while(isDigit(ahead), () => {
-      b.set(sum, add(mul(sum, 10), sub(ZERO, ahead)));
-      this.advance(b);
+    b.block((taken) => {
+      if (!this.onlyNumbers) this.exitIfSpace(b, byte, taken);
+      source.putBack(b, byte);
     });
-    if (this.held) this.takeOneSpace(b);
-    b.if(positive, () => b.return(unary("neg", sum)));
-    b.return(sum);
+    b.return(free(mul(sum, sign)));
   }
 
-  private takeOneSpace(b: Builder): void {
-    const { ahead } = this;
-    b.if(
-      eq(ahead, CR),
-      () => {
-        this.advance(b);
-        this.hold(b, ne(ahead, LF));
-      },
-      () => this.hold(b, negation(isOneOf(ahead, [LF, SPACE, TAB]))),
-    );
+  private skipToDigits(b: Builder, byte: Cell, sign: Cell, checked: boolean): void {
+    const { source } = this;
+    b.loop((spaces) => {
+      b.if(likely(ge(byte, ZERO), 0.5), () => {
+        b.set(sign, -1);
+        b.exit(spaces);
+      });
+      b.if(likely(negation(checked ? this.isSpace(byte) : all(le(byte, SPACE), gt(byte, 0))), 0.1), () => {
+        const offset = sub(byte, BETWEEN_SIGNS);
+        if (checked) b.faultIf(ne(mul(offset, offset), 1), "no number");
+        b.set(sign, offset);
+        source.advance(b, byte);
+        b.exit(spaces);
+      });
+      source.advance(b, byte);
+    });
+    if (checked) b.faultIf(negation(this.isDigit(byte, 0.99)), "no number");
+  }
+
+  private exitIfSpace(b: Builder, byte: Cell, taken: Label): void {
+    b.exitIf(likely(eq(mul(sub(byte, SPACE), sub(byte, TAB)), 0), 0.4), taken);
+    b.if(likely(eq(byte, CR), 0.05), () => this.source.advance(b, byte));
+    b.exitIf(likely(eq(byte, LF), 0.8), taken);
+  }
+
+  /** For a byte below `0`. */
+  private isSpace(byte: Cell): Expr {
+    return eq(rem(SPACE_PRODUCT, sub(SPACE_BASE, byte)), 0);
+  }
+
+  private isDigit(byte: Cell, chance: number): Expr {
+    if (this.facts.costlyBranches) return likely(eq(div(add(byte, 2), 10), 5), chance);
+    return all(likely(ge(byte, ZERO), chance), likely(le(byte, NINE), 0.99));
   }
 }

@@ -168,8 +168,11 @@ export class TorusMachine extends Machine {
         this.push(number);
         break;
       }
-      case "@":
       case "q":
+        session.exitCode = Number(BigInt.asIntN(32, stack.at(-1) ?? 0n));
+        this.ended = true;
+        break;
+      case "@":
         this.ended = true;
         break;
       default:

@@ -1,7 +1,11 @@
 import { type Backend, type Target, Unsupported } from "../../backends/backend.ts";
 import { type CompileOptions, compileIr, prepareFor } from "../../backends/compile.ts";
 import type { Diagnostic } from "../../frontend/diagnostic.ts";
+import { ForeignIr } from "../../ir/passes/expand-primitives.ts";
+import type { FaultOptions } from "../../ir/passes/options.ts";
+import { prepare } from "../../ir/passes/pipeline.ts";
 import { printProgram } from "../../ir/print.ts";
+import type { Program } from "../../ir/program.ts";
 import { OPTIMIZATION_LEVELS, type OptimizationLevel } from "../../ir/target-traits.ts";
 import type { Dialect } from "../../runtime/types.ts";
 import { CompileError, UsageError } from "../support/errors.ts";
@@ -10,14 +14,12 @@ import { loadBackend } from "./registry.ts";
 import { diagnosticAt, type Lowered, lower, type SourceInput } from "./source.ts";
 import { type SourceMap, sourceMapOf } from "./source-map.ts";
 
-export interface BuildOptions {
+export interface BuildOptions extends FaultOptions {
   readonly target: Target;
   /** The default is `standard`. */
   readonly dialect?: Dialect;
   /** The default is `speed`. */
   readonly optimize?: OptimizationLevel;
-  /** Report faults at run time, as `error: KIND`. */
-  readonly checked?: boolean;
   /** Room for arrays and recursion, where a dialect fixes it at build time. */
   readonly memory?: number;
   /** For Unlambda: compute with bytes above 127, at the price of a program that is not ASCII. */
@@ -54,6 +56,16 @@ export async function irOf(lowered: Lowered, options: Partial<BuildOptions>): Pr
   return printProgram(refusing(lowered, () => prepareFor(lowered.program, backend, settings)));
 }
 
+/** The program with a `fault` statement, at its own line, for each fault that a build for the target reports. */
+export async function withTargetFaults(lowered: Lowered, options: BuildOptions): Promise<Program> {
+  const { backend, settings } = await chooseBackend(options);
+  const traits = backend.traits(settings);
+  return prepare(lowered.program, {
+    level: "none",
+    target: { ...traits, native: new Set([...traits.native, "fault"]) },
+  });
+}
+
 export async function buildLowered(lowered: Lowered, options: BuildOptions, effort?: number): Promise<Build> {
   const { backend, settings } = await chooseBackend(options);
   const title = stemOf(lowered.path);
@@ -81,13 +93,14 @@ export async function chooseBackend(
   options: BuildOptions,
 ): Promise<{ backend: Backend; settings: CompileOptions }> {
   const target = chooseTarget(options?.target);
-  const { checked, memory, highBytes, verify } = options;
+  const { checked, unchecked, memory, highBytes, verify } = options;
+  if (checked && unchecked) throw new UsageError("a build cannot be both checked and unchecked");
   if (memory !== undefined && !(Number.isSafeInteger(memory) && memory >= 0)) {
     throw new UsageError(`memory must be a whole number, not ${memory}`);
   }
   const dialect = chooseDialect(options.dialect, target);
   const optimize = chooseName("optimization level", OPTIMIZATION_LEVELS, options.optimize ?? "speed");
-  const settings = { dialect, optimize, checked, memory, highBytes, verify };
+  const settings = { dialect, optimize, checked, unchecked, memory, highBytes, verify };
   const backend = await loadBackend(target);
   try {
     backend.traits(settings);
@@ -101,7 +114,7 @@ function refusing<Result>(lowered: Lowered, action: () => Result): Result {
   try {
     return action();
   } catch (thrown) {
-    if (!(thrown instanceof Unsupported)) throw thrown;
+    if (!(thrown instanceof Unsupported || thrown instanceof ForeignIr)) throw thrown;
     throw new CompileError([diagnosticAt(lowered, thrown.at, thrown.message)]);
   }
 }

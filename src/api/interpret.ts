@@ -16,8 +16,10 @@ export interface InterpretOptions extends IoOptions, Pick<RuntimeOptions, "diale
 export interface Outcome extends RunResult {
   /** The output read as UTF-8. */
   readonly text: string;
-  /** The fault at which the reference evaluator stopped. */
+  /** The fault at which an Eso program stopped. */
   readonly fault?: FaultKind;
+  /** It ran on a target, so the output ends with the fault's message. */
+  readonly faultPrinted?: boolean;
   /** The error at its line of Eso, where that is known. */
   readonly diagnostic?: Diagnostic;
 }

@@ -1,4 +1,4 @@
-import type { FaultKind } from "../../ir/ops.ts";
+import { type FaultKind, faultMessage } from "../../ir/ops.ts";
 import type { Limits, Verdict } from "../../runtime/types.ts";
 import { bytesOf, sameOutput } from "../support/compare.ts";
 import type { TestCase } from "./cases.ts";
@@ -18,7 +18,10 @@ export interface CaseResult {
   readonly line?: number;
 }
 
-export type Observed = Pick<Outcome, "verdict" | "output" | "error" | "fault" | "diagnostic"> & {
+export type Observed = Pick<
+  Outcome,
+  "verdict" | "output" | "error" | "fault" | "faultPrinted" | "diagnostic"
+> & {
   steps?: number;
 };
 
@@ -31,17 +34,18 @@ export function limitsFor(test: TestCase, limits: Limits = {}): Limits {
   return { ...limits, seconds: limits.seconds ?? DEFAULT_SECONDS, outputBytes };
 }
 
-/** What a `--checked` build prints when it prints `output` and then meets `fault`. */
+/** What a build prints when it prints `output` and then meets `fault`. */
 export function checkedOutput(output: string | Uint8Array, fault: FaultKind | undefined): Uint8Array {
-  return fault ? Uint8Array.from([...bytesOf(output), ...bytesOf(`\nerror: ${fault}\n`)]) : bytesOf(output);
+  return fault ? Uint8Array.from([...bytesOf(output), ...bytesOf(faultMessage(fault))]) : bytesOf(output);
 }
 
-/** A fault on the evaluator counts as the message that a `--checked` build would print for it. */
+/** A fault on the evaluator counts as the message that a build would print for it. */
 export function judge(test: TestCase, observed: Observed): CaseResult {
   const { verdict, steps, error, fault, diagnostic } = observed;
   const expected = checkedOutput(test.output, test.fault);
   const foreseen = fault !== undefined && fault === test.fault;
-  const output = foreseen ? checkedOutput(observed.output, fault) : observed.output.slice();
+  const output =
+    foreseen && !observed.faultPrinted ? checkedOutput(observed.output, fault) : observed.output.slice();
   let message: string | undefined;
   if (verdict !== "ok" && !foreseen) {
     const place =

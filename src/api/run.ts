@@ -1,10 +1,12 @@
-import { evaluateOn } from "../../ir/evaluate.ts";
-import type { FaultKind } from "../../ir/ops.ts";
+import { NEEDS_HIGH_BYTES } from "../../backends/backend.ts";
+import { BrokenPromise, evaluateOn } from "../../ir/evaluate.ts";
+import { FAULT_KINDS } from "../../ir/ops.ts";
 import type { Position } from "../../ir/program.ts";
 import { RUNTIME_FILE } from "../../ir/runtime-place.ts";
 import { endingOf } from "../../runtime/run.ts";
 import { Session } from "../../runtime/session.ts";
-import { type Build, type BuildOptions, buildLowered } from "./build.ts";
+import { type Build, type BuildOptions, buildLowered, withTargetFaults } from "./build.ts";
+import { type Failure, failureAt, Recording } from "./faults.ts";
 import {
   checkIo,
   type InterpretOptions,
@@ -17,16 +19,6 @@ import { diagnosticAt, type Lowered, lower, type SourceInput, userPlaceOf } from
 import { positionAt, type SourceMap } from "./source-map.ts";
 
 export interface RunOptions extends Partial<BuildOptions>, IoOptions, Pick<InterpretOptions, "strict"> {}
-
-/** A fault's kind is one word or two, so that a `--checked` build stays small. */
-const FAULT_HINTS: Partial<Record<FaultKind, string>> = {
-  overflow: "an `int` is from -2147483648 to 2147483647; `big(n)` makes an integer of any length",
-  shift: "the count of a shift is from 0 to 31",
-  index: "a position is from 0 to `len() - 1`, and a length is not negative",
-  empty: "there is nothing to pop",
-  char: "a `char` is from 0 to 255",
-  "no number": "digits were wanted, but something else or nothing came",
-};
 
 /** Builds a program for a target and runs it there; with no target, evaluates it. Throws `CompileError`. */
 export async function run(source: SourceInput, options: RunOptions = {}): Promise<Outcome> {
@@ -45,37 +37,73 @@ export function evaluateLowered(lowered: Lowered, options: IoOptions): Outcome {
   checkIo(options);
   const { input, onOutput, limits } = options;
   const session = new Session({ input, onOutput, limits }, 0);
-  let ending: Pick<Outcome, "verdict" | "error" | "fault" | "diagnostic"> = { verdict: "ok" };
+  let ending: Failure = { verdict: "ok" };
   let place: Position | undefined;
   const interruptedAt = (at: Position): void => {
     place = at;
   };
+  const locate = (error: NonNullable<Failure["error"]>, at: Position | undefined): Failure => {
+    const diagnostic = diagnosticAt(lowered, at, error.message);
+    return { ...ending, error: { ...error, line: diagnostic.line, column: diagnostic.column }, diagnostic };
+  };
   try {
     const fault = evaluateOn(lowered.program, Object.assign(session, { interruptedAt }));
-    if (fault) {
-      const hint = FAULT_HINTS[fault.kind];
-      const diagnostic = { ...diagnosticAt(lowered, fault.at, fault.kind), ...(hint && { hint }) };
-      const { message, line, column } = diagnostic;
-      ending = { verdict: "runtime_error", error: { message, line, column }, fault: fault.kind, diagnostic };
-    }
+    if (fault) ending = failureAt(lowered, fault);
   } catch (thrown) {
     ending = endingOf(thrown, new Uint8Array(0));
-    if (place && ending.error?.limit) {
-      const diagnostic = diagnosticAt(lowered, place, ending.error.message);
-      const { line, column } = diagnostic;
-      ending = { ...ending, error: { ...ending.error, line, column }, diagnostic };
-    }
+    if (thrown instanceof BrokenPromise && lowered.isIr) {
+      ending = { ...locate({ message: thrown.message }, thrown.at), verdict: "runtime_error" };
+    } else if (place && ending.error?.limit) ending = locate(ending.error, place);
   }
   return outcomeOf({ ...ending, output: session.output(), steps: session.steps, exitCode: 0 });
 }
 
-export async function runBuilt(
+export type BuiltRunOptions = Omit<InterpretOptions, "language"> & Pick<BuildOptions, "memory">;
+
+export async function runBuilt(lowered: Lowered, built: Build, options: BuiltRunOptions): Promise<Outcome> {
+  const recording = new Recording(options);
+  const { target: language, dialect } = built;
+  const outcome = await interpret(built.code, { ...options, ...recording.io, language, dialect });
+  if (outcome.error) return withEsoLine(outcome, built.sourceMap, lowered);
+  const message = recording.lastError(outcome.output);
+  const failure = message && (await explain(message, lowered, built, options, recording));
+  return failure ? Object.assign(outcome, failure, { faultPrinted: true }) : outcome;
+}
+
+/**
+ * A build only prints its fault's kind, so the evaluator runs the same input to find the place. It gives nothing
+ * if the program printed such a message by itself.
+ */
+async function explain(
+  message: string,
   lowered: Lowered,
-  built: Build,
-  options: Omit<InterpretOptions, "language">,
-): Promise<Outcome> {
-  const outcome = await interpret(built.code, { ...options, language: built.target, dialect: built.dialect });
-  return outcome.error ? withEsoLine(outcome, built.sourceMap, lowered) : outcome;
+  { target, dialect }: Build,
+  { limits, memory }: BuiltRunOptions,
+  recording: Recording,
+): Promise<Failure | undefined> {
+  const fault = FAULT_KINDS.find((kind) => kind === message);
+  const unplaced: Failure = { verdict: "runtime_error", error: { message }, fault };
+  if (!fault) return target === "unlambda" && message === NEEDS_HIGH_BYTES ? unplaced : undefined;
+  // The second program has the target's own faults, and goes on past an overflow where the target does.
+  const programs = [
+    async () => lowered.program,
+    () => withTargetFaults(lowered, { target, dialect, memory }),
+  ];
+  let finishes = true;
+  for (const make of programs) {
+    const replay = recording.replay();
+    if (!replay) return unplaced;
+    const rules = { ...replay, onOutput() {}, limits: { ...limits, steps: undefined } };
+    const {
+      verdict,
+      error,
+      diagnostic,
+      fault: found,
+    } = evaluateLowered({ ...lowered, program: await make() }, rules);
+    if (found === fault) return { verdict, error, diagnostic, fault };
+    finishes &&= verdict === "ok";
+  }
+  return finishes ? undefined : unplaced;
 }
 
 /** Adds the line of Eso from which the failing instruction came, unless several lines share it. */

@@ -25,6 +25,8 @@ export interface Lowered {
   readonly warnings: readonly Diagnostic[];
   /** The user's files, by path. */
   readonly texts: ReadonlyMap<string, string>;
+  /** It was given as IR text, so a false range in it is the user's error. */
+  readonly isIr?: boolean;
 }
 
 const IR_HEADER = /^(?:\s|\/\/[^\r\n]*[\r\n])*esoc_ir\b/;
@@ -34,7 +36,7 @@ export async function lower(source: SourceInput): Promise<Lowered> {
   const { text, path = "main.eso", imports = {} } = sourceFileOf(source);
   const texts = new Map([[path, text]]);
   if (IR_HEADER.test(text.slice(0, 1 << 16))) {
-    return { path, program: await parseIr(text, path, texts), warnings: [], texts };
+    return { path, program: await parseIr(text, path, texts), warnings: [], texts, isIr: true };
   }
   const readImport: ReadImport = (specifier, from) => {
     const file = typeof imports === "function" ? imports(specifier, from) : find(imports, specifier, from);

@@ -52,6 +52,7 @@ export interface BuildFlags {
   readonly dialect: Dialect;
   readonly optimize: OptimizationLevel;
   readonly checked?: boolean;
+  readonly unchecked?: boolean;
   readonly memory?: number;
   readonly highBytes?: boolean;
 }
@@ -66,13 +67,17 @@ export function addBuildOptions(command: Command): Command {
   return command
     .addOption(dialectOption())
     .addOption(level.default("speed"))
-    .option("--checked", "report faults at run time, as `error: KIND`")
+    .option("--checked", "stop at every overflow, even where the target could go on with the exact value")
+    .addOption(
+      new Option("--unchecked", "for golf: test for no fault, and do anything at one").conflicts("checked"),
+    )
     .option("--memory <n>", "room for arrays and recursion, in Befunge's harness dialects", wholeNumber)
     .option("--high-bytes", "for Unlambda: compute with bytes above 127; the program is then not ASCII");
 }
 
-export function buildOptionsOf({ dialect, optimize, checked, memory, highBytes }: BuildFlags): BuildFlags {
-  return { dialect, optimize, checked, memory, highBytes };
+export function buildOptionsOf(flags: BuildFlags): BuildFlags {
+  const { dialect, optimize, checked, unchecked, memory, highBytes } = flags;
+  return { dialect, optimize, checked, unchecked, memory, highBytes };
 }
 
 export interface LimitFlags {

@@ -128,7 +128,7 @@ async function runEso(file: string, flags: Flags): Promise<Finished> {
   const { target, strict } = flags;
   if (!target) return { ...(await timed(flags, async (io) => evaluateLowered(lowered, io))), name: file };
   const built = await buildLowered(lowered, { ...buildOptionsOf(flags), target });
-  const run = await timed(flags, (io) => runBuilt(lowered, built, { ...io, strict }));
+  const run = await timed(flags, (io) => runBuilt(lowered, built, { ...io, strict, memory: flags.memory }));
   return { ...run, name: `<${target}>`, bytes: built.code.length };
 }
 

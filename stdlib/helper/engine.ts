@@ -134,7 +134,7 @@ export class Engine {
       this.fail(`the block from line ${this.scope.at.line} is still open: run or emit after it`);
     }
     this.checkUsed(this.scope);
-    return { main: { name: "main", params: [], body: [...this.scope.statements] } };
+    return { main: { name: "main", params: [], body: [...this.scope.statements] }, exactRanges: true };
   }
 
   isItem(value: unknown): value is Item {

@@ -412,7 +412,10 @@ class Program(_Strict):
         return self._call("run", input, {"max_steps": max_steps})
 
     def emit(self, target: str | None = None, **options: object) -> str:
-        """The program in a target language. Options: dialect, optimize, checked, high_bytes, memory."""
+        """The program in a target language.
+
+        Options: dialect, optimize, checked, unchecked, high_bytes, memory.
+        """
         return self._call("emit", target, options)
 
     def emit_bytes(self, target: str | None = None, **options: object) -> bytes:

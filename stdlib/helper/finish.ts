@@ -17,6 +17,8 @@ const FAULTS: Readonly<Record<FaultKind, string>> = {
   empty: "it pops from an empty array",
   char: "a character is not from 0 to 255",
   "no number": "the text that it reads is not a number",
+  text: "its text is not UTF-8",
+  "out of memory": "an array outgrows its room",
 };
 
 function optionsOf(engine: Engine, given: unknown, known: readonly string[]): Record<string, unknown> {
@@ -48,9 +50,11 @@ function emitBytes(engine: Engine, target: unknown = engine.setup.target, option
     dialect = engine.setup.dialect ?? "standard",
     optimize = "speed",
     checked,
+    unchecked,
     highBytes,
     memory,
-  } = optionsOf(engine, options, ["dialect", "optimize", "checked", "highBytes", "memory"]);
+  } = optionsOf(engine, options, ["dialect", "optimize", "checked", "unchecked", "highBytes", "memory"]);
+  if (checked && unchecked) engine.fail("a program cannot be both checked and unchecked");
   if (memory !== undefined && !(Number.isSafeInteger(memory) && Number(memory) >= 0)) {
     engine.fail(`the memory option must be a whole number, but got ${engine.describe(memory)}`);
   }
@@ -59,6 +63,7 @@ function emitBytes(engine: Engine, target: unknown = engine.setup.target, option
       dialect: oneOf(engine, "dialect", dialect, DIALECTS),
       optimize: oneOf(engine, "optimize option", optimize, OPTIMIZATION_LEVELS),
       checked: Boolean(checked),
+      unchecked: Boolean(unchecked),
       highBytes: Boolean(highBytes),
       memory: memory as number | undefined,
     }).code;

@@ -1,5 +1,6 @@
 /** The JavaScript face of a program that is being built. */
 import type { EmitOptions, Target } from "../../backends/backend.ts";
+import type { FaultOptions } from "../../ir/passes/options.ts";
 import type { Position } from "../../ir/program.ts";
 import { caller } from "./caller.ts";
 import { Engine, type Setup } from "./engine.ts";
@@ -14,11 +15,8 @@ import {
   type Value,
 } from "./values.ts";
 
-export interface BuildOptions
-  extends Partial<Pick<EmitOptions, "dialect" | "optimize" | "highBytes" | "memory">> {
-  /** Print `error: KIND` at a fault, where a plain build assumes that there is none. */
-  readonly checked?: boolean;
-}
+export type BuildOptions = FaultOptions &
+  Partial<Pick<EmitOptions, "dialect" | "optimize" | "highBytes" | "memory">>;
 
 export interface Branches {
   elseIf(condition: Value, body: () => void): Branches;

@@ -132,10 +132,10 @@ describe("run", () => {
   test("points from a target's error to the line of Eso, directly and by a source map", () => {
     const { sh } = workspace({ "a.eso": "fn main() {\n    let n = read_int();\n    print(100 / n);\n}" });
     expect(sh("esoc run a.eso -t whitespace", "0").stderr).toMatch(/^a.eso:3:/);
-    expect(sh("esoc build a.eso -t whitespace --source-map; esoc run a.ws", "0").stderr).toMatch(
+    expect(sh("esoc build a.eso -t whitespace --unchecked --source-map; esoc run a.ws", "0").stderr).toMatch(
       /^a.eso:3:.*100 \/ n/s,
     );
-    expect(sh("esoc build a.eso -t whitespace -O none; esoc run a.ws", "0").stderr).toMatch(
+    expect(sh("esoc build a.eso -t whitespace --unchecked -O none; esoc run a.ws", "0").stderr).toMatch(
       /^a.ws:\d+:\d+: runtime error/,
     );
   });

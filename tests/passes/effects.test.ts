@@ -28,13 +28,13 @@ const EFFECTS = [
   { does: "counts an array that is never read", source: main("let s: [int] = []; for i in 0..a { s.push(i); } s.pop(); print(s.len());"), lacks: /array/ },
   { does: "prints a constant array as text", source: main('let s = "yes"; print(s, s.len());'), lacks: /array/ },
   { does: "moves a quotient out of a loop", source: main("for i in 0..b { print(a / 7 + i); }"), has: /\$a \/ 7.*loop/s },
-  { does: "drops an index check that a loop settles", source: main("let s = read_line(); for i in 0..s.len() { s[i] = 'x'; } print(s, s);"), checked: true, lacks: /error: index/ },
+  { does: "drops an index check that a loop settles", source: main("let s = read_line(); for i in 0..s.len() { s[i] = 'x'; } print(s, s);"), lacks: /index\\n/, unchecked: false },
   { does: "multiplies by adding where that is all there is", source: main("print(a * 2);"), target: { ...target, native: new Set(["input", "write_int"]) }, lacks: /loop| \* / },
 ];
 
 test.each(EFFECTS)("the optimiser $does", async ({ source, has = /main/, lacks = /^$/, ...options }) => {
   const { program } = await lower(source);
-  const prepared = prepare(program, { level: "speed", target, verify: true, ...options });
+  const prepared = prepare(program, { level: "speed", target, unchecked: true, verify: true, ...options });
   const text = printProgram(prepared).replace(/^ *source .*\n/gm, "");
   expect(text).toMatch(has);
   expect(text).not.toMatch(lacks);

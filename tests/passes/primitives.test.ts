@@ -3,18 +3,19 @@ import { describe, expect, it } from "vitest";
 import { evaluateOn } from "../../ir/evaluate.ts";
 import { parseProgram } from "../../ir/parse.ts";
 import { prepare } from "../../ir/passes/pipeline.ts";
-import { expectedOutput, runner, TRAITS } from "./support.ts";
+import { contractFor } from "../../src/api/contract.ts";
+import { MODES } from "../support/targets.ts";
+import { runner, TRAITS } from "./support.ts";
 
 const EDGES = [0, 1, 2, 3, 9, 10, 31, 32, 255, 256, 46341, 65536, 2 ** 30, 2 ** 31 - 1];
 const VALUES = [...EDGES, ...EDGES.slice(1).map((value) => -value), -(2 ** 31)];
 const main = (body) =>
-  parseProgram(`array #a:0..255\nfn main() {\nlocal $x\nlocal $y\nlocal $c:0..255\n${body}\n}`);
+  parseProgram(`exact_ranges\narray #a:0..255\nfn main() {\nlocal $x\nlocal $y\nlocal $c:0..255\n${body}\n}`);
 
 function disagreements(program, inputs, options) {
   const run = runner(program, options);
   return inputs.filter((input) => {
-    const expected = expectedOutput(program, input, options.checked);
-    return expected !== undefined && run(input) !== expected;
+    return contractFor(program, { ...options, input })?.allows(run(input)) === false;
   });
 }
 
@@ -24,10 +25,25 @@ describe.each(["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"])("the operato
 
   it("is right at the edges, and faults as the evaluator does", () => {
     const program = main(`$x = read int\n$y = read int\nwrite_int ($x ${symbol} $y)`);
-    expect(disagreements(program, pairs, { level: "speed", target: native(TRAITS.bare) })).toEqual([]);
+    for (const target of [TRAITS.bare, TRAITS.play]) {
+      expect(disagreements(program, pairs, { level: "speed", target: native(target) })).toEqual([]);
+    }
     expect(
       disagreements(program, pairs, { level: "none", target: native(TRAITS.stack), checked: true }),
     ).toEqual([]);
+  });
+
+  it("is right where the operands' signs are known", () => {
+    for (const [x, y] of ["< <", "< >=", ">= <", ">= >=", "!= >=", ">= !=", "< !=", "!= <"].map((signs) =>
+      signs.split(" "),
+    )) {
+      const program = main(
+        `$x = read int\n$y = read int\nif (($x ${x} 0) && ($y ${y} 0)) { write_int ($x ${symbol} $y) }`,
+      );
+      expect(disagreements(program, pairs, { level: "speed", target: native(TRAITS.stack) }), x + y).toEqual(
+        [],
+      );
+    }
   });
 
   it("is right with a constant on either side", () => {
@@ -44,8 +60,8 @@ describe.each(["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"])("the operato
 it.each(Object.keys(TRAITS))("reads and writes numbers with the traits %s", (name) => {
   const program = main("$x = read int\nwrite_int $x\n$x, $y = divmod $x, -7\nwrite_int $x\nwrite_int $y");
   const inputs = [...VALUES.map(String), "2147483648", "-2147483649", "99999999999", "-", "", "+007"];
-  for (const checked of [false, true]) {
-    expect(disagreements(program, inputs, { level: "speed", target: TRAITS[name], checked })).toEqual([]);
+  for (const mode of Object.values(MODES)) {
+    expect(disagreements(program, inputs, { level: "speed", target: TRAITS[name], ...mode })).toEqual([]);
   }
 });
 
@@ -107,10 +123,5 @@ describe("input", () => {
       },
     );
     fc.assert(property, { seed: 1, numRuns: 150 });
-  });
-
-  it("gives 0 where there is no number", () => {
-    const run = runner(main(`${READS.int}\n${READS.int}`), { level: "speed", target: TRAITS.stack });
-    expect(["", "7", "x7", "- 7", "\x0b7", "7\0 8"].map(run)).toEqual(["00", "70", "00", "07", "00", "70"]);
   });
 });

@@ -1,37 +1,39 @@
 // After every pass, the evaluator gives what it gave before. `SEED=7 RUNS=2000` looks further.
 /** @module-tag long */
 import { expect, test } from "vitest";
-import { evaluate } from "../../ir/evaluate.ts";
 import { prepare } from "../../ir/passes/pipeline.ts";
 import { printProgram } from "../../ir/print.ts";
+import { contractFor } from "../../src/api/contract.ts";
+import { MODES } from "../support/targets.ts";
 import { randomCase } from "./random-program.ts";
-import { expectedOutput, leftovers, TRAITS, textOf } from "./support.ts";
+import { leftovers, outputOf, TRAITS } from "./support.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
-const RUNS = Number(process.env.RUNS ?? 8);
+const RUNS = Number(process.env.RUNS ?? 5);
 
-/** Until `reportFaults`, a checked program still stops at a `fault` statement. */
-function outputOf(program, input, checked) {
-  const { ending, output, fault } = evaluate(program, { input, maxSteps: 1e8 });
-  if (ending === "ok") return textOf(output);
-  return `${textOf(output)}${checked && fault ? `\nerror: ${fault.kind}\n` : `<${fault?.kind ?? ending}>`}`;
-}
-
-const setups = Object.keys(TRAITS).flatMap((traits) => [false, true].map((checked) => ({ traits, checked })));
+const setups = Object.keys(TRAITS).flatMap((traits) => Object.keys(MODES).map((mode) => ({ traits, mode })));
 
 test.each(setups.map((setup, index) => ({ ...setup, index })))(
-  "each pass keeps the meaning, with the traits $traits, checked: $checked",
-  ({ traits, checked, index }) => {
+  "each pass keeps the meaning, with the traits $traits, $mode",
+  ({ traits, mode, index }) => {
     let compared = 0;
     for (let run = 0; run < RUNS; run++) {
       const seed = (SEED * setups.length + index) * 100_000 + run;
       const { program, inputs } = randomCase(seed);
       const cases = inputs
-        .map((input) => ({ input, output: expectedOutput(program, input, checked, 20_000) }))
-        .filter(({ output }) => output !== undefined);
+        .map((input) => ({
+          input,
+          contract: contractFor(program, { ...MODES[mode], input, maxSteps: 20_000 }),
+        }))
+        .filter(({ contract }) => contract);
       const agrees = (changed) =>
-        cases.every(({ input, output }) => outputOf(changed, input, checked) === output);
-      const options = { level: run % 2 ? "size" : "speed", target: TRAITS[traits], checked, verify: true };
+        cases.every(({ input, contract }) => contract.allows(outputOf(changed, input)));
+      const options = {
+        level: run % 2 ? "size" : "speed",
+        target: TRAITS[traits],
+        ...MODES[mode],
+        verify: true,
+      };
       const prepared = prepare(program, options);
       expect(leftovers(prepared, options.target)).toEqual([]);
       compared += cases.length;

@@ -221,5 +221,5 @@ export function randomCase(seed, size = 10) {
   });
   const input = () =>
     some(30, 40, () => `${chance(2) ? pick(EDGES) : int(-3, 9)}${pick([" ", " ", "\n", "\r\n"])}`).join("");
-  return { program: { main }, inputs: some(4, 4, input) };
+  return { program: { main, exactRanges: true }, inputs: some(4, 4, input) };
 }

@@ -1,10 +1,11 @@
 import { expect } from "vitest";
 import { compileIr } from "../../backends/compile.ts";
 import { evaluate } from "../../ir/evaluate.ts";
+import { contractFor } from "../../src/api/contract.ts";
 import { loadBackend, loadRunner } from "../../src/api/registry.ts";
 import { lower } from "../../src/api/source.ts";
 import { randomCase } from "../passes/random-program.ts";
-import { expectedOutput, textOf } from "../passes/support.ts";
+import { textOf } from "../passes/support.ts";
 import { GENEROUS_LIMITS, quickEffort } from "./targets.ts";
 
 export const numbers = (count) => Array.from({ length: count }, (_, index) => index);
@@ -48,12 +49,19 @@ export async function testing(target) {
     let compared = 0;
     for (const run of numbers(Number(process.env.RUNS ?? 9))) {
       const { program, inputs } = randomCase(first + run);
-      const options = { dialect, optimize: ["speed", "size", "none"][run % 3], checked: run % 4 === 3 };
+      const options = {
+        dialect,
+        optimize: ["speed", "size", "none"][run % 3],
+        checked: run % 4 === 3,
+        unchecked: run % 4 === 1,
+      };
       const built = await build(program, { ...options, highBytes: true });
       for (const input of inputs) {
-        const expected = expectedOutput(program, input, options.checked, 5000);
-        if (expected === undefined) continue;
-        expect((await built.run(input)).text, `seed ${first + run}`).toBe(expected);
+        const contract = contractFor(program, { ...options, input, maxSteps: 5000 });
+        if (!contract) continue;
+        const { text } = await built.run(input);
+        if (!contract.allows(Buffer.from(text, "latin1")))
+          expect(text, `seed ${first + run}`).toBe(textOf(contract.expected));
         compared++;
       }
     }

@@ -25,7 +25,7 @@ const programs = readdirSync(folder, { recursive: true })
 async function failuresOn(lowered, cases, setup) {
   const failures = [];
   for (const checked of [false, true]) {
-    const chosen = cases.filter(({ fault }) => checked === (fault !== undefined));
+    const chosen = cases.filter(({ fault }) => checked === (fault === "overflow"));
     if (chosen.length === 0) continue;
     const highBytes = chosen.some(({ input, output }) => hasHighBytes(input, output));
     const { code } = compileIr(lowered.program, await loadBackend(setup.target), {

@@ -18,6 +18,7 @@ test.each(among("befunge98", "whitespace", "shakespeare", "unlambda", "wasm"))(
       target,
       input: "123456789 1",
       optimize: "size",
+      unchecked: true,
     });
     const reading = functions.find(({ name }) => /^read.*int$/i.test(name));
     expect(reading.file).toBe("<runtime>");
@@ -35,6 +36,6 @@ test.each(among("whitespace", "shakespeare", "wasm"))("on %s, an error names its
 
 test("an error in a shared routine does not name the wrong line", async () => {
   const source = SHARE.replace("println(a);", "println(b / a);");
-  const { error, diagnostic } = await run(source, { target: "whitespace", input: "7 0" });
+  const { error, diagnostic } = await run(source, { target: "whitespace", input: "7 0", unchecked: true });
   expect([error.message, diagnostic]).toEqual(["division by zero", undefined]);
 });

@@ -5,38 +5,39 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { compileIr } from "../../backends/compile.ts";
 import { caseComment } from "../../src/api/cases.ts";
+import { contractFor } from "../../src/api/contract.ts";
 import { interpret } from "../../src/api/interpret.ts";
-import { checkedOutput } from "../../src/api/judge.ts";
 import { loadBackend } from "../../src/api/registry.ts";
-import { evaluateLowered } from "../../src/api/run.ts";
 import { lower } from "../../src/api/source.ts";
 import { quote } from "../../src/support/literal.ts";
 import { esoCases } from "../../src/tools/fuzz/eso/index.ts";
-import { GENEROUS_LIMITS, hasHighBytes, SETUPS_AT_EVERY_LEVEL } from "../support/targets.ts";
+import { GENEROUS_LIMITS, hasHighBytes, MODES, SETUPS_AT_EVERY_LEVEL } from "../support/targets.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
-const RUNS = Number(process.env.RUNS ?? 6);
+const RUNS = Number(process.env.RUNS ?? 4);
 const counts = { drawn: 0, discarded: 0, faulted: 0 };
 
 /** Gives nothing if the two agree, and otherwise the smallest failure found, as a test file. */
 async function disagreement(backend, setup, { seed, numRuns }) {
-  const agrees = fc.asyncProperty(esoCases({ faults: setup.checked }), async ({ source, input }) => {
-    const lowered = await lower(source);
-    const { verdict, fault, output } = evaluateLowered(lowered, { input, limits: { steps: 100_000 } });
-    expect(verdict).not.toBe("internal_error");
-    const usable = verdict === "ok" || (setup.checked && fault !== undefined);
+  const agrees = fc.asyncProperty(esoCases({ faults: !setup.unchecked }), async ({ source, input }) => {
+    const { program } = await lower(source);
+    const contract = contractFor(program, {
+      ...setup,
+      input,
+      maxSteps: 100_000,
+      onlyUtf8: setup.target === "shakespeare",
+    });
     counts.drawn++;
-    if (!usable) counts.discarded++;
-    else if (fault) counts.faulted++;
-    fc.pre(usable);
-    const highBytes = hasHighBytes(input, output);
-    const { code } = compileIr(lowered.program, backend, { ...setup, highBytes, verify: true });
-    const limits = { ...GENEROUS_LIMITS, outputBytes: output.length + 1000 };
+    if (!contract) counts.discarded++;
+    else if (contract.fault) counts.faulted++;
+    fc.pre(contract !== undefined);
+    const highBytes = hasHighBytes(input, contract.expected);
+    const { code } = compileIr(program, backend, { ...setup, highBytes, verify: true });
+    const limits = { ...GENEROUS_LIMITS, outputBytes: contract.mostBytes + 1000 };
     const outcome = await interpret(code, { ...setup, language: setup.target, input, limits });
-    const wanted = quote(checkedOutput(output, fault));
-    if (outcome.verdict === "ok" && quote(outcome.output) === wanted) return;
+    if (outcome.verdict === "ok" && contract.allows(outcome.output)) return;
     const found = `${quote(outcome.output)}, ${outcome.error?.message ?? "ok"}`;
-    throw new Error(`gave ${found}\n${caseComment({ input, output, fault })}`);
+    throw new Error(`gave ${found}\n${caseComment({ input, output: contract.expected })}`);
   });
   const result = await fc.check(agrees, { seed, numRuns, interruptAfterTimeLimit: 40_000 + numRuns * 1000 });
   if (result.counterexample) return `${result.errorInstance}\n${result.counterexample[0].source}`;
@@ -45,12 +46,12 @@ async function disagreement(backend, setup, { seed, numRuns }) {
 
 // Each setup has a seed of its own, so that together they see many programs.
 const setups = SETUPS_AT_EVERY_LEVEL.flatMap((setup) =>
-  [false, true].map((checked) => ({ ...setup, checked })),
+  Object.entries(MODES).map(([mode, options]) => ({ ...setup, mode, ...options })),
 );
 
 describe("random programs agree with the evaluator", () => {
   test.each(setups.map((setup, index) => ({ ...setup, seed: SEED * 1000 + index })))(
-    "$target, $dialect, -O $optimize, checked: $checked",
+    "$target, $dialect, -O $optimize, $mode",
     async ({ seed, ...setup }) => {
       const failure = await disagreement(await loadBackend(setup.target), setup, { seed, numRuns: RUNS });
       if (failure) expect.fail(failure);
@@ -58,7 +59,7 @@ describe("random programs agree with the evaluator", () => {
     60_000 + RUNS * 2000,
   );
 
-  test("under a fifth of them are discarded, and checked builds meet faults", ({ skip }) => {
+  test("under a fifth of them are discarded, and some meet faults", ({ skip }) => {
     skip(counts.drawn === 0, "no program was drawn");
     console.info(
       `${counts.drawn} programs: ${counts.discarded} discarded, ${counts.faulted} faults compared`,
@@ -82,7 +83,7 @@ test("the property fails on a back end that takes < for <=", async () => {
     corrupt(copy, new Set());
     return sound.emit(copy, options);
   };
-  const setup = { target: "whitespace", dialect: "standard", optimize: "none", checked: false };
+  const setup = { target: "whitespace", dialect: "standard", optimize: "none", unchecked: true };
   const failure = await disagreement({ ...sound, emit }, setup, { seed: 1, numRuns: 100 });
   expect(failure).toMatch(/^Error: gave .*\n\/\/ test: .*fn main/s);
 });

@@ -10,7 +10,7 @@ import { toExpr } from "../../../ir/expr.ts";
 import { obtain } from "../../../ir/obtain.ts";
 import { inPlaceOf, promised, rewriteProgram } from "../../../ir/passes/rewrite.ts";
 import type { ArrayVar, Cell, Func, Program, Statement } from "../../../ir/program.ts";
-import { INT, type Range, union } from "../../../ir/range.ts";
+import { type Range, UNBOUNDED, union } from "../../../ir/range.ts";
 import { functionsOf, rewriteBody } from "../../../ir/walk.ts";
 import { fitsCell } from "../representation.ts";
 
@@ -59,7 +59,7 @@ class Channels {
   private readonly cells = new Map<string, Cell>();
 
   for(position: number, range: Range): Cell {
-    const held = fitsCell(range) ? range : INT;
+    const held = fitsCell(range) ? range : UNBOUNDED;
     const key = `${position} ${held.min} ${held.max}`;
     return obtain(this.cells, key, () => ({ name: `argument ${position}`, global: true, range: held }));
   }

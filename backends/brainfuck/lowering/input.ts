@@ -1,12 +1,13 @@
 /**
- * Every read, in terms of `read raw`. A byte that was read too early waits in `ahead`, and `held` says so; so
+ * The input protocol (ir/primitives/input.ts) in the form that is cheapest on a tape.
+ * A byte that was read too early waits in `ahead`, and `held` says so; so
  * does the end of input. Bytes are tested in rising order, since each test counts the cell down to its value.
  */
 import type { Builder } from "../../../ir/builder.ts";
-import { isCellExpr, negation, rangeOf, toExpr, unary } from "../../../ir/expr.ts";
-import type { ReadKind } from "../../../ir/ops.ts";
+import { exact, isCellExpr, negation, rangeOf, toExpr, unary } from "../../../ir/expr.ts";
+import { isRawRead, READ_RANGES, type ReadKind, readsNumber } from "../../../ir/ops.ts";
 import { inPlaceOf, promised, rewriteProgram, rewriteProgramBodies } from "../../../ir/passes/rewrite.ts";
-import { add, any, eq, mul, sub } from "../../../ir/primitives/definitions.ts";
+import { add, any, eq, mul, ne, sub } from "../../../ir/primitives/definitions.ts";
 import {
   CR,
   forEachLineByte,
@@ -14,12 +15,13 @@ import {
   LF,
   MINUS,
   NINE,
+  PLUS,
   SPACE,
   TAB,
   ZERO,
 } from "../../../ir/primitives/input.ts";
 import type { Body, Cell, Expr, Label, Program, Statement } from "../../../ir/program.ts";
-import { BOOL, BYTE, INT, isWithin, NATURAL } from "../../../ir/range.ts";
+import { BOOL, BYTE, isWithin, type Range } from "../../../ir/range.ts";
 import {
   cellsSetBy,
   functionsOf,
@@ -30,6 +32,10 @@ import {
   someStatement,
   walkBody,
 } from "../../../ir/walk.ts";
+
+/** What can stand before the digits of a number. */
+const [BLANK, MINUS_SIGN, PLUS_SIGN, JUNK] = [0, 1, 2, 3];
+const ENDINGS: Range = { min: BLANK, max: JUNK };
 
 export interface Lookahead {
   readonly ahead?: Cell;
@@ -53,9 +59,12 @@ export function lowerInput(program: Program, compact: boolean): Lookahead {
   const { ahead } = input;
   if (ahead && input.peeks) rewriteProgramBodies(program, (body) => withBytesInPlace(body, ahead));
   rewriteProgram(program, (statement) => {
-    if (statement.kind !== "read" || statement.what === "raw") return statement;
+    if (statement.kind !== "read") return statement;
     const { what, cell } = statement;
-    return inPlaceOf(statement, (b) => input[what](b, cell));
+    if (isRawRead(what)) return statement;
+    return inPlaceOf(statement, (b) =>
+      readsNumber(what) ? input.number(b, cell, what) : input[what](b, cell),
+    );
   });
   return input;
 }
@@ -83,8 +92,8 @@ class Input implements Lookahead {
   readonly peeks: boolean;
   private readonly held: Cell = { name: "input held", global: true, range: BOOL };
   readonly ahead?: Cell;
-  /** With `int` alone, a minus sign is all that can be read too early, as in `1-2`. */
-  private readonly minus?: Cell;
+  /** With numbers alone, it is enough to know what kind of byte ended the last one, as in `1-2`. */
+  private readonly ending?: Cell;
 
   constructor(
     kinds: ReadonlySet<ReadKind>,
@@ -92,7 +101,8 @@ class Input implements Lookahead {
   ) {
     const only = (kind: ReadKind): boolean => kinds.size === 1 && kinds.has(kind);
     this.peeks = kinds.has("peek");
-    if (only("int")) this.minus = { name: "minus ahead", global: true, range: BOOL };
+    if (only("valid_int")) this.ending = { name: "minus ahead", global: true, range: BOOL };
+    else if (only("exact_int")) this.ending = { name: "sign ahead", global: true, range: ENDINGS };
     else if (!only("char")) this.ahead = { name: "input ahead", global: true, range: BYTE };
   }
 
@@ -119,32 +129,62 @@ class Input implements Lookahead {
     b.set(cell, byte);
   }
 
-  /** What is not a number is a fault, so anything before the digits may be skipped. */
-  int(b: Builder, cell: Cell): void {
-    const sum = isWithin(INT, cell.range) ? cell : b.cell("number");
-    const size = promised(toExpr(sum), NATURAL);
+  number(b: Builder, cell: Cell, what: ReadKind): void {
+    const checked = what !== "valid_int";
+    const range = READ_RANGES[what];
+    const free = (expr: Expr): Expr => (checked ? exact(expr) : expr);
+    const sum = isWithin(range, cell.range) ? cell : b.cell("number", range);
+    const size = promised(toExpr(sum), { ...range, min: 0 });
     b.set(sum, 0);
-    const negative = b.let("negative", this.minus ?? 0, BOOL);
+    const { ending } = this;
+    const sign = b.let("sign", ending ?? 0, checked ? ENDINGS : BOOL);
     const started = b.let("started", 0, BOOL);
-    if (this.minus) b.set(this.minus, 0);
+    if (ending && !checked) b.set(ending, 0);
     b.loop((done) => {
-      const byte = this.minus ? raw(b) : this.take(b);
+      const byte = ending ? raw(b) : this.take(b);
       const digit = (): void => {
-        b.set(sum, add(mul(size, 10), sub(promised(toExpr(byte), { min: ZERO, max: NINE }), ZERO)));
+        const value = sub(promised(toExpr(byte), { min: ZERO, max: NINE }), ZERO);
+        b.set(sum, free(add(free(mul(size, 10)), value)));
         b.set(started, 1);
       };
-      const number = { byte, negative, started, done, digit };
-      if (this.minus) this.amongNumbers(b, number, this.minus);
-      else this.amongText(b, number);
+      const number = { byte, sign, started, done, digit };
+      if (!ending) this.amongText(b, number, checked);
+      else if (checked) this.amongNumbers(b, number, ending);
+      else this.amongValidNumbers(b, number, ending);
     });
+    if (checked) b.faultIf(ending ? any(eq(started, 0), eq(sign, JUNK)) : eq(started, 0), "no number");
     b.if(
-      negative,
-      () => b.set(cell, unary("neg", size)),
+      checked ? eq(sign, MINUS_SIGN) : sign,
+      () => b.set(cell, free(unary("neg", size))),
       () => b.set(cell, size),
     );
   }
 
-  private amongNumbers(b: Builder, { byte, negative, started, done, digit }: NumberSoFar, minus: Cell): void {
+  private amongNumbers(b: Builder, { byte, sign, started, done, digit }: NumberSoFar, ending: Cell): void {
+    b.block((next) => {
+      const digitThenNext = (): void => {
+        digit();
+        b.exit(next);
+      };
+      b.set(ending, BLANK);
+      cases(b, [
+        [any(eq(byte, TAB), eq(byte, LF), eq(byte, CR), eq(byte, SPACE)), () => {}],
+        [eq(byte, PLUS), () => b.set(ending, PLUS_SIGN)],
+        [eq(byte, MINUS), () => b.set(ending, MINUS_SIGN)],
+        [isDigit(byte), digitThenNext],
+        [toExpr(1), () => b.set(ending, JUNK)],
+      ]);
+      b.exitIf(any(toExpr(started), ne(sign, BLANK)), done);
+      b.set(sign, ending);
+    });
+  }
+
+  /** Anything before the digits may be skipped. */
+  private amongValidNumbers(
+    b: Builder,
+    { byte, sign, started, done, digit }: NumberSoFar,
+    minus: Cell,
+  ): void {
     b.exitIf(eq(byte, 0), done);
     b.block((next) => {
       b.block((other) => {
@@ -154,7 +194,7 @@ class Input implements Lookahead {
           b.if(
             started,
             () => b.set(minus, 1),
-            () => b.set(negative, 1),
+            () => b.set(sign, MINUS_SIGN),
           );
           b.exit(other);
         });
@@ -166,27 +206,32 @@ class Input implements Lookahead {
     });
   }
 
-  private amongText(b: Builder, { byte, negative, started, done, digit }: NumberSoFar): void {
-    const ifStarted = (finish: () => void): void =>
-      b.if(started, () => {
+  private amongText(b: Builder, { byte, sign, started, done, digit }: NumberSoFar, checked: boolean): void {
+    const ends = checked ? any(toExpr(started), ne(sign, BLANK)) : toExpr(started);
+    const ifEnds = (finish: () => void): void =>
+      b.if(ends, () => {
         finish();
         b.exit(done);
       });
     const other = (): void => {
-      ifStarted(() => {
+      ifEnds(() => {
         b.set(this.ahead as Cell, byte);
         b.set(this.held, 1);
       });
-      b.if(eq(byte, MINUS), () => b.set(negative, 1));
+      const notMinus = (): void => {
+        b.exitIf(ne(byte, PLUS), done);
+        b.set(sign, PLUS_SIGN);
+      };
+      b.if(eq(byte, MINUS), () => b.set(sign, MINUS_SIGN), checked ? notMinus : undefined);
     };
     b.if(eq(byte, 0), () => {
       b.set(this.held, 1);
       b.exit(done);
     });
     cases(b, [
-      [any(eq(byte, TAB), eq(byte, LF)), () => b.exitIf(started, done)],
-      [eq(byte, CR), () => ifStarted(() => this.takeLineFeed(b))],
-      [eq(byte, SPACE), () => b.exitIf(started, done)],
+      [any(eq(byte, TAB), eq(byte, LF)), () => b.exitIf(ends, done)],
+      [eq(byte, CR), () => ifEnds(() => this.takeLineFeed(b))],
+      [eq(byte, SPACE), () => b.exitIf(ends, done)],
       [isDigit(byte), digit],
       [toExpr(1), other],
     ]);
@@ -225,7 +270,7 @@ class Input implements Lookahead {
 
 interface NumberSoFar {
   readonly byte: Cell;
-  readonly negative: Cell;
+  readonly sign: Cell;
   readonly started: Cell;
   readonly done: Label;
   digit(): void;

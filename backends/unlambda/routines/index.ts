@@ -1,13 +1,15 @@
 import { obtain } from "../../../ir/obtain.ts";
+import { FAULT_PREFIX, type FaultKind, faultMessage } from "../../../ir/ops.ts";
 import type { Position } from "../../../ir/program.ts";
 import { RoutinePlace } from "../../../ir/runtime-place.ts";
+import { NEEDS_HIGH_BYTES } from "../../backend.ts";
 import type { ByteHandling } from "../high-bytes.ts";
 import { numeral } from "../link.ts";
 import * as term from "../term.ts";
 import { type Macro, parseTerm } from "./notation.ts";
 import { after, even, NUMBERS, numberTerm, odd, thenIgnoring } from "./numbers.ts";
 import { node, STRUCTURES } from "./structures.ts";
-import { HIGH_BYTE_ERROR, textRoutines } from "./text.ts";
+import { textRoutines } from "./text.ts";
 
 const { apply, K, S } = term;
 
@@ -26,8 +28,14 @@ const CONSTANTS: Readonly<Record<string, term.Term>> = {
   F: term.FALSE,
   SEVEN: numeral(7),
   EIGHT: numeral(8),
-  HIGH_BYTE_ERROR: term.textPrinter([...HIGH_BYTE_ERROR].map((char) => char.charCodeAt(0))),
+  HIGH_BYTE_ERROR: stopWith(`${FAULT_PREFIX}${NEEDS_HIGH_BYTES}\n`),
+  NO_NUMBER: stopWith(faultMessage("no number")),
 };
+
+/** The function that prints the message and ends the program. */
+function stopWith(message: string): term.Term {
+  return apply(S, apply(K, term.EXIT), term.textPrinter([...new TextEncoder().encode(message)]));
+}
 
 const MACROS: Readonly<Record<string, Macro>> = {
   pair: term.pair,
@@ -58,6 +66,15 @@ export class Routines {
       at,
     });
     return term.use(obtain(this.definitions, name, make), hot);
+  }
+
+  fault(kind: FaultKind): term.Term {
+    return term.use(
+      obtain(this.definitions, `fault ${kind}`, () => ({
+        kind: "routine",
+        body: stopWith(faultMessage(kind)),
+      })),
+    );
   }
 
   number(value: number): term.Term {

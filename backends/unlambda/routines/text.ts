@@ -5,12 +5,9 @@
  * The reader is a pair: the result of the last read, and whether the current character is still to be taken.
  * A NUL is never taken, so it ends the input.
  */
+import { CR, LF, MINUS, PLUS, SPACE, TAB, ZERO } from "../../../ir/primitives/input.ts";
 import type { ByteHandling } from "../high-bytes.ts";
 import { DOUBLE } from "./numbers.ts";
-
-const [TAB, LF, CR, SPACE, PLUS, MINUS, ZERO] = [..."\t\n\r +-0"].map((char) => char.charCodeAt(0));
-
-export const HIGH_BYTE_ERROR = "\nerror: build with --high-bytes\n";
 
 /** Whether the current character is one of these. */
 function isOneOf(...bytes: number[]): string {
@@ -62,6 +59,21 @@ function printerTable(bits: number): string {
   return `${balancedTree(bits, "(p: node p V V)", "(a b: node (a 0) a b)")} ${printers.join(" ")}`;
 }
 
+/** Leaves the character after the number. `guard` is a routine to apply where the digits should start. */
+function intReader(guard: string): string {
+  return `reader: (there: ${isOneOf(MINUS)} (onFirst negate) I
+      (readDigits (${guard} (${isOneOf(MINUS, PLUS)} advance I there))))
+    ({while ${anyOf([SPACE, LF, CR, TAB])} advance} (fill reader))`;
+}
+
+/** The same with no reader, for a number whose first character or space is the current one. */
+function currentIntReader(guard: string): string {
+  return `x: (y: ${isOneOf(MINUS)} negate I
+      ({while ${anyOf(digits(() => true))} (sum: K (add (digit I) (timesTen sum)) (READ I))}
+        (K 0 (${guard} (${isOneOf(MINUS, PLUS)} READ I y)))))
+    ({while ${anyOf([SPACE, LF, CR, TAB])} READ} x)`;
+}
+
 export function textRoutines({ input, output }: ByteHandling) {
   const highByte = input === "opaque" ? "REPRINT (p: opaque p)" : "128";
   const known = input === "opaque" ? "blurred" : "I";
@@ -99,15 +111,11 @@ export function textRoutines({ input, output }: ByteHandling) {
     timesTen: "n: double (add n (double (double n)))",
     readDigits: `there: {while ${anyOf(digits(() => true))}
       (sum: pair (add (digit I) (timesTen (sum T))) (advance I))} (pair 0 there)`,
-    /** Leaves the character after the number. */
-    readInt: `reader: (there: ${isOneOf(MINUS)} (onFirst negate) I
-        (readDigits (${isOneOf(MINUS, PLUS)} advance I there)))
-      ({while ${anyOf([SPACE, LF, CR, TAB])} advance} (fill reader))`,
-    /** The same with no reader, for a number whose first character or space is the current one. */
-    readCurrentInt: `x: (y: ${isOneOf(MINUS)} negate I
-        ({while ${anyOf(digits(() => true))} (sum: K (add (digit I) (timesTen sum)) (READ I))}
-          (K 0 (${isOneOf(MINUS, PLUS)} READ I y))))
-      ({while ${anyOf([SPACE, LF, CR, TAB])} READ} x)`,
+    readInt: intReader(""),
+    readCheckedInt: intReader("needDigit"),
+    readCurrentInt: currentIntReader(""),
+    readCurrentCheckedInt: currentIntReader("needDigit"),
+    needDigit: `x: is ${anyOf(digits(() => true))} I NO_NUMBER x`,
     takeSpace: `onSecond (there: ${isOneOf(CR)}
       (x: advance x (${isOneOf(LF)} F T) F) (${isOneOf(SPACE, LF, TAB)} (K F) I) there)`,
 
@@ -121,7 +129,7 @@ export function textRoutines({ input, output }: ByteHandling) {
     reveal: "n: n F F (K F) (K F)",
     blurred: "n: reveal n (K 128) n",
     known: "n: reveal n stop n",
-    stop: "x: E (HIGH_BYTE_ERROR x)",
+    stop: "HIGH_BYTE_ERROR",
     /** Takes the function that gives the printer of a number. */
     opaquePrinter: "plain n: reveal n K plain n",
   } as const;

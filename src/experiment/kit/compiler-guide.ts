@@ -49,6 +49,6 @@ Write Eso, and \`./esoc\` compiles it to ${LANGUAGE_NAMES[target]}, as it is run
 ${ESO_GUIDE}
 - **The standard library** needs no import. REFERENCE.md lists it.
 
-A built program assumes that no fault happens, such as an overflow or a bad index, so try the corners with \`./esoc run\` first. If it takes too many steps, \`profile\` shows the lines that cost most. Arrays cost more than plain variables, and \`for x in array\` less than indexing.
+A built program prints \`error: KIND\` and stops at a fault, such as an overflow or a bad index, so try the corners with \`./esoc run\` first; \`--unchecked\` leaves those tests out. If it takes too many steps, \`profile\` shows the lines that cost most. Arrays cost more than plain variables, and \`for x in array\` less than indexing.
 `;
 }

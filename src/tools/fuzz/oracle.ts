@@ -1,7 +1,7 @@
 /** Says what a trial should print, and holds our own compiler and fast paths to it. It runs on a worker. */
 import type { Target } from "../../../backends/backend.ts";
 import type { FaultKind } from "../../../ir/ops.ts";
-import { OUT_OF_ROOM } from "../../../ir/passes/limit-arrays.ts";
+import { faultMessage } from "../../../ir/ops.ts";
 import type { Groundwork } from "../../../runtime/session.ts";
 import type { Limits, RunOptions, RunResult } from "../../../runtime/types.ts";
 import { loadBackend, loadRunner } from "../../api/registry.ts";
@@ -133,7 +133,10 @@ async function compiledReference(
 /** A build with a fixed room for arrays may stop early, if it says so and all that it printed before is right. */
 function ranOutOfRoom({ expected, actual }: Difference): boolean {
   const [right, printed] = [expected, actual].map((bytes) => Buffer.from(bytes).toString("latin1"));
-  return printed.endsWith(OUT_OF_ROOM) && right.startsWith(printed.slice(0, -OUT_OF_ROOM.length));
+  return (
+    printed.endsWith(faultMessage("out of memory")) &&
+    right.startsWith(printed.slice(0, -faultMessage("out of memory").length))
+  );
 }
 
 async function runOn(

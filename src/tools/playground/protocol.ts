@@ -17,6 +17,7 @@ export interface Recipe {
   readonly dialect: Dialect;
   readonly optimize: OptimizationLevel;
   readonly checked: boolean;
+  readonly unchecked: boolean;
 }
 
 /** A program for people to read. */

@@ -65,10 +65,11 @@ export async function testProgram({
   }
   const builds = new Map<boolean, Promise<Build>>();
   for (const test of cases) {
-    // Only a checked build can report the fault that a case expects.
-    const checked = settings.checked === true || test.fault !== undefined;
+    // Only a checked build is sure to stop at an overflow, and an unchecked one at no fault.
+    const checked =
+      settings.checked === true || (settings.unchecked ? !!test.fault : test.fault === "overflow");
     const built = await obtain(builds, checked, () =>
-      buildLowered(lowered, { ...settings, target, checked }),
+      buildLowered(lowered, { ...settings, target, checked, unchecked: settings.unchecked && !checked }),
     );
     if (buildOnly) programs.push(built.code);
     else results.push(judge(test, await runBuilt(lowered, built, optionsFor(test))));

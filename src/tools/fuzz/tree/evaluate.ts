@@ -185,7 +185,7 @@ class Machine {
       case "print":
         return this.print(expr);
       case "read":
-        return outcome(this.reading().read(expr.what));
+        return outcome(this.reading().read(expr.what) as number | FaultKind);
       case "read_line": {
         const [input, line] = [this.reading(), [] as number[]];
         for (let byte = input.lineChar(); byte !== 0; byte = input.lineChar()) line.push(byte);

@@ -11,6 +11,7 @@ export class Controls {
   private readonly tabs = new Map<Tab, HTMLButtonElement>();
   private readonly input = byId<HTMLTextAreaElement>("input");
   private readonly checked = byId<HTMLInputElement>("checked");
+  private readonly unchecked = byId<HTMLInputElement>("unchecked");
   private readonly selects = {
     language: fillSelect("language", CHOICES.language, (language) => TITLES[language]),
     passes: fillSelect("passes", CHOICES.passes, (target) =>
@@ -28,19 +29,21 @@ export class Controls {
       select.onchange = () => change({ [name]: select.value });
     }
     this.input.oninput = () => change({ input: this.input.value });
-    this.checked.onchange = () => change({ checked: this.checked.checked });
+    this.checked.onchange = () => change({ checked: this.checked.checked, unchecked: false });
+    this.unchecked.onchange = () => change({ checked: false, unchecked: this.unchecked.checked });
     this.makeTabs(change);
     makeMenu(examples, change);
   }
 
   show(settings: Settings): void {
-    const { source, language, passes, input, checked } = settings;
+    const { source, language, passes, input, checked, unchecked } = settings;
     const { selects } = this;
     const shown = shownTab(settings);
     for (const [name, select] of Object.entries(selects))
       select.value = settings[name as keyof typeof selects];
     if (this.input.value !== input) this.input.value = input;
     this.checked.checked = checked;
+    this.unchecked.checked = unchecked;
     byId<HTMLSelectElement>("examples").value =
       this.examples.find((each) => each.source === source)?.name ?? "";
     for (const [tab, button] of this.tabs) {
@@ -54,7 +57,8 @@ export class Controls {
     selects.passes.hidden = shown !== "ir";
     selects.dialect.hidden = target === "none" || target === "wasm";
     selects.optimize.hidden = target === "none" || language !== "eso";
-    (this.checked.parentElement as HTMLElement).hidden = selects.optimize.hidden;
+    for (const box of [this.checked, this.unchecked])
+      (box.parentElement as HTMLElement).hidden = selects.optimize.hidden;
   }
 
   private makeTabs(change: Change): void {

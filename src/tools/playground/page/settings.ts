@@ -25,6 +25,7 @@ export const BLANK: Settings = {
   dialect: "standard",
   optimize: "speed",
   checked: false,
+  unchecked: false,
 };
 
 export const TITLES: Readonly<Record<Tab | "eso", string>> = {

@@ -27,8 +27,8 @@ export const translate: Tasks["translate"] = async ({ binaryen, ...recipe }) => 
 };
 
 async function compile(lowered: Lowered, recipe: Recipe): Promise<Product> {
-  const { source, tab, passes, dialect, optimize, checked } = recipe;
-  const options = { dialect, optimize, checked };
+  const { source, tab, passes, dialect, optimize, checked, unchecked } = recipe;
+  const options = { dialect, optimize, checked, unchecked };
   if (tab === "ir") {
     const text = await buildIr(source, { ...options, target: passes === "none" ? undefined : passes });
     const code = new TextEncoder().encode(text);
