@@ -47,7 +47,7 @@ export function loadItems(entry: SourceFile, readImport: ReadImport | undefined,
     const hint = /\.eso$/i.test(item.specifier)
       ? undefined
       : 'write `import "./file.eso";`; the standard library needs no import';
-    report(item.span, `cannot import ${JSON.stringify(item.specifier)}: ${cause}`, hint);
+    report(item.path, `cannot import ${JSON.stringify(item.specifier)}: ${cause}`, hint);
     loaded.push(item);
     return undefined;
   }

@@ -1,9 +1,11 @@
-/** From Eso source to the IR: parse, check, lower. */
+/** From Eso source to the IR: parse, check, desugar, lower. */
+
 import type { Program } from "../ir/program.ts";
 import { checkProgram } from "./check/program.ts";
+import { desugar } from "./desugar/program.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 import { loadItems, type ReadImport } from "./imports.ts";
-import { checkOrderOfGlobals, lowerProgram, warnOfChangedConstants } from "./lower/program.ts";
+import { checkOrderOfGlobals, checkOverlaps, lowerProgram, warnOfChangedCopies } from "./lower/program.ts";
 import { ProgramUsage } from "./lower/usage.ts";
 import { Problems, Refusal, type Source, SourceFile, toDiagnostic } from "./source.ts";
 
@@ -31,9 +33,11 @@ export function compileSource(source: Source, { library, readImport }: FrontendO
     const entry = new SourceFile(source);
     const checked = checkProgram(loadItems(entry, readImport, report), entry, library, problems);
     if (!checked || problems.count > 0) return { diagnostics: problems.diagnostics() };
+    desugar(checked);
     const usage = new ProgramUsage(checked);
     checkOrderOfGlobals(checked, usage, report);
-    warnOfChangedConstants(usage, problems.warn);
+    checkOverlaps(usage, report);
+    warnOfChangedCopies(usage, problems.warn);
     if (problems.count > 0) return { diagnostics: problems.diagnostics() };
     return { program: lowerProgram(checked, usage), diagnostics: problems.diagnostics() };
   } catch (thrown) {

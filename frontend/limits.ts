@@ -9,7 +9,7 @@ export const LIMITS = {
   chain: 1000,
   /** The same without the left sides of operators, as in `a.f().g()`, which take more of the host's stack. */
   callChain: 256,
-  /** Arrays and structs inside each other. */
+  /** Arrays, structs, tuples and enums inside each other. */
   typeDepth: 16,
   /** Fields of a struct, with those of the structs inside it. */
   fields: 1000,
@@ -23,6 +23,10 @@ export const LIMITS = {
   definitionDepth: 64,
   /** Lists of types that one generic function is used with. */
   instantiations: 256,
+  /** Closures, with one more for each copy of the function that writes it. */
+  closures: 10_000,
+  /** Rows of patterns that are looked at to see whether one `match` covers every case. */
+  matchWork: 2_000_000,
   /** Statements of IR. */
   statements: 1_000_000,
   errors: 50,

@@ -1,7 +1,7 @@
 /** Compiles the standard library to IR for the helper library, which has no front end. */
 import { compileSource } from "../frontend/index.ts";
 import { printProgram } from "../ir/print.ts";
-import { declarationsIn } from "../stdlib/declarations.ts";
+import { declarationsIn, isInHelper } from "../stdlib/declarations.ts";
 import type { CompiledFunction } from "../stdlib/helper/compiled.ts";
 
 type Library = readonly { path: string; text: string }[];
@@ -47,9 +47,7 @@ export function compileLibrary(library: Library): CompiledFunction[] {
 }
 
 function callsIn(library: Library): Call[] {
-  const functions = library
-    .flatMap(({ text }) => declarationsIn(text).declarations)
-    .filter(({ kind }) => kind === "fn");
+  const functions = library.flatMap(({ text }) => declarationsIn(text).declarations).filter(isInHelper);
   return functions.flatMap(({ name, signature, params, result }) => {
     const optional = signature.includes("<T>");
     const code = `${name}(${params.map((_, index) => `a${index}`).join(", ")})`;

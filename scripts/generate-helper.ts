@@ -6,7 +6,12 @@ import { writeAtomically } from "../src/support/files/write.ts";
 import type { CompiledFunction } from "../stdlib/helper/compiled.ts";
 import { isScalar } from "../stdlib/helper/item.ts";
 
-const MAKERS = ["scripts/generate-helper.ts", "scripts/compile-stdlib.ts", "ir/print.ts"];
+const MAKERS = [
+  "scripts/generate-helper.ts",
+  "scripts/compile-stdlib.ts",
+  "stdlib/declarations.ts",
+  "ir/print.ts",
+];
 const pathOf = (kind: string): string => packagePath(`stdlib/helper/${kind}-functions.generated.ts`);
 
 /** It takes seconds, and IR from an older front end still means the same, so only a build always does it. */

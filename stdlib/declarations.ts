@@ -17,7 +17,7 @@ export interface Module {
   readonly declarations: readonly Declaration[];
 }
 
-const DOCUMENTED = /((?:^\/\/\/.*\n)+)((fn|const|struct) (\w+).*?)(?: \{|;)?$/gm;
+const DOCUMENTED = /((?:^\/\/\/.*\n)+)((fn|const|struct|enum) (\w+).*?)(?: \{|;)?$/gm;
 
 export function declarationsIn(source: string): Module {
   const text = source.replaceAll("\r\n", "\n");
@@ -31,7 +31,15 @@ export function declarationsIn(source: string): Module {
       .trim()
       .replaceAll("\n", " "),
     params: Array.from(signature.matchAll(/: ([\w[\]]+)/g), (match) => match[1]),
-    result: / -> (.*)/.exec(signature)?.[1],
+    result: /.*\) -> (.*[^)]|\(.*)$/.exec(signature)?.[1],
   }));
   return { title, introduction: introduction.join(" ").trim(), declarations };
+}
+
+/** Whether the helper library has the function: it knows scalars, arrays of them or of strings, and `BigInt`. */
+export function isInHelper({ kind, params, result = "int" }: Declaration): boolean {
+  return (
+    kind === "fn" &&
+    [...params, result].every((type) => /^\[?(?:int|char|bool|string|T|BigInt)]?$/.test(type))
+  );
 }

@@ -1,12 +1,14 @@
 /** The functions that are not written in Eso. */
 import type { FaultKind, ReadKind } from "../../ir/ops.ts";
 import type { Span } from "../source.ts";
+import { constant, fieldOf, zero } from "./build.ts";
+import { callLibrary } from "./calls.ts";
 import { literalValue } from "./constants.ts";
 import { expect, settled } from "./conversions.ts";
 import type { Scope } from "./scope.ts";
+import { checkPrint } from "./text.ts";
 import { type Expr, errorAt, rootOf } from "./tree.ts";
-import { BOOL, CHAR, ERROR, INT, isScalar, NONE, STRING, shown, type Type } from "./types.ts";
-import { warnOfFormat, warnOfPrintedCode } from "./warnings.ts";
+import { arrayOf, BOOL, CHAR, ERROR, holds, INT, NONE, OPEN, STRING, shown, type Type } from "./types.ts";
 
 export interface BuiltIn {
   /** Absent if it takes any number. */
@@ -45,13 +47,38 @@ export const BUILT_INS = new Map<string, BuiltIn>(
       type,
       span,
     })),
-    push: onArray(2, "items.push(item)", (scope, array, type, span, item) => ({
-      kind: "push",
-      array: changeable(scope, array),
-      item: expect(scope, item, type),
-      type: NONE,
-      span,
-    })),
+    push: onArray(2, "items.push(item)", (scope, array, type, span, item) => {
+      scope.inference?.learn(array, arrayOf(item.type));
+      return {
+        kind: "push",
+        array: changeable(scope, array),
+        item: expect(scope, item, type),
+        type: NONE,
+        span,
+      };
+    }),
+    /** For the library alone: whether the elements hold arrays. It is a constant, so one branch of an `if` is dropped. */
+    _has_rows: onArray(1, "_has_rows(items)", (_, __, element, span) =>
+      constant(Number(holds(element, ({ kind }) => kind === "array")), BOOL, span),
+    ),
+    /** For the library alone: a value of whatever type is wanted. */
+    _blank: {
+      arity: 0,
+      usage: "_blank()",
+      check: (_, __, span) => ({ kind: "deferred", settle: (type) => zero(type, span), type: OPEN, span }),
+    },
+    /** For the library alone, which cannot name the fields of every tuple: calls `_hash` on each in turn. */
+    _hash_parts: {
+      arity: 2,
+      usage: "_hash_parts(hash, key)",
+      check(scope, [hash, key], span) {
+        const parts =
+          key.type.kind === "struct"
+            ? key.type.fields.map((_, i) => fieldOf(key, i))
+            : [{ ...key, type: INT }];
+        return parts.reduce((sum, part) => callLibrary(scope, "_hash", [sum, part], span), hash);
+      },
+    },
     /** For the library alone, which gives it a literal. */
     _fault: {
       arity: 1,
@@ -97,22 +124,4 @@ function onArray(
       return errorAt(span);
     },
   };
-}
-
-function checkPrint(scope: Scope, items: readonly Expr[], span: Span): Expr {
-  // The line feed that `println` adds stands at the closing bracket.
-  const written = items.filter((item) => item.span.end < span.end);
-  for (const item of written) {
-    warnOfFormat(scope, item, item !== written[0] || written.length === 1);
-    warnOfPrintedCode(scope, item);
-  }
-  for (const { type, span: place } of items) {
-    if (isScalar(type) || type === STRING || type === ERROR) continue;
-    const hint =
-      type.kind === "array"
-        ? "print the elements one by one, or with `print_joined(items, ' ')`"
-        : "print the fields one by one, or a `BigInt` with `.to_string()`";
-    scope.report(place, `cannot print ${shown(type)}`, hint);
-  }
-  return { kind: "print", items, type: NONE, span };
 }

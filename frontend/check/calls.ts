@@ -1,58 +1,178 @@
-/** Chooses among the functions of one name, and infers the types of a generic one. */
-import { textOf } from "../source.ts";
-import type { ExpressionOf, FunctionItem, TypeSyntax } from "../syntax/ast.ts";
+/** Calls of functions, of parameters that are functions, and of the library on behalf of an operator. */
+import { type Span, textOf } from "../source.ts";
+import {
+  type Expression,
+  type ExpressionOf,
+  type FunctionItem,
+  type Name,
+  ungrouped,
+} from "../syntax/ast.ts";
+import { reference } from "./build.ts";
 import { BUILT_INS } from "./built-ins.ts";
-import { converted, expect, settled } from "./conversions.ts";
+import { checkFunctionArgument } from "./closures.ts";
+import { expect, fits, settled } from "./conversions.ts";
 import type { Origin } from "./declarations.ts";
+import { checkValue } from "./expressions.ts";
+import { type Candidate, choose, hidesLibrary, reportNoMatch, wrongCount } from "./overloads.ts";
+import { checkBareVariant } from "./records.ts";
 import type { Scope } from "./scope.ts";
-import { type Expr, errorAt, variableOf } from "./tree.ts";
-import { commonType, ERROR, isOpen, isScalar, OPEN, shown, type Type, typeName } from "./types.ts";
+import { type Expr, errorAt, isChain, type Overlap, type Routine, variableOf } from "./tree.ts";
+import { TypeBindings } from "./type-bindings.ts";
+import { ERROR, FUNCTION, isCollection, isOpen, isScalar, shown, type Type } from "./types.ts";
 
 type Call = ExpressionOf<"call">;
 
-interface Candidate {
-  readonly item: FunctionItem;
-  readonly types: readonly Type[];
-  readonly params: readonly Type[];
+/** These look at their array twice, so at the end of a chain they give way to twins that make one pass. */
+const ONE_PASS = new Map(Object.entries({ len: "count", min: "_least", max: "_greatest" }));
+
+export function checkCall(scope: Scope, call: Call): Expr {
+  const { name, span } = call;
+  const { namespace, brokenFunctions } = scope.declarations;
+  const local = scope.find(name.text);
+  if (local?.kind === "function") return callParameter(scope, call, local.routine);
+  const own = namespace.findOwn("function", name.text, span.file);
+  const items = own ?? (BUILT_INS.has(name.text) ? [] : namespace.find("function", name.text, span.file));
+  // A closure is checked once the other arguments have given the types of its parameters.
+  const args = call.args.map((arg, i): Expr => {
+    if (isFunctionArgument(scope, arg, i, items)) return { kind: "error", type: FUNCTION, span: arg.span };
+    return items.length === 0 && arg.kind === "closure" && !BUILT_INS.has(name.text)
+      ? errorAt(arg.span)
+      : checkValue(scope, arg);
+  });
+  if (!span.file.isLibrary && brokenFunctions.has(name.text)) return errorAt(span);
+  const twin = !own && args.length === 1 && isChain(args[0]) && ONE_PASS.get(name.text);
+  if (twin) return callLibrary(scope, twin, args, span);
+  if (items.length > 0) return callOneOf(scope, items, call, args, call.args);
+  const overloads =
+    args[0] && isCollection(args[0].type) ? namespace.find("function", name.text, span.file) : [];
+  if (overloads.length > 0) return callOneOf(scope, overloads, call, args);
+  return checkBareVariant(scope, name, args, span) ?? checkBuiltIn(scope, call, args);
 }
 
-export function checkCall(scope: Scope, call: Call, args: readonly Expr[]): Expr {
-  const { name, span } = call;
-  const { declarations } = scope;
-  const items = declarations.namespace.find("function", name.text, span.file);
-  if (!span.file.isLibrary && declarations.brokenFunctions.has(name.text)) return errorAt(span);
-  if (items.length === 0) return checkBuiltIn(scope, call, args);
+/** The program's own functions do not hide these. */
+export function callLibrary(scope: Scope, text: string, args: readonly Expr[], span: Span): Expr {
+  const items = scope.declarations.namespace.findInLibrary("function", text);
+  return callOneOf(scope, items, { name: { text, span }, span }, args);
+}
 
-  const candidates = items
-    .filter(({ params }) => params.length === args.length)
-    .map((item) => infer(scope, item, args));
-  const chosen = candidates.length === 1 ? candidates[0] : choose(scope, call, args, items, candidates);
-  if (!chosen) return errorAt(span);
-  const { item, types, params } = chosen;
-  if (types.includes(ERROR)) return errorAt(span);
-  if (types.some(isOpen)) {
-    const empty = args.find(({ type }) => isOpen(type));
-    if (empty) settled(scope, empty);
-    else reportNoMatch(scope, call, args, items);
-    return errorAt(span);
-  }
-  if (args.some((arg, i) => !converted(arg, params[i]))) {
-    if (hidesLibrary(scope, item)) reportNoMatch(scope, call, args, items);
+function isFunctionArgument(
+  scope: Scope,
+  written: Expression,
+  i: number,
+  items: readonly FunctionItem[],
+): boolean {
+  const takesFunction = ({ params }: FunctionItem): boolean => params[i]?.type.kind === "function";
+  if (!items.some(takesFunction)) return false;
+  const arg = ungrouped(written);
+  if (arg.kind === "path") return !arg.args && !arg.fields && items.every(takesFunction);
+  if (arg.kind !== "name") return arg.kind === "closure";
+  const { text, span } = arg.name;
+  const { namespace } = scope.declarations;
+  const local = scope.find(text);
+  const isVariable = local
+    ? local.kind !== "function"
+    : namespace.find("variable", text, span.file).length > 0;
+  return !isVariable || (items.every(takesFunction) && isFunction(scope, arg.name));
+}
+
+export function isFunction({ declarations }: Scope, { text, span }: Name): boolean {
+  return BUILT_INS.has(text) || declarations.namespace.find("function", text, span.file).length > 0;
+}
+
+function callParameter(scope: Scope, { name, args: written, span }: Call, callee: Routine): Expr {
+  const args = written.map((arg) => checkValue(scope, arg));
+  if (args.length === callee.params.length) return callOf(scope, callee, args, span);
+  scope.report(name.span, wrongCount(name.text, [callee.params.length], args.length));
+  return errorAt(span);
+}
+
+function callOf(scope: Scope, callee: Routine, args: readonly Expr[], span: Span): Expr {
+  const items = args.map((arg, i) => expect(scope, arg, callee.params[i].type));
+  return { kind: "call", callee, items, overlaps: overlapsIn(items), type: callee.result, span };
+}
+
+function callOneOf(
+  scope: Scope,
+  items: readonly FunctionItem[],
+  { name, span }: Pick<Call, "name" | "span">,
+  args: readonly Expr[],
+  written: readonly Expression[] = [],
+): Expr {
+  const { declarations } = scope;
+  const chosen = choose(scope, name, args, items);
+  if (!chosen || chosen.bindings.list.includes(ERROR)) return errorAt(span);
+  const { item, bindings, params } = chosen;
+  if (args.some((arg, i) => !fits(scope, arg, params[i]))) {
+    if (hidesLibrary(scope, item) || params.some(isOpen)) reportNoMatch(scope, name, args, items);
     else for (const [i, arg] of args.entries()) expect(scope, arg, params[i]);
     return errorAt(span);
   }
-  checkContainers(scope, args);
-  const callee = declarations.instance(item, types, originOf(scope, call, chosen));
-  return {
-    kind: "call",
-    callee,
-    items: args.map((arg, i) => expect(scope, arg, params[i])),
-    type: callee.result,
-    span,
+  const functions = checkFunctionArguments(scope, chosen, args, written);
+  if (!functions || bindings.list.includes(ERROR)) return errorAt(span);
+  const values = args.filter((_, i) => params[i] !== FUNCTION);
+  const finish = (types: readonly Type[]): Expr => {
+    if (!scope.isTrial) {
+      return callOf(
+        scope,
+        declarations.instance(item, types, functions, originOf(scope, name, item, types)),
+        values,
+        span,
+      );
+    }
+    return callOf(scope, declarations.signature(item, types, functions), values, span);
   };
+  const result = declarations.types.result(item.result, bindings.types);
+  if (chosen.isGuess) return { kind: "error", type: result, span };
+  if (!bindings.list.some(isOpen)) return finish(bindings.list);
+  if (scope.isTrial) finish(bindings.list);
+  if (item.result && isOpen(result)) {
+    const { result: syntax } = item;
+    const settle = (type: Type): Expr | undefined => {
+      const completed = new TypeBindings(item.typeParams, bindings.list);
+      completed.match(syntax, type, "fill");
+      return completed.list.some(isOpen) ? undefined : finish(completed.list);
+    };
+    return { kind: "deferred", settle, type: result, span };
+  }
+  const empty = args.find(({ type }) => isOpen(type));
+  if (empty) settled(scope, empty);
+  else reportNoMatch(scope, name, args, items);
+  return scope.isTrial ? { kind: "error", type: result, span } : errorAt(span);
 }
 
-function checkBuiltIn(scope: Scope, { name, span }: Call, args: readonly Expr[]): Expr {
+/** What each gives can settle a type parameter, as `U` in `map`. */
+function checkFunctionArguments(
+  scope: Scope,
+  { item, bindings }: Candidate,
+  args: readonly Expr[],
+  written: readonly Expression[],
+): Routine[] | undefined {
+  const { types } = scope.declarations;
+  const functions: Routine[] = [];
+  for (const [i, { type: syntax }] of item.params.entries()) {
+    if (syntax.kind !== "function") continue;
+    const params = (): Type[] => syntax.params.map((param) => types.resolve(param, bindings.types));
+    const wanted = { params: params(), result: types.result(syntax.result, bindings.types) };
+    const routine = args[i].type === FUNCTION && checkFunctionArgument(scope, written[i], wanted);
+    if (!routine) return undefined;
+    if (scope.declarations.writersOf(routine).has(item)) {
+      const message = `\`${item.name.text}\` is recursive, so it cannot be given a closure that it has written`;
+      scope.report(
+        written[i].span,
+        message,
+        "pass on the function that it was given, and what changes as a number",
+      );
+      return undefined;
+    }
+    if (syntax.result) bindings.match(syntax.result, routine.result, "fill");
+    for (const [j, param] of syntax.params.entries()) bindings.match(param, routine.params[j].type, "fill");
+    for (const [j, type] of params().entries()) scope.inference?.learn(reference(routine.params[j]), type);
+    functions.push(routine);
+  }
+  return functions;
+}
+
+function checkBuiltIn(scope: Scope, { name, span, isMethod }: Call, args: readonly Expr[]): Expr {
   const builtIn = name.text.startsWith("_") && !span.file.isLibrary ? undefined : BUILT_INS.get(name.text);
   if (builtIn && (builtIn.arity ?? args.length) === args.length) return builtIn.check(scope, args, span);
   if (builtIn) {
@@ -61,10 +181,14 @@ function checkBuiltIn(scope: Scope, { name, span }: Call, args: readonly Expr[])
       wrongCount(name.text, [builtIn.arity ?? 0], args.length),
       `write \`${builtIn.usage}\``,
     );
-  } else if (!(args[0]?.type === ERROR && args[0].span.start < name.span.start)) {
+  } else if (!(isMethod && args[0].type === ERROR) && scope.find(name.text)?.type !== ERROR) {
     const { declarations } = scope;
-    const isStruct = declarations.namespace.find("type", name.text, span.file).length > 0;
-    const hint = isStruct ? `a struct is made with \`${name.text} { field: value }\`` : undefined;
+    const [type] = declarations.namespace.find("type", name.text, span.file);
+    const isLibrary = type?.span.file.isLibrary;
+    const hint =
+      type?.kind === "struct" && !isLibrary
+        ? `a struct is made with \`${name.text} { field: value }\``
+        : undefined;
     declarations.unknown(
       "function",
       name,
@@ -75,112 +199,18 @@ function checkBuiltIn(scope: Scope, { name, span }: Call, args: readonly Expr[])
   return errorAt(span);
 }
 
-/** An array variable fixes a type parameter. Scalars and literals can widen it from `char` to `int`. */
-function infer(scope: Scope, item: FunctionItem, args: readonly Expr[]): Candidate {
-  const bound = new Map(item.typeParams.map(({ text }) => [text, OPEN]));
-  const fixed = new Set<string>();
-  const match = (syntax: TypeSyntax, type: Type, isFixed: boolean): void => {
-    if (syntax.kind === "array") {
-      if (type.kind === "array" || type === ERROR)
-        match(syntax.element, type.kind === "array" ? type.element : type, isFixed);
-      return;
-    }
-    const { text } = syntax.name;
-    const known = bound.get(text);
-    if (!known || fixed.has(text)) return;
-    bound.set(text, isFixed ? type : (commonType(known, type) ?? known));
-    if (isFixed) fixed.add(text);
-  };
-  args.forEach(({ kind, type }, i) => {
-    match(item.params[i].type, type, !isScalar(type) && kind !== "list" && kind !== "repeat");
-  });
-  const params = item.params.map(({ type }) => scope.declarations.type(type, bound));
-  return { item, types: item.typeParams.map(({ text }) => bound.get(text) ?? OPEN), params };
-}
-
-/** The fewest conversions win, then the fewest type parameters, and then the most brackets: `[[T]]` over `[T]`. */
-function choose(
-  scope: Scope,
-  call: Call,
-  args: readonly Expr[],
-  items: readonly FunctionItem[],
-  candidates: readonly Candidate[],
-): Candidate | undefined {
-  if (candidates.length > 0 && args.some(({ type }) => type === ERROR)) return undefined;
-  const conversions = ({ params }: Candidate): number =>
-    args.filter(({ type }, i) => type !== params[i]).length;
-  const compare = (a: Candidate, b: Candidate): number =>
-    conversions(a) - conversions(b) || a.types.length - b.types.length || bracketsIn(b) - bracketsIn(a);
-  const [best, next] = candidates
-    .filter(({ params }) => args.every((arg, i) => converted(arg, params[i])))
-    .sort(compare);
-  if (!best) reportNoMatch(scope, call, args, items);
-  else if (!next || compare(best, next) < 0) return best;
-  else if (![...best.params, ...next.params].includes(ERROR)) {
-    const hint = `it fits both ${signature(best.item)} and ${signature(next.item)}`;
-    scope.report(call.name.span, `this call of \`${call.name.text}\` is ambiguous`, hint);
-  }
-  return undefined;
-}
-
-/** Only round a type parameter, since elsewhere the argument has already decided. */
-function bracketsIn({ item }: Candidate): number {
-  const around = (syntax: TypeSyntax, depth: number): number => {
-    if (syntax.kind === "array") return around(syntax.element, depth + 1);
-    return item.typeParams.some(({ text }) => text === syntax.name.text) ? depth : 0;
-  };
-  return item.params.reduce((total, { type }) => total + around(type, 0), 0);
-}
-
-function reportNoMatch(
-  scope: Scope,
-  { name }: Call,
-  args: readonly Expr[],
-  items: readonly FunctionItem[],
-): void {
-  const counts = [...new Set(items.map(({ params }) => params.length))].sort((a, b) => a - b);
-  const message = counts.includes(args.length)
-    ? `\`${name.text}\` does not take \`(${args.map(({ type }) => typeName(type)).join(", ")})\``
-    : wrongCount(name.text, counts, args.length);
-  const hiding = hidesLibrary(scope, items[0]) ? ", which hides the standard library's" : "";
-  scope.report(name.span, message, `there is ${items.slice(0, 6).map(signature).join(", and ")}${hiding}`);
-}
-
-function hidesLibrary(scope: Scope, { name }: FunctionItem): boolean {
-  if (name.span.file.isLibrary || name.text.startsWith("_")) return false;
-  return (
-    BUILT_INS.has(name.text) || scope.declarations.namespace.findInLibrary("function", name.text).length > 0
-  );
-}
-
-function wrongCount(name: string, counts: readonly number[], given: number): string {
-  return `\`${name}\` takes ${counts.join(" or ")} argument${counts.join() === "1" ? "" : "s"}, not ${given}`;
-}
-
-function signature({ name, params }: FunctionItem): string {
-  return `\`${name.text}(${params.map((param) => `${param.name.text}: ${textOf(param.type.span)}`).join(", ")})\``;
-}
-
-function originOf(scope: Scope, { name }: Call, { item, types }: Candidate): Origin | undefined {
-  if (types.length === 0) return undefined;
+function originOf(scope: Scope, name: Name, item: FunctionItem, types: readonly Type[]): Origin | undefined {
   if (name.span.file.isLibrary) return scope.instance?.origin;
+  if (types.length === 0) return undefined;
   const bindings = item.typeParams.map(({ text }, i) => `\`${text}\` as ${shown(types[i])}`);
   return { span: name.span, description: `\`${name.text}\` with ${bindings.join(" and ")}` };
 }
 
-function checkContainers(scope: Scope, args: readonly Expr[]): void {
-  const places = args.filter((arg) => !isScalar(arg.type) && variableOf(arg));
-  for (const part of places) {
-    if (part.kind === "variable") continue;
-    const container = places.find((other) => mayContain(other, part));
-    if (!container) continue;
-    const [inner, outer] = [textOf(part.span), textOf(container.span)];
-    scope.report(
-      part.span,
-      `\`${inner}\` is passed together with \`${outer}\`, which contains it`,
-      `copy it first: \`let item = ${inner};\``,
-    );
-  }
+function overlapsIn(args: readonly Expr[]): Overlap[] {
+  const places = [...args.keys()].filter((i) => !isScalar(args[i].type) && variableOf(args[i]));
+  return places.flatMap((part) =>
+    places.filter((other) => mayContain(args[other], args[part])).map((container) => ({ part, container })),
+  );
 }
 
 function mayContain(container: Expr, part: Expr): boolean {

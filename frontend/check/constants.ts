@@ -2,7 +2,8 @@
 import { BINARY, type FaultKind, UNARY } from "../../ir/ops.ts";
 import { LIMITS } from "../limits.ts";
 import { type Problem, Refusal, type Report, type Span } from "../source.ts";
-import type { Expr, Value } from "./tree.ts";
+import { recordOf } from "./build.ts";
+import type { Expr, Value, Variable } from "./tree.ts";
 
 class NotConstant {
   /** No problem is given if it has been reported already. */
@@ -12,6 +13,8 @@ class NotConstant {
 /** One for a program, since the limit is on all its constants together. */
 export class ConstantEvaluator {
   private room: number = LIMITS.constantSize;
+  /** Of the blocks and patterns inside constants. */
+  private readonly locals = new Map<Variable, Value>();
 
   value(expr: Expr, report: Report): Value | undefined {
     try {
@@ -66,16 +69,40 @@ export class ConstantEvaluator {
         if (count < 0) outcome("index", span);
         return this.limited(new Array(Math.min(count, LIMITS.constantSize + 1)).fill(item), span);
       }
+      case "variant":
+        return this.evaluate(recordOf(expr));
+      case "range": {
+        const [start, end] = [this.evaluate(expr.start) as number, this.evaluate(expr.end) as number];
+        const length = Math.min(end - start + Number(expr.inclusive), LIMITS.constantSize + 1);
+        return this.limited(
+          Array.from({ length }, (_, i) => start + i),
+          span,
+        );
+      }
+      case "slice": {
+        const items = this.items(expr.array);
+        const [start, end] = [expr.start, expr.end].map(
+          (bound) => (bound ? this.evaluate(bound) : items.length) as number,
+        );
+        if (start < 0 || start > end || end > items.length) outcome("index", span);
+        return this.limited(items.slice(start, end), span);
+      }
+      case "choice":
+        return this.evaluate(
+          expr.branches.find(({ condition }) => this.evaluate(condition))?.value ?? (expr.otherwise as Expr),
+        );
+      case "block":
+        for (const statement of expr.statements) {
+          if (statement.kind !== "let") refuse("run a statement", statement.span);
+          this.locals.set(statement.variable, this.evaluate(statement.value));
+        }
+        return expr.value ? this.evaluate(expr.value) : refuse("run a statement", span);
+      case "variable":
+        return this.locals.get(expr.variable) ?? refuse("use a variable", span);
       case "error":
         throw new NotConstant();
-      default: {
-        const message = `a constant cannot ${expr.kind === "variable" ? "use a variable" : "call a function"}`;
-        throw new NotConstant({
-          span,
-          message,
-          hint: "declare it with `let`, and it is worked out when the program runs",
-        });
-      }
+      default:
+        return refuse("call a function", span);
     }
   }
 
@@ -107,6 +134,11 @@ export function literalValue(expr: Expr): Value | undefined {
     values[expr.kind === "record" ? expr.fields[i] : i] = value;
   }
   return values;
+}
+
+function refuse(what: string, span: Span): never {
+  const hint = "declare it with `let`, and it is worked out when the program runs";
+  throw new NotConstant({ span, message: `a constant cannot ${what}`, hint });
 }
 
 function outcome(result: number | FaultKind, span: Span): number {

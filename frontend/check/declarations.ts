@@ -2,31 +2,15 @@
 import { obtain } from "../../ir/obtain.ts";
 import { LIMITS } from "../limits.ts";
 import { Refusal, type Report, type Span } from "../source.ts";
-import type { Definition, FunctionItem, Name, StructItem, TypeSyntax } from "../syntax/ast.ts";
+import type { Definition, FunctionItem, Name, TypeItem } from "../syntax/ast.ts";
 import { ConstantEvaluator } from "./constants.ts";
 import type { Namespace, Space } from "./namespace.ts";
 import { suggest } from "./suggest.ts";
-import type { Expr, Routine } from "./tree.ts";
-import {
-  arrayOf,
-  BOOL,
-  CHAR,
-  depthOf,
-  ERROR,
-  type Field,
-  INT,
-  NONE,
-  STRING,
-  sizeOf,
-  type Type,
-} from "./types.ts";
+import type { Expr, Routine, Variable } from "./tree.ts";
+import { type TypeArguments, TypeTable } from "./type-table.ts";
+import { ERROR, FUNCTION, type Type } from "./types.ts";
 
-export const BUILT_IN_TYPES = new Map(Object.entries({ int: INT, char: CHAR, bool: BOOL, string: STRING }));
-
-export type TypeArguments = ReadonlyMap<string, Type>;
-export const NO_TYPE_ARGUMENTS: TypeArguments = new Map();
-
-/** A function with types for its type parameters. */
+/** A function with types for its type parameters, and functions for the parameters that take them. */
 export interface Instance {
   readonly item: FunctionItem;
   readonly typeArguments: TypeArguments;
@@ -51,49 +35,42 @@ export class Declarations {
   /** Counted here because one definition's expression can wait on another's. */
   readonly depths = { chain: 0, callChain: 0 };
   readonly constants = new ConstantEvaluator();
-  private readonly instancesByItem = new Map<FunctionItem, Instance[]>();
-  private readonly structs = new Map<StructItem, Type>();
+  readonly types = new TypeTable(this);
+  /** The closures that stand for the names of functions. */
+  readonly namedFunctions = new Map<string, Routine>();
+  /** How many have been reported. */
+  errors = 0;
+  readonly report: Report;
+  private readonly instancesByItem = new Map<FunctionItem, Map<string, Routine>>();
+  private readonly typeLists = new Map<FunctionItem, Set<string>>();
+  private readonly writers = new Map<Routine, ReadonlySet<FunctionItem>>();
   private readonly values = new Map<Definition, Expr>();
-  private readonly open = new Set<StructItem | Definition>();
+  private readonly open = new Set<TypeItem | Definition>();
   private size = 0;
 
   constructor(
     readonly namespace: Namespace,
-    readonly report: Report,
+    report: Report,
     readonly warn: Report,
     private readonly define: (item: Definition) => Expr,
-  ) {}
+  ) {
+    this.report = (span, message, hint) => {
+      this.errors++;
+      report(span, message, hint);
+    };
+  }
 
   unknown(space: Space, name: Name, nearby: Iterable<string>, hint?: string, otherwise?: string): void {
-    if (name.text === "" || this.importFailed || this.doubtful.has(name.text)) return;
-    const advice = hint ?? suggest(space, name.text, [...nearby, ...this.namespace.names(space)]);
-    this.report(name.span, `unknown ${space} \`${name.text}\``, advice ?? otherwise);
-  }
-
-  type(syntax: TypeSyntax, typeArguments: TypeArguments): Type {
-    if (syntax.kind === "array")
-      return this.limited(arrayOf(this.type(syntax.element, typeArguments)), syntax.span);
-    const { name } = syntax;
-    const known = typeArguments.get(name.text) ?? BUILT_IN_TYPES.get(name.text);
-    if (known) return known;
-    const [item] = this.namespace.find("type", name.text, name.span.file);
-    if (item) return this.struct(item, name);
-    this.unknown("type", name, [...BUILT_IN_TYPES.keys(), ...typeArguments.keys()]);
-    return ERROR;
-  }
-
-  limited(type: Type, span: Span): Type {
-    if (depthOf(type) <= LIMITS.typeDepth) return type;
-    throw new Refusal({ span, message: `this type is nested more than ${LIMITS.typeDepth} deep` });
-  }
-
-  struct(item: StructItem, use: Name): Type {
-    if (this.open.has(item)) {
-      const hint = "keep the items in one array, and refer to them by position";
-      this.report(use.span, `the struct \`${use.text}\` contains itself`, hint);
-      return ERROR;
+    if (name.text === "" || this.importFailed || this.doubtful.has(name.text)) {
+      this.errors++;
+      return;
     }
-    return obtain(this.structs, item, () => this.opening(item, () => this.makeStruct(item)));
+    const owner = space === "type" ? undefined : this.namespace.enumWith(name.text);
+    const advice =
+      hint ??
+      (owner && `write \`${owner}::${name.text}\``) ??
+      suggest(space, name.text, [...nearby, ...this.namespace.names(space)]);
+    this.report(name.span, `unknown ${space} \`${name.text}\``, advice ?? otherwise);
   }
 
   /** A constant's value, or a global. */
@@ -104,17 +81,80 @@ export class Declarations {
     return undefined;
   }
 
-  instance(item: FunctionItem, types: readonly Type[], origin?: Origin): Routine {
-    const known = obtain(this.instancesByItem, item, () => []);
-    const typeArguments = new Map(item.typeParams.map((name, i) => [name.text, types[i]]));
-    const found = known.find((other) =>
-      [...typeArguments].every(([name, type]) => other.typeArguments.get(name) === type),
+  instance(
+    item: FunctionItem,
+    types: readonly Type[],
+    functions: readonly Routine[] = [],
+    origin?: Origin,
+  ): Routine {
+    const known = obtain(this.instancesByItem, item, () => new Map());
+    return obtain(known, this.types.keyOf([...types, ...functions]), () => {
+      this.checkLimits(item, types, origin?.span ?? item.name.span);
+      const routine = this.signature(item, types, functions);
+      this.instances.push({ item, typeArguments: argumentsOf(item, types), routine, origin });
+      return routine;
+    });
+  }
+
+  /** A routine whose body is still to be checked. */
+  signature(item: FunctionItem, types: readonly Type[], functions: readonly Routine[]): Routine {
+    const typeArguments = argumentsOf(item, types);
+    const params = this.parameterTypes(item, typeArguments).flatMap((type, i): Variable[] => {
+      const { text, span } = item.params[i].name;
+      return type === FUNCTION ? [] : [{ name: text, type, role: "parameter", span }];
+    });
+    return {
+      name: item.name.text,
+      params,
+      result: this.types.result(item.result, typeArguments),
+      ...(functions.length > 0 && { functions }),
+      isLibrary: item.span.file.isLibrary,
+      body: { statements: [], span: item.name.span },
+    };
+  }
+
+  parameterTypes({ params }: FunctionItem, typeArguments: TypeArguments): Type[] {
+    return params.map(({ type }) =>
+      type.kind === "function" ? FUNCTION : this.types.resolve(type, typeArguments),
     );
-    if (found) return found.routine;
-    const span = origin?.span ?? item.name.span;
-    // The trial with types that fit everything is not a use.
-    const trials = Number(known[0]?.typeArguments.values().next().value === ERROR);
-    if (known.length - trials === LIMITS.instantiations) {
+  }
+
+  addClosure(closure: Routine, owner: Instance | undefined): void {
+    if (this.writers.size === LIMITS.closures) {
+      throw new Refusal({
+        span: closure.body.span,
+        message: `the program needs more than ${LIMITS.closures} closures`,
+      });
+    }
+    const given = owner?.routine.functions?.flatMap((routine) => [...this.writersOf(routine)]) ?? [];
+    this.writers.set(closure, new Set(owner ? [owner.item, ...given] : []));
+  }
+
+  /** The function that wrote the closure, and those that wrote the closures which that one was given. */
+  writersOf(closure: Routine): ReadonlySet<FunctionItem> {
+    return this.writers.get(closure) ?? new Set();
+  }
+
+  /** Whether the type is being worked out, so that a use of it now is inside it. */
+  isOpen(item: TypeItem): boolean {
+    return this.open.has(item);
+  }
+
+  opening<Result>(item: TypeItem | Definition, work: () => Result): Result {
+    if (this.open.size === LIMITS.definitionDepth) {
+      const message = `more than ${LIMITS.definitionDepth} definitions each need a later one`;
+      throw new Refusal({ span: item.name.span, message, hint: "define each before it is used" });
+    }
+    this.open.add(item);
+    const result = work();
+    this.open.delete(item);
+    return result;
+  }
+
+  private checkLimits(item: FunctionItem, types: readonly Type[], span: Span): void {
+    const lists = obtain(this.typeLists, item, () => new Set());
+    // The check with types that fit everything is not a use.
+    if (!types.includes(ERROR) && lists.add(this.types.keyOf(types)).size > LIMITS.instantiations) {
       const message = `\`${item.name.text}\` is used with more than ${LIMITS.instantiations} lists of types`;
       throw new Refusal({ span, message });
     }
@@ -128,55 +168,9 @@ export class Declarations {
         message: `\`${item.name.text}\` has more than ${LIMITS.parameters} parameters`,
       });
     }
-    const routine: Routine = {
-      name: item.name.text,
-      params: item.params.map(({ name, type }) => ({
-        name: name.text,
-        type: this.type(type, typeArguments),
-        role: "parameter",
-        span: name.span,
-      })),
-      result: item.result ? this.type(item.result, typeArguments) : NONE,
-      body: { statements: [], span: item.name.span },
-    };
-    const instance = { item, typeArguments, routine, origin };
-    known.push(instance);
-    this.instances.push(instance);
-    return routine;
   }
+}
 
-  private opening<Result>(item: StructItem | Definition, work: () => Result): Result {
-    if (this.open.size === LIMITS.definitionDepth) {
-      const message = `more than ${LIMITS.definitionDepth} definitions each need a later one`;
-      throw new Refusal({ span: item.name.span, message, hint: "define each before it is used" });
-    }
-    this.open.add(item);
-    const result = work();
-    this.open.delete(item);
-    return result;
-  }
-
-  private makeStruct({ name, fields: written }: StructItem): Type {
-    const fields = new Map<string, Field>();
-    for (const field of written) {
-      const { text, span } = field.name;
-      if (fields.has(text)) this.report(span, `\`${name.text}\` has two fields named \`${text}\``);
-      else fields.set(text, { name: text, type: this.type(field.type, NO_TYPE_ARGUMENTS) });
-    }
-    if (fields.size === 0) {
-      this.report(name.span, "a struct needs at least one field");
-      return ERROR;
-    }
-    const types = [...fields.values()].map(({ type }) => type);
-    const size = types.reduce((total, type) => total + sizeOf(type), 0);
-    if (size > LIMITS.fields) {
-      const message = `\`${name.text}\` has more than ${LIMITS.fields} fields, with those of the structs in it`;
-      throw new Refusal({ span: name.span, message });
-    }
-    const depth = 1 + Math.max(...types.map(depthOf));
-    return this.limited(
-      { kind: "struct", name: name.text, fields: [...fields.values()], depth, size },
-      name.span,
-    );
-  }
+function argumentsOf({ typeParams }: FunctionItem, types: readonly Type[]): TypeArguments {
+  return new Map(typeParams.map(({ text }, i) => [text, types[i]]));
 }

@@ -1,51 +1,69 @@
 import { contains, INT as INT_RANGE } from "../../ir/range.ts";
 import { type Span, textOf } from "../source.ts";
 import type * as Ast from "../syntax/ast.ts";
-import { BUILT_INS } from "./built-ins.ts";
-import { checkCall } from "./calls.ts";
-import { converted, expect, settled } from "./conversions.ts";
-import { checkBinary, checkCast } from "./operators.ts";
+import { ungrouped } from "../syntax/ast.ts";
+import { binary, constant } from "./build.ts";
+import { callLibrary, checkCall, isFunction } from "./calls.ts";
+import { entryOf } from "./collections.ts";
+import { checkCompound, isCompound } from "./control.ts";
+import { expect, itemsHint, settled, unified } from "./conversions.ts";
+import { checkBinary, checkCast, isBig } from "./operators.ts";
+import { checkBareVariant, checkField, checkPath, checkRecord, checkTuple } from "./records.ts";
 import type { Scope } from "./scope.ts";
-import { suggest } from "./suggest.ts";
+import { checkFormat } from "./text.ts";
 import { type Expr, errorAt } from "./tree.ts";
 import {
   arrayOf,
   BOOL,
   CHAR,
-  commonType,
   ERROR,
   INT,
+  isTuple,
+  libraryName,
+  NEVER,
   NONE,
   OPEN,
   STRING,
   shown,
   type Type,
 } from "./types.ts";
-import { warnOfNegativeIndex } from "./warnings.ts";
+import { warnOfEmptyRange, warnOfNegativeIndex } from "./warnings.ts";
+
+const ONLY_AN_ARGUMENT =
+  "it can only be given to a parameter such as `f: fn(int) -> int`; declare one that has a name with `fn`";
 
 /** An expression that must give a value. */
 export function checkValue(scope: Scope, syntax: Ast.Expression, isLeftSide = false): Expr {
   scope.enterExpression(syntax.span, isLeftSide);
   const expr = checkExpression(scope, syntax);
   scope.leaveExpression(isLeftSide);
-  if (expr.type !== NONE || syntax.kind !== "call") return expr;
-  scope.report(
-    syntax.name.span,
-    `\`${syntax.name.text}\` gives no value`,
-    "call it in a statement of its own",
-  );
+  const written = ungrouped(syntax);
+  if (expr.type === NONE && written.kind === "call")
+    scope.report(
+      written.name.span,
+      `\`${written.name.text}\` gives no value`,
+      "call it in a statement of its own",
+    );
+  else if (expr.type === NEVER)
+    scope.report(syntax.span, "this never gives a value", "write it as a statement");
+  else return expr;
   return errorAt(syntax.span);
 }
 
 export function checkAs(scope: Scope, syntax: Ast.Expression, type: Type): Expr {
-  return expect(scope, checkValue(scope, syntax), type);
+  const isOpenToAny = type === ERROR || !isCompound(syntax);
+  return expect(
+    scope,
+    isOpenToAny ? checkValue(scope, syntax) : checkCompound(scope, syntax, { type }),
+    type,
+  );
 }
 
 export function checkExpression(scope: Scope, syntax: Ast.Expression): Expr {
   const { span } = syntax;
   switch (syntax.kind) {
     case "number":
-      return checkNumber(scope, syntax.value, span);
+      return checkNumber(scope, syntax, 1, span);
     case "char":
       return { kind: "constant", value: syntax.value, type: CHAR, span };
     case "bool":
@@ -61,15 +79,33 @@ export function checkExpression(scope: Scope, syntax: Ast.Expression): Expr {
     case "record":
       return checkRecord(scope, syntax);
     case "index":
-      return checkIndex(scope, syntax);
+      return checkIndex(scope, syntax, checkValue(scope, syntax.array));
     case "field":
       return checkField(scope, syntax);
     case "call":
-      return checkCall(
+      return checkCall(scope, syntax);
+    case "group":
+      return { ...checkExpression(scope, syntax.inner), span };
+    case "format":
+      return checkFormat(
         scope,
-        syntax,
-        syntax.args.map((arg) => checkValue(scope, arg)),
+        syntax.parts.map((part) => checkValue(scope, part)),
+        span,
       );
+    case "tuple":
+      return checkTuple(scope, syntax);
+    case "path":
+      return checkPath(scope, syntax);
+    case "range":
+      return checkRange(scope, syntax);
+    case "closure":
+      scope.report(span, "a closure cannot be stored or returned", ONLY_AN_ARGUMENT);
+      return errorAt(span);
+    case "block":
+    case "loop":
+    case "if":
+    case "match":
+      return checkCompound(scope, syntax, { type: OPEN });
     case "cast":
       return checkCast(scope, checkValue(scope, syntax.operand), scope.type(syntax.type), span);
     case "unary":
@@ -85,32 +121,46 @@ export function checkExpression(scope: Scope, syntax: Ast.Expression): Expr {
   }
 }
 
-function checkNumber(scope: Scope, value: number, span: Span): Expr {
-  if (contains(INT_RANGE, value)) return { kind: "constant", value, type: INT, span };
-  const hint = /^0x[\da-f]{8}$/i.test(textOf(span))
-    ? `the \`int\` with these bits is ${value | 0}`
-    : `an \`int\` is from ${INT_RANGE.min} to ${INT_RANGE.max}; \`big("...")\` makes an integer of any length`;
+/** A hexadecimal or binary number of up to 32 bits is that pattern of bits. */
+function checkNumber(scope: Scope, number: Ast.ExpressionOf<"number">, sign: 1 | -1, span: Span): Expr {
+  const isPattern = number.value < 2 ** 32 && /^0[xb]/i.test(textOf(number.span));
+  const value = isPattern ? (sign * number.value) | 0 : sign * number.value + 0;
+  if (contains(INT_RANGE, value)) return constant(value, INT, span);
+  const hint = `an \`int\` is from ${INT_RANGE.min} to ${INT_RANGE.max}; \`big("...")\` makes an integer of any length`;
   scope.report(span, "this number does not fit in an `int`", hint);
   return errorAt(span);
 }
 
-function checkUnary(scope: Scope, { operator, operand: inner, span }: Ast.ExpressionOf<"unary">): Expr {
+function checkUnary(scope: Scope, { operator, operand: written, span }: Ast.ExpressionOf<"unary">): Expr {
   const isMinus = operator.text === "-";
-  if (isMinus && inner.kind === "number") return checkNumber(scope, 0 - inner.value, span);
-  const type = isMinus ? INT : BOOL;
-  const operand = checkAs(scope, inner, type);
-  return operand.type === ERROR
-    ? errorAt(span)
-    : { kind: "unary", op: isMinus ? "neg" : "not", operand, type, span };
+  const inner = ungrouped(written);
+  if (isMinus && inner.kind === "number") return checkNumber(scope, inner, -1, span);
+  const found = checkValue(scope, written);
+  if (isMinus && isBig(found.type)) return callLibrary(scope, "neg", [found], span);
+  const type = operator.text === "!" ? BOOL : INT;
+  const operand = expect(scope, found, type);
+  if (operand.type === ERROR) return errorAt(span);
+  if (operator.text === "~") return { ...binary("bit_xor", operand, -1), span };
+  return { kind: "unary", op: isMinus ? "neg" : "not", operand, type, span };
 }
 
 /** `otherwise` is the hint for an unknown name that is like no other. */
 export function checkName(scope: Scope, name: Ast.Name, span: Span, otherwise?: string): Expr {
   const local = scope.find(name.text);
+  if (local?.kind === "function") {
+    scope.report(
+      span,
+      `\`${name.text}\` is a function, so it cannot be stored or returned`,
+      "call it, or pass it on",
+    );
+    return errorAt(span);
+  }
   if (local) return { ...local, span };
   const { declarations } = scope;
   const [item] = declarations.namespace.find("variable", name.text, span.file);
   if (item) return { ...(declarations.value(item, name) ?? errorAt(span)), span };
+  const variant = checkBareVariant(scope, name, undefined, span);
+  if (variant) return variant;
   let hint: string | undefined;
   if (scope.hasEnded(name.text)) hint = "a variable lasts only to the end of the block that declares it";
   else if (isFunction(scope, name)) {
@@ -121,72 +171,72 @@ export function checkName(scope: Scope, name: Ast.Name, span: Span, otherwise?: 
   return errorAt(span);
 }
 
-function isFunction({ declarations }: Scope, { text, span }: Ast.Name): boolean {
-  return BUILT_INS.has(text) || declarations.namespace.find("function", text, span.file).length > 0;
-}
-
 function checkList(scope: Scope, { items: written, span }: Ast.ExpressionOf<"list">): Expr {
-  const found = written.map((item) => checkValue(scope, item));
-  const element = found.reduce((type, item) => commonType(type, item.type) ?? type, OPEN);
-  const odd = found.find((item) => !converted(item, element));
-  if (odd) expect(scope, odd, element);
-  if (odd || element === ERROR) return errorAt(span);
-  const items = found.map((item) => expect(scope, item, element));
-  return { kind: "list", items, type: scope.declarations.limited(arrayOf(element), span), span };
+  const { type, values: items } = unified(
+    scope,
+    written.map((item) => checkValue(scope, item)),
+  );
+  return type === ERROR
+    ? errorAt(span)
+    : { kind: "list", items, type: scope.declarations.types.limited(arrayOf(type), span), span };
 }
 
 function checkRepeat(scope: Scope, syntax: Ast.ExpressionOf<"repeat">): Expr {
   const { span } = syntax;
   const item = checkValue(scope, syntax.item);
   const count = checkAs(scope, syntax.count, INT);
-  return { kind: "repeat", item, count, type: scope.declarations.limited(arrayOf(item.type), span), span };
+  return {
+    kind: "repeat",
+    item,
+    count,
+    type: scope.declarations.types.limited(arrayOf(item.type), span),
+    span,
+  };
 }
 
-function checkRecord(scope: Scope, { name, fields: written, span }: Ast.ExpressionOf<"record">): Expr {
-  const type = scope.type({ kind: "named", name, span: name.span });
-  const values = written.map(({ value }) => checkValue(scope, value));
-  if (type.kind !== "struct") {
-    if (type !== ERROR) scope.report(name.span, `${shown(type)} is not a struct`);
-    return errorAt(span);
+/** Outside a slice, the parser has seen to it that both ends are there. */
+function checkRange(scope: Scope, syntax: Ast.ExpressionOf<"range">): Expr {
+  const { inclusive, span } = syntax;
+  const bounds = [syntax.start, syntax.end].map((bound) =>
+    bound ? checkValue(scope, bound) : errorAt(span),
+  );
+  const [start, end] = bounds.map((bound) => expect(scope, bound, INT));
+  if (start.type === ERROR || end.type === ERROR) return errorAt(span);
+  warnOfEmptyRange(scope, start, end);
+  return {
+    kind: "range",
+    start,
+    end,
+    inclusive,
+    type: arrayOf(bounds.every(({ type }) => type === CHAR) ? CHAR : INT),
+    span,
+  };
+}
+
+export function checkIndex(
+  scope: Scope,
+  { index: written, span }: Ast.ExpressionOf<"index">,
+  container: Expr,
+): Expr {
+  const array = settled(scope, container);
+  const { type } = array;
+  if (libraryName(type) === "Map" && written.kind !== "range")
+    return entryOf(scope, array, checkValue(scope, written), span);
+  if (type.kind !== "array" && type !== ERROR) {
+    const hint = isTuple(type) ? "the items of a tuple are `.0`, `.1` and so on" : itemsHint(type);
+    scope.report(array.span, `${shown(type)} is not an array, so it has no elements`, hint);
   }
-  const fields = written.map((field) => fieldIndex(scope, type, field.name));
-  if (fields.includes(-1)) return { kind: "error", type, span };
-  const repeated = written.find((_, i) => fields.indexOf(fields[i]) < i);
-  const missing = type.fields.filter((_, i) => !fields.includes(i)).map((field) => `\`${field.name}\``);
-  if (repeated) scope.report(repeated.name.span, `the field \`${repeated.name.text}\` is given twice`);
-  else if (missing.length > 0)
-    scope.report(name.span, `${shown(type)} needs a value for ${missing.join(", ")}`);
-  if (repeated || missing.length > 0) return { kind: "error", type, span };
-  const items = values.map((value, i) => expect(scope, value, type.fields[fields[i]].type));
-  return { kind: "record", items, fields, type, span };
-}
-
-function checkIndex(scope: Scope, syntax: Ast.ExpressionOf<"index">): Expr {
-  const array = settled(scope, checkValue(scope, syntax.array));
-  const index = checkAs(scope, syntax.index, INT);
-  warnOfNegativeIndex(scope, index);
-  const { span } = syntax;
-  if (array.type.kind === "array") return { kind: "index", array, index, type: array.type.element, span };
-  if (array.type !== ERROR)
-    scope.report(array.span, `${shown(array.type)} is not an array, so it has no elements`);
-  return errorAt(span);
-}
-
-function checkField(scope: Scope, { record: inner, name, span }: Ast.ExpressionOf<"field">): Expr {
-  const record = checkValue(scope, inner);
-  const field = fieldIndex(scope, record.type, name);
-  if (field < 0 || record.type.kind !== "struct") return errorAt(span);
-  return { kind: "field", record, field, type: record.type.fields[field].type, span };
-}
-
-function fieldIndex(scope: Scope, type: Type, name: Ast.Name): number {
-  const names = type.kind === "struct" ? type.fields.map((field) => field.name) : [];
-  const index = names.indexOf(name.text);
-  if (index >= 0 || type === ERROR) return index;
-
-  const hint =
-    suggest("field", name.text, names) ??
-    (isFunction(scope, name) ? `call it: \`.${name.text}()\`` : undefined);
-  scope.report(name.span, `${shown(type)} has no field \`${name.text}\``, hint);
-  return -1;
+  const position = (syntax: Ast.Expression): Expr => {
+    const index = type.kind === "array" ? checkAs(scope, syntax, INT) : checkValue(scope, syntax);
+    warnOfNegativeIndex(scope, index);
+    return index;
+  };
+  if (written.kind !== "range") {
+    const index = position(written);
+    return type.kind === "array" ? { kind: "index", array, index, type: type.element, span } : errorAt(span);
+  }
+  const start = written.start ? position(written.start) : constant(0, INT, span);
+  const last = written.end && position(written.end);
+  const end = last && written.inclusive ? binary("add", last, 1) : last;
+  return type.kind === "array" ? { kind: "slice", array, start, end, type, span } : errorAt(span);
 }

@@ -2,25 +2,25 @@
 import { obtain } from "../../ir/obtain.ts";
 import { LIMITS } from "../limits.ts";
 import { Refusal, type Report, type Source, SourceFile, type Span } from "../source.ts";
-import type { Declaration, Definition, FunctionItem, StructItem } from "../syntax/ast.ts";
+import type { Declaration, Definition, FunctionItem, TypeItem } from "../syntax/ast.ts";
 import { parse } from "../syntax/parser.ts";
 
 interface Spaces {
   function: FunctionItem;
-  type: StructItem;
+  type: TypeItem;
   variable: Definition;
 }
 
 export type Space = keyof Spaces;
 
-const SPACES = { fn: "function", struct: "type", let: "variable", const: "variable" } as const;
+const SPACES = { fn: "function", struct: "type", enum: "type", let: "variable", const: "variable" } as const;
 
 export function spaceOf(kind: Declaration["kind"]): Space {
   return SPACES[kind];
 }
 
 /** A library's item opens in the first column, so it can be found without parsing. */
-const ITEM_START = /^(fn|struct|const) +(\w+)/gm;
+const ITEM_START = /^(fn|struct|enum|const) +(\w+)/gm;
 
 export class Namespace {
   private readonly own = new Map<string, Declaration[]>();
@@ -50,9 +50,20 @@ export class Namespace {
 
   /** What the name means in a file. A program's own names hide the library's, but not from the library. */
   find<S extends Space>(space: S, name: string, file: SourceFile): readonly Spaces[S][] {
-    const own = file.isLibrary ? undefined : this.own.get(`${space} ${name}`);
-    if (own) return own as Spaces[S][];
+    const own = this.findOwn(space, name, file);
+    if (own) return own;
     return file.isLibrary || !name.startsWith("_") ? this.findInLibrary(space, name) : [];
+  }
+
+  findOwn<S extends Space>(space: S, name: string, file: SourceFile): readonly Spaces[S][] | undefined {
+    return file.isLibrary ? undefined : (this.own.get(`${space} ${name}`) as Spaces[S][] | undefined);
+  }
+
+  /** The name of an enum of the program's own that has this variant. */
+  enumWith(variant: string): string | undefined {
+    const hasIt = (item: Declaration): boolean =>
+      item.kind === "enum" && item.variants.some(({ name }) => name.text === variant);
+    return [...this.own.values()].flat().find(hasIt)?.name.text;
   }
 
   /** An item is parsed when it is first asked for. */

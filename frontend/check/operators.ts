@@ -1,17 +1,25 @@
-import { BINARY, type BinaryOp, isComparison } from "../../ir/ops.ts";
+import { BINARY, type BinaryOp, type Comparison, isComparison } from "../../ir/ops.ts";
+import { INT_MAX } from "../../ir/range.ts";
 import type { Span } from "../source.ts";
 import type { Name } from "../syntax/ast.ts";
-import { conversionHint, converted, expect, settled } from "./conversions.ts";
+import { after, binary, byValue, constant, held, not, tagOf } from "./build.ts";
+import { callLibrary } from "./calls.ts";
+import { conversionHint, converted, expect, fits, settled } from "./conversions.ts";
 import type { Scope } from "./scope.ts";
-import { type Expr, errorAt } from "./tree.ts";
+import { type Expr, errorAt, type Statement } from "./tree.ts";
 import {
   BOOL,
   CHAR,
   commonType,
   ERROR,
+  holds,
   INT,
+  isCollection,
   isNumeric,
+  isOrdered,
   isScalar,
+  libraryName,
+  OPEN,
   STRING,
   shown,
   type Type,
@@ -20,8 +28,17 @@ import { warnOfImpossibleCharacter } from "./warnings.ts";
 
 const BY_SYMBOL = new Map(Object.entries(BINARY).map(([op, { symbol }]) => [symbol, op as BinaryOp]));
 
-export function checkBinary(scope: Scope, operator: Name, left: Expr, right: Expr, span: Span): Expr {
-  const op = BY_SYMBOL.get(operator.text);
+const BIG_OPERATIONS: readonly BinaryOp[] = ["add", "sub", "mul", "div", "rem"];
+
+export function isBig(type: Type): boolean {
+  return libraryName(type) === "BigInt";
+}
+
+export function checkBinary(scope: Scope, operator: Name, first: Expr, second: Expr, span: Span): Expr {
+  // In a trial, what is not known yet is taken to be like the other side.
+  const left = first.type === OPEN ? { ...first, type: second.type } : first;
+  const right = second.type === OPEN ? { ...second, type: first.type } : second;
+  const op = BY_SYMBOL.get(operator.text === ">>>" ? ">>" : operator.text);
   if (!op || left.type === ERROR || right.type === ERROR) return errorAt(span);
   const scalar = (type: Type): Expr => ({ kind: "binary", op, left, right, mark: operator.span, type, span });
   const both = (test: (type: Type) => boolean): boolean => test(left.type) && test(right.type);
@@ -34,20 +51,34 @@ export function checkBinary(scope: Scope, operator: Name, left: Expr, right: Exp
     warnOfImpossibleCharacter(scope, left, right);
     warnOfImpossibleCharacter(scope, right, left);
   }
+  if (
+    !both(isNumeric) &&
+    both((type) => isBig(type) || isNumeric(type)) &&
+    (isComparison(op) || BIG_OPERATIONS.includes(op))
+  ) {
+    return onBigIntegers(scope, op, left, right, span);
+  }
   if (isComparison(op)) {
-    const type = commonType(left.type, right.type);
-    const [a, b] = type ? [converted(left, type), converted(right, type)] : [];
-    if (type && a && b && (op === "eq" || op === "ne" || isNumeric(type) || type === STRING)) {
-      if (isScalar(type)) return scalar(BOOL);
-      return { kind: "compare", op, left: settled(scope, a), right: b, type: BOOL, span };
-    }
+    const result = both(isNumeric) ? scalar(BOOL) : comparison(scope, op, left, right, span);
+    if (result) return result;
   } else if (both(isNumeric)) {
-    return scalar(INT);
+    return operator.text === ">>>" ? { ...shiftedWithZeros(left, right, operator.span), span } : scalar(INT);
   } else if (op.startsWith("bit_") && both((type) => type === BOOL)) {
     return scalar(BOOL);
   } else if (op === "add" && both((type) => type === STRING || type === CHAR)) {
     const items = [left, right].flatMap((side) => (side.kind === "join" ? side.items : [side]));
     return { kind: "join", items, type: STRING, span };
+  } else if (op === "add") {
+    const type = commonType(left.type, right.type);
+    if (type?.kind === "array" && fits(scope, left, type) && fits(scope, right, type)) {
+      const sides = [expect(scope, left, type), expect(scope, right, type)];
+      return settled(scope, {
+        kind: "join",
+        items: sides.flatMap((side) => (side.kind === "join" ? side.items : [side])),
+        type,
+        span,
+      });
+    }
   }
   const operands =
     left.type === right.type ? shown(left.type) : `${shown(left.type)} and ${shown(right.type)}`;
@@ -59,20 +90,58 @@ export function checkBinary(scope: Scope, operator: Name, left: Expr, right: Exp
   return errorAt(span);
 }
 
+function comparison(scope: Scope, op: Comparison, first: Expr, second: Expr, span: Span): Expr | undefined {
+  const type = commonType(first.type, second.type);
+  const [left, right] = type ? [converted(first, type), converted(second, type)] : [];
+  const isEquality = op === "eq" || op === "ne";
+  if (!type || !left || !right || !(isEquality || isOrdered(type))) return undefined;
+  if (isScalar(type)) return { ...binary(op, left, right), span };
+  if (settled(scope, left).type === ERROR) return errorAt(span);
+  if (libraryName(type) === "Map" || libraryName(type) === "Set") {
+    const same = callLibrary(scope, "_equal", [byValue(left), right], span);
+    return op === "eq" ? same : not(same);
+  }
+  // Two collections with the same items need not hold them in the same way.
+  if (holds(type, isCollection)) return undefined;
+  if (isEquality && right.kind === "variant" && right.items.length === 0) {
+    return { ...binary(op, tagOf(left), constant(right.variant, tagOf(left).type, right.span)), span };
+  }
+  return { kind: "compare", op, left, right, type: BOOL, span };
+}
+
+function onBigIntegers(scope: Scope, op: BinaryOp, first: Expr, second: Expr, span: Span): Expr {
+  const big = (side: Expr): Expr => (isBig(side.type) ? side : callLibrary(scope, "big", [side], side.span));
+  const isPlain = second.kind === "variable" || second.kind === "constant";
+  const [left, right] = [big(isPlain ? first : byValue(first)), big(second)];
+  if (op === "eq" || op === "ne") return { kind: "compare", op, left, right, type: BOOL, span };
+  if (isComparison(op)) return binary(op, callLibrary(scope, "compare", [left, right], span), 0);
+  return callLibrary(scope, op, [left, right], span);
+}
+
+/** `x >>> n` is `x >> n` without the copies of the sign. */
+function shiftedWithZeros(left: Expr, right: Expr, mark: Span): Expr {
+  const shifted = (value: Expr, count: Expr): Expr => binary("shr", { ...value, span: mark }, count);
+  if (right.kind === "constant")
+    return binary("bit_and", shifted(left, right), (-1 >>> (right.value as number)) | 0);
+  const statements: Statement[] = [];
+  const [value, count] = [held(statements, left), held(statements, right)];
+  const mask = binary("bit_or", binary("shl", shifted(constant(INT_MAX, INT, mark), count), 1), 1);
+  return after(statements, binary("bit_and", shifted(value, count), mask));
+}
+
 function hintFor(op: BinaryOp, left: Type, right: Type): string | undefined {
   const has = (type: Type): boolean => left === type || right === type;
-  if ([left, right].some((type) => type.kind === "struct" && type.name === "BigInt")) {
-    return isComparison(op)
-      ? "write `a.compare(b) < 0`; `big(n)` makes a `BigInt` of an `int`"
-      : "use `a.add(b)`, `sub`, `mul`, `div` or `rem`; `big(n)` makes a `BigInt` of an `int`";
-  }
+  const options = [left, right].filter((type) => libraryName(type) === "Option");
+  if (options.length === 1) return conversionHint(options[0], INT);
   if (op === "add" && has(STRING) && has(INT)) return conversionHint(INT, STRING);
   if (op === "add" && left.kind === "array") return "use `.push(item)` or `.append(items)`";
   if (op === "mul" && left.kind === "array") return "write `[item; count]`, or `items.repeat(count)`";
   if (has(STRING) && has(CHAR)) return conversionHint(STRING, CHAR);
   if (has(BOOL) && has(INT)) return conversionHint(BOOL, INT);
-  if (isComparison(op) && left === right) return "only numbers, characters and strings have an order";
-  return undefined;
+  if (!isComparison(op) || left !== right) return undefined;
+  if (holds(left, isCollection))
+    return "only a `Map` or a `Set` by itself can be compared, and only with `==` and `!=`";
+  return "a struct has no order: compare a tuple of its fields, or use `sort_by_key`";
 }
 
 export function checkCast(scope: Scope, operand: Expr, type: Type, span: Span): Expr {

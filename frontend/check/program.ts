@@ -2,11 +2,13 @@
 import { LIMITS } from "../limits.ts";
 import { type Problems, placeOf, Refusal, type Source, type SourceFile, textOf } from "../source.ts";
 import type { Declaration, Definition, FunctionItem, Item } from "../syntax/ast.ts";
-import { BUILT_IN_TYPES, Declarations } from "./declarations.ts";
+import { Declarations } from "./declarations.ts";
+import { checkFunction } from "./functions.ts";
 import { Namespace, spaceOf } from "./namespace.ts";
 import { Scope } from "./scope.ts";
-import { checkDefinition, checkFunction } from "./statements.ts";
+import { checkDefinition } from "./statements.ts";
 import type { CheckedProgram, Routine } from "./tree.ts";
+import { BUILT_IN_TYPES } from "./type-table.ts";
 import { ERROR, NONE } from "./types.ts";
 
 /** The items of all files are given in order, imported ones first. An `import` among them has failed. */
@@ -40,7 +42,7 @@ export function checkProgram(
 
   const own = declareAll(declarations, items, entry);
   for (const item of own) {
-    if (item.kind === "struct") declarations.struct(item, item.name);
+    if (item.kind === "struct" || item.kind === "enum") declarations.types.declared(item, item.name);
     // A generic function is checked once with types that fit everything, in case nothing calls it.
     else if (item.kind === "fn")
       declarations.instance(
@@ -74,7 +76,7 @@ function declareAll(declarations: Declarations, items: readonly Item[], entry: S
       const key = `${spaceOf(item.kind)} ${text} ${item.kind === "fn" ? parameterTypes(item) : ""}`;
       const first = seen.get(key);
       if (first) report(span, `\`${text}\` is defined twice`, `the first is at ${placeOf(first.name.span)}`);
-      else if (item.kind === "struct" && BUILT_IN_TYPES.has(text))
+      else if (spaceOf(item.kind) === "type" && BUILT_IN_TYPES.has(text))
         report(span, `\`${text}\` is a built-in type`);
       else {
         seen.set(key, item);
@@ -93,7 +95,7 @@ function parameterTypes({ name, params, typeParams }: FunctionItem): string {
     if (index >= 0) return String(index);
     return word === "string" ? "[char]" : word;
   };
-  return params.map(({ type }) => textOf(type.span).replace(/\s/g, "").replace(/\w+/, canonical)).join();
+  return params.map(({ type }) => textOf(type.span).replace(/\s/g, "").replace(/\w+/g, canonical)).join();
 }
 
 function findMain(

@@ -1,6 +1,6 @@
 /** Hints for a name that is not known. */
 
-export type NameKind = "variable" | "function" | "type" | "field";
+export type NameKind = "variable" | "function" | "type" | "field" | "variant";
 
 const SEVERAL_ARGUMENTS = 'write `println("n = ", n)`, or `print` for no line break';
 
@@ -9,10 +9,7 @@ const HABITS: Record<NameKind, readonly (readonly [names: string, hint: string])
   variable: [
     ["True TRUE", "write `true`"],
     ["False FALSE", "write `false`"],
-    [
-      "null nil None NULL undefined nullptr",
-      "Eso has no null: use a value such as -1, or a `bool` beside it",
-    ],
+    ["null nil NULL undefined nullptr", "Eso has no null: use an `Option`, which is `Some(value)` or `None`"],
     ["self this", "Eso has no methods: `a.f(b)` calls `fn f(a: A, b: B)`"],
     ["console System fmt std io sys", "use `print`, `println`, `read_int` and `read_line`"],
     ["Math math", "call functions such as `abs` and `sqrt` by their plain names"],
@@ -24,24 +21,19 @@ const HABITS: Record<NameKind, readonly (readonly [names: string, hint: string])
     ["printf puts putchar log write writeln echo format Println Printf", SEVERAL_ARGUMENTS],
     ["input readline readLine gets getline scanf read", "use `read_line()`, `read_word()` or `read_int()`"],
     ["getchar getc", "write `read_char()`"],
-    ["push_back add", "write `.push(item)`"],
-    ["pop_back", "write `.pop()`"],
+    ["add", "write `.push(item)`"],
     ["range", "write `for i in 0..n`"],
-    ["rev reversed step_by", "count with `while`, or turn an array round with `.reverse()`"],
-    ["enumerate", "write `for i in 0..items.len()`"],
     ["iter chars bytes into_iter", "write `for item in items`"],
     ["clone copy to_owned to_vec", "assignment copies: write `let copy = items;`"],
-    ["unwrap", "leave it out: a function gives its result, or faults"],
     ["str string String toString itoa", "write `to_string(n)`"],
     ["int parseInt atoi parse", "write `parse_int(text)` for a string, or `c as int` for a character"],
     ["ord charCodeAt", "write `c as int`"],
     ["chr char", "write `n as char`"],
-    ["charAt at get", "write `items[i]`"],
-    ["substring substr", "write `.slice(start, end)`"],
+    ["charAt at", "write `items[i]`"],
+    ["substring substr", "write `text[start..end]`"],
     ["find", "write `.index_of(wanted)`"],
-    ["includes", "write `.contains(wanted)`"],
+    ["includes contains_key has", "write `.contains(wanted)`"],
     ["strip", "write `.trim()`"],
-    ["sorted", "`.sort()` sorts in place"],
     [
       "assert assert_eq panic abort",
       "print a message, and `return`; `// test:` comments hold a file's tests",
@@ -51,14 +43,18 @@ const HABITS: Record<NameKind, readonly (readonly [names: string, hint: string])
   type: [
     ["i8 i16 i32 i64 u16 u32 u64 usize isize long short number integer Integer uint", "write `int`"],
     ["u8 byte", "write `char`"],
-    ["str String", "write `string`"],
+    ["str String", 'write `string`; an empty one is `""`'],
     ["boolean Boolean", "write `bool`"],
     ["float double f32 f64", "Eso has no floating-point numbers"],
     ["void None unit", "leave out `->` and the type"],
-    ["Map HashMap dict map Set HashSet set", "Eso has no maps or sets: use an array, with `index_of`"],
-    ["Vec list List array Array vector", "an array type is written `[int]`"],
+    ["HashMap BTreeMap dict map", "write `Map`"],
+    ["HashSet BTreeSet set", "write `Set`"],
+    ["VecDeque deque", "write `Deque`"],
+    ["BinaryHeap", "write `Heap`, which gives the least item first"],
+    ["Vec list List array Array vector", "an array type is written `[int]`, and an empty array `[]`"],
   ],
   field: [["length len size count", "write `.len()`"]],
+  variant: [],
 };
 
 export function suggest(kind: NameKind, name: string, known: Iterable<string>): string | undefined {

@@ -1,11 +1,15 @@
-/** The checked program: names resolved, types known, and one function for each use of a generic one. */
+/**
+ * The checked program: names resolved, types known, and one function for each use of a generic one. Patterns
+ * have become tests and `let`s. `desugar/` takes out the kinds under `Sugar`, so lowering never meets them.
+ */
 import type { BinaryOp, Comparison, FaultKind, ReadKind, UnaryOp } from "../../ir/ops.ts";
 import type { Span } from "../source.ts";
 import { ERROR, type Type } from "./types.ts";
 
 export interface Variable {
   readonly name: string;
-  readonly type: Type;
+  /** It changes only while inference completes it. */
+  type: Type;
   readonly role: "local" | "parameter" | "global";
   readonly span: Span;
 }
@@ -15,9 +19,13 @@ export type Value = number | readonly Value[];
 
 export type Expr = { readonly type: Type; readonly span: Span } & (
   | { readonly kind: "error" }
+  | Sugar
+  | CheckerOnly
   | { readonly kind: "constant"; readonly value: Value; readonly name?: string }
   | { readonly kind: "variable"; readonly variable: Variable }
   | { readonly kind: "index"; readonly array: Expr; readonly index: Expr }
+  /** A copy of the elements from `start` up to `end`, or to the last. */
+  | { readonly kind: "slice"; readonly array: Expr; readonly start: Expr; readonly end?: Expr }
   | { readonly kind: "field"; readonly record: Expr; readonly field: number }
   | { readonly kind: "unary"; readonly op: UnaryOp; readonly operand: Expr }
   /** On scalars. `mark` is the place of the operator. */
@@ -30,13 +38,18 @@ export type Expr = { readonly type: Type; readonly span: Span } & (
     }
   /** On arrays and structs. */
   | { readonly kind: "compare"; readonly op: Comparison; readonly left: Expr; readonly right: Expr }
-  /** Strings and characters, joined. */
-  | { readonly kind: "join"; readonly items: readonly Expr[] }
+  /** Arrays of one type, or strings and characters, joined. */
+  | { readonly kind: "join"; readonly items: readonly Expr[]; readonly isFormat?: boolean }
   | { readonly kind: "list"; readonly items: readonly Expr[] }
   | { readonly kind: "repeat"; readonly item: Expr; readonly count: Expr }
   /** The items are in the order written, and `fields` says which field each is for. */
   | { readonly kind: "record"; readonly items: readonly Expr[]; readonly fields: readonly number[] }
-  | { readonly kind: "call"; readonly callee: Routine; readonly items: readonly Expr[] }
+  | {
+      readonly kind: "call";
+      readonly callee: Routine;
+      readonly items: readonly Expr[];
+      readonly overlaps?: readonly Overlap[];
+    }
   | { readonly kind: "print"; readonly items: readonly Expr[] }
   | { readonly kind: "read"; readonly what: ReadKind }
   | { readonly kind: "read_line" }
@@ -45,6 +58,38 @@ export type Expr = { readonly type: Type; readonly span: Span } & (
   | { readonly kind: "push"; readonly array: Expr; readonly item: Expr }
   | { readonly kind: "fault"; readonly fault: FaultKind }
 );
+
+type Sugar =
+  /** It has no value if it gives none, or if control never reaches its end. */
+  | { readonly kind: "block"; readonly statements: readonly Statement[]; readonly value?: Expr }
+  /** An `if` or a `match`. */
+  | { readonly kind: "choice"; readonly branches: readonly Case[]; readonly otherwise?: Expr }
+  | { readonly kind: "range"; readonly start: Expr; readonly end: Expr; readonly inclusive: boolean }
+  /** Like a `record`, but `fields` counts the variant's own. */
+  | {
+      readonly kind: "variant";
+      readonly variant: number;
+      readonly items: readonly Expr[];
+      readonly fields: readonly number[];
+    };
+
+/** These are never left in a program that has no error. */
+type CheckerOnly =
+  /** What the name of a parameter that takes a function means. */
+  | { readonly kind: "function"; readonly routine: Routine }
+  /** A call that waits to learn its type from its use, as `Map::new()` does. */
+  | { readonly kind: "deferred"; readonly settle: (type: Type) => Expr | undefined };
+
+export interface Case {
+  readonly condition: Expr;
+  readonly value: Expr;
+}
+
+/** The positions of two arguments, of which one is an element or field of the other. */
+export interface Overlap {
+  readonly part: number;
+  readonly container: number;
+}
 
 export type ExprOf<Kind extends Expr["kind"]> = Extract<Expr, { kind: Kind }>;
 
@@ -61,7 +106,7 @@ export interface Branch {
 export type Statement = { readonly span: Span } & (
   | { readonly kind: "let"; readonly variable: Variable; readonly value: Expr }
   | { readonly kind: "assign"; readonly target: Expr; readonly value: Expr }
-  /** `+=` and its kin. On a string, it is `add`. */
+  /** `+=` and its kin. On an array, it is `add`. */
   | {
       readonly kind: "update";
       readonly target: Expr;
@@ -78,6 +123,10 @@ export type Statement = { readonly span: Span } & (
       readonly start: Expr;
       readonly end: Expr;
       readonly inclusive: boolean;
+      /** It starts from the last number of the range. */
+      readonly isDescending?: boolean;
+      /** Positive, and a constant or a variable that nothing changes. */
+      readonly step?: Expr;
       readonly body: Block;
     }
   | { readonly kind: "each"; readonly variable: Variable; readonly array: Expr; readonly body: Block }
@@ -91,8 +140,12 @@ export type StatementOf<Kind extends Statement["kind"]> = Extract<Statement, { k
 /** A function with all its types known. */
 export interface Routine {
   readonly name: string;
-  readonly params: readonly Variable[];
+  /** Without those that take functions. */
+  params: readonly Variable[];
   readonly result: Type;
+  /** The functions that this copy is made for. A closure has an empty list, and other routines have none. */
+  readonly functions?: readonly Routine[];
+  readonly isLibrary?: boolean;
   body: Block;
 }
 
@@ -102,11 +155,15 @@ export interface CheckedProgram {
   readonly globals: readonly { readonly variable: Variable; readonly initializer: Routine }[];
 }
 
-/** In the order of evaluation. */
+/** In the order of evaluation. Those of a `block` or a `choice` are not listed. */
 export function operandsOf(expr: Expr): readonly Expr[] {
   switch (expr.kind) {
     case "index":
       return [expr.array, expr.index];
+    case "slice":
+      return [expr.array, expr.start, ...(expr.end ? [expr.end] : [])];
+    case "range":
+      return [expr.start, expr.end];
     case "field":
       return [expr.record];
     case "unary":
@@ -136,6 +193,16 @@ export function rootOf(expr: Expr): Expr {
 export function variableOf(expr: Expr): Variable | undefined {
   const root = rootOf(expr);
   return root.kind === "variable" ? root.variable : undefined;
+}
+
+const STAGES = ["map", "filter", "rev", "step_by", "enumerate", "zip"];
+
+/** Whether it gives an array that a loop over it may never need to build. */
+export function isChain(expr: Expr): boolean {
+  return (
+    expr.kind === "range" ||
+    (expr.kind === "call" && expr.callee.isLibrary === true && STAGES.includes(expr.callee.name))
+  );
 }
 
 export function errorAt(span: Span): Expr {

@@ -2,7 +2,7 @@
 import { binary, rangeOf } from "../../ir/expr.ts";
 import { literalValue } from "../check/constants.ts";
 import type { Expr, ExprOf } from "../check/tree.ts";
-import { isScalar, STRING, type Type } from "../check/types.ts";
+import { isScalar, type Type } from "../check/types.ts";
 import { call } from "./calls.ts";
 import { atEnd, copy, setScalar } from "./changes.ts";
 import type { Frame } from "./frame.ts";
@@ -54,9 +54,10 @@ function buildList(frame: Frame, { items }: ExprOf<"list">, table: Table): void 
   for (const item of items) frame.scoped(() => pushElement(frame.w, table, valueNow(frame, item)));
 }
 
-function buildRepeat(frame: Frame, { item, count, span }: ExprOf<"repeat">, table: Table): void {
+function buildRepeat(frame: Frame, expr: ExprOf<"repeat">, table: Table): void {
+  const { item, count } = expr;
   const { w } = frame;
-  const element = valueUntil(frame, item, span.end);
+  const element = valueUntil(frame, item, frame.during(expr).end);
   const length = w.pin(scalar(frame, count));
   if (rangeOf(length).min < 0) frame.at(count.span, () => w.faultIf(binary("lt", length, 0), "index"));
   clear(w, table);
@@ -65,18 +66,18 @@ function buildRepeat(frame: Frame, { item, count, span }: ExprOf<"repeat">, tabl
 
 function buildJoin(frame: Frame, { items }: ExprOf<"join">, homes: readonly Home[]): void {
   const table = arrayIn(homes).items;
-  const opensWithString = items[0].type === STRING;
-  if (opensWithString) buildInto(frame, items[0], homes);
+  const opensWithArray = !isScalar(items[0].type);
+  if (opensWithArray) buildInto(frame, items[0], homes);
   else clear(frame.w, table);
-  for (const item of items.slice(+opensWithString)) appendText(frame, table, item);
+  for (const item of items.slice(+opensWithArray)) appendItems(frame, table, item);
 }
 
-/** Adds a string or a character, which must not touch the table. */
-function appendText(frame: Frame, table: Table, expr: Expr): void {
+/** Adds an array, or a character, which must not touch the table. */
+function appendItems(frame: Frame, table: Table, expr: Expr): void {
   const { w } = frame;
   const array = leadOf(table[0]);
-  const values = literalValue(expr);
-  if (expr.kind === "join") for (const item of expr.items) appendText(frame, table, item);
+  const values = expr.type.kind === "array" && isScalar(expr.type.element) ? literalValue(expr) : undefined;
+  if (expr.kind === "join") for (const item of expr.items) appendItems(frame, table, item);
   else if (!Array.isArray(values)) frame.scoped(() => appendValue(frame, table, valueNow(frame, expr)));
   else if (values.length > 0) w.add({ kind: "extend", array, values });
 }
@@ -100,12 +101,12 @@ export function assign(frame: Frame, { place, checks }: Location, value: Expr): 
     return;
   if (place.every(isHome)) {
     frame.hold(place);
-    if (!frame.isTouched(place, value.span)) {
+    if (!frame.isTouched(place, frame.during(value))) {
       buildInto(frame, value, place);
       return;
     }
     if (value.kind === "join" && extendsItself(frame, place, value)) {
-      for (const item of value.items.slice(1)) appendText(frame, arrayIn(place).items, item);
+      for (const item of value.items.slice(1)) appendItems(frame, arrayIn(place).items, item);
       return;
     }
   }
@@ -115,20 +116,22 @@ export function assign(frame: Frame, { place, checks }: Location, value: Expr): 
 }
 
 /** As in `s = s + "!"`. */
-function extendsItself(frame: Frame, place: Place, { items: [first], span }: ExprOf<"join">): boolean {
+function extendsItself(frame: Frame, place: Place, join: ExprOf<"join">): boolean {
+  const [first] = join.items;
   if (first.kind !== "variable" || frame.placeOf(first.variable)[0] !== place[0]) return false;
-  return !frame.isTouched(place, { start: first.span.end, end: span.end });
+  return !frame.isTouched(place, { start: frame.during(first).end, end: frame.during(join).end });
 }
 
-/** `+=` on a string. */
+/** `+=` on an array. */
 export function appendTo(frame: Frame, target: Expr, text: Expr): void {
   const { w } = frame;
   const { place, checks } = locate(frame, target);
   const array = arrayIn(place);
-  if (array.kind === "whole" && !frame.isTouched(place, text.span)) appendText(frame, array.items, text);
-  else if (frame.isWritten(place, text.span)) {
-    const joined = frame.copied(place, STRING);
-    appendText(frame, arrayIn(joined).items, text);
+  if (array.kind === "whole" && !frame.isTouched(place, frame.during(text)))
+    appendItems(frame, array.items, text);
+  else if (frame.isWritten(place, frame.during(text))) {
+    const joined = frame.copied(place, target.type);
+    appendItems(frame, arrayIn(joined).items, text);
     w.append(checks);
     copy(w, place, joined);
   } else {
@@ -146,7 +149,7 @@ export function push(frame: Frame, { array: target, item }: ExprOf<"push">): voi
     return;
   }
   const element = apartFrom(frame, location.place, valueNow(frame, item), item.type);
-  recheck(frame, location, target.span.end, item.span.end);
+  recheck(frame, location, frame.during(target).end, frame.during(item).end);
   atEnd(w, array, () => pushElement(w, array.items, element));
 }
 

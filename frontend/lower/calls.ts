@@ -29,7 +29,7 @@ export function call(
   const { w, mark } = frame;
   const { callee, items, span } = expr;
   const usage = frame.layout.usage.of(callee);
-  const argumentsEnd = items.at(-1)?.span.end ?? span.start;
+  const argumentsEnd = frame.during(expr).end - 1;
   const found: (Found | undefined)[] = [];
 
   const evaluate = (item: Expr, i: number): IrExpr | undefined => {
@@ -46,7 +46,7 @@ export function call(
   const writeBacks: WriteBack[] = [];
   let handed!: ReturnType<typeof handOver>;
   const prepare = (): undefined => {
-    for (const each of found) if (each) recheck(frame, each, each.expr.span.end, argumentsEnd);
+    for (const each of found) if (each) recheck(frame, each, frame.during(each.expr).end, argumentsEnd);
     const args = separate(frame, expr, found, writeBacks);
     const wanted = writeBacks.flatMap(({ target, copied }) => homesOf([...target.place, ...copied]));
     handed = handOver(frame, expr, args, destination, { mark, wanted });
@@ -96,7 +96,8 @@ function separate(
     if (expr.kind === "variable" || !argument.changes) return argument;
     if (isWritten && place.every((part) => isHome(part) && isPrivate(part))) return argument;
     const copied = frame.copied(place, expr.type);
-    if (variableOf(expr)) writeBacks.push({ target: each, copied });
+    // An unchanged copy must not undo what a closure did to the original.
+    if (variableOf(expr) && (isWritten || !callee.functions)) writeBacks.push({ target: each, copied });
     return { place: copied, isWritten, changes: isWritten };
   });
 }

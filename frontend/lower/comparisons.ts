@@ -1,4 +1,4 @@
-/** Comparing arrays and structs. */
+/** Comparing arrays and structs. Their order is that of the first parts or elements that differ. */
 import { binary, load, negation, toExpr } from "../../ir/expr.ts";
 import type { Comparison } from "../../ir/ops.ts";
 import type { Expr } from "../../ir/program.ts";
@@ -6,6 +6,7 @@ import { BOOL, NATURAL } from "../../ir/range.ts";
 import {
   type ArrayPart,
   arrayIn,
+  arraysIn,
   countOf,
   elementOf,
   isArray,
@@ -17,6 +18,7 @@ import {
   type Rows,
   scalarIn,
   type Table,
+  viewOf,
   type Window,
 } from "./storage.ts";
 import { boundsOf, forEach, innerWindow, windowFrom } from "./tables.ts";
@@ -38,8 +40,50 @@ export function compare(w: Writer, op: Comparison, left: Place, right: Place): E
     return op === "eq" ? same : negation(same);
   }
   const [a, b] = op === "lt" || op === "ge" ? [left, right] : [right, left];
-  const isLess = test(w, less, arrayIn(a), arrayIn(b));
+  const isLess = precedes(w, a, b);
   return op === "lt" || op === "gt" ? isLess : negation(isLess);
+}
+
+function precedes(w: Writer, a: Place, b: Place): Expr {
+  const [first] = a;
+  if (a.length === 1 && isArray(first) && arraysIn(first.items).length === 1)
+    return test(w, less, first, arrayIn(b));
+  if (!a.some(isArray)) {
+    const [left, right] = [a.map(scalarIn), b.map(scalarIn)];
+    const isLess = (i: number): Expr => binary("lt", left[i], right[i]);
+    const orTied = (rest: Expr, i: number): Expr =>
+      w.shallow(binary("or", isLess(i), binary("and", binary("eq", left[i], right[i]), rest)));
+    return [...left.keys()].slice(0, -1).reduceRight(orTied, isLess(left.length - 1));
+  }
+  const holds = w.let("holds", 0, BOOL);
+  w.block((decided) =>
+    onDifference(w, a, b, (isLess) => {
+      w.set(holds, isLess);
+      w.exit(decided);
+    }),
+  );
+  return toExpr(holds);
+}
+
+/** `decide` is run at the first difference, and must leave. */
+function onDifference(w: Writer, a: Place, b: Place, decide: (isLess: Expr) => void): void {
+  const onScalars = (left: Expr, right: Expr): void => {
+    const [x, y] = [w.pin(left), w.pin(right)];
+    w.if(binary("ne", x, y), () => decide(binary("lt", x, y)));
+  };
+  for (const [i, part] of a.entries()) {
+    if (!isArray(part)) {
+      onScalars(scalarIn(part), scalarIn(b[i]));
+      continue;
+    }
+    const [left, right] = [part, b[i]].map((side) => viewOf(side, (bound) => w.pin(bound)) as ArrayPart);
+    const index = w.cell("index", NATURAL);
+    w.count(index, 0, w.pin(lengthOfPart(left)), (shorter) => {
+      w.exitIf(binary("ge", index, lengthOfPart(right)), shorter);
+      onDifference(w, elementOf(left, toExpr(index)), elementOf(right, toExpr(index)), decide);
+    });
+    onScalars(lengthOfPart(left), lengthOfPart(right));
+  }
 }
 
 /** Whether an array of scalars holds just these. */

@@ -2,6 +2,7 @@ import { obtain } from "../../ir/obtain.ts";
 import type { Position } from "../../ir/program.ts";
 import type { Routine, Variable } from "../check/tree.ts";
 import type { Type } from "../check/types.ts";
+import type { Node } from "../check/walk.ts";
 import type { Span } from "../source.ts";
 import { copy } from "./changes.ts";
 import type { Layout } from "./layout.ts";
@@ -13,7 +14,7 @@ import type { Writer } from "./writer.ts";
 export class Frame {
   readonly usage: Usage;
   readonly w: Writer;
-  /** The offset of the statement being lowered. */
+  /** The moment of the statement being lowered. */
   now = 0;
   private readonly places = new Map<Variable, Place>();
   /** The variables that are, or are views of, each home. */
@@ -32,6 +33,10 @@ export class Frame {
   ) {
     this.usage = layout.usage.of(routine);
     this.w = layout.w;
+  }
+
+  during(node: Node): Stretch {
+    return this.usage.during(node);
   }
 
   position({ file, start }: Span): Position {
@@ -110,13 +115,13 @@ export class Frame {
     return this.namesOf(place).some((variable) => this.usage.isWritten(variable, stretch));
   }
 
-  /** Whether the home's value may be wanted from the offset on. Temporaries from `mark` on do not count. */
-  isNeeded(home: Home, offset: number, mark = this.mark): boolean {
+  /** Whether the home's value may be wanted from the moment on. Temporaries from `mark` on do not count. */
+  isNeeded(home: Home, moment: number, mark = this.mark): boolean {
     if (this.paramHomes.has(home) || (!home.owner.routine && !this.result.includes(home))) return true;
     const position = this.held.indexOf(home);
     return (
       (position >= 0 && position < mark) ||
-      this.holdersOf(home).some((holder) => this.usage.neededUntil(holder) > offset)
+      this.holdersOf(home).some((holder) => this.usage.neededUntil(holder) > moment)
     );
   }
 

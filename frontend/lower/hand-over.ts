@@ -41,12 +41,13 @@ interface Needs {
 /** Writes what goes before the call. `takeBack` writes what goes after it. */
 export function handOver(
   frame: Frame,
-  { callee, span }: ExprOf<"call">,
+  call: ExprOf<"call">,
   args: readonly Argument[],
   destination: readonly Home[],
   { mark, wanted }: Needs,
 ): { func: Func; args: IrExpr[]; takeBack(): void } {
   const { w, layout } = frame;
+  const { callee } = call;
   const special = planFor(frame, callee, args, destination, false);
   const plan = layout.affords(callee, special) ? special : planFor(frame, callee, args, destination, true);
   const values: IrExpr[] = [];
@@ -58,7 +59,8 @@ export function handOver(
     });
   }
 
-  const isNeeded = (home: Home): boolean => wanted.includes(home) || frame.isNeeded(home, span.end, mark);
+  const isNeeded = (home: Home): boolean =>
+    wanted.includes(home) || frame.isNeeded(home, frame.during(call).end, mark);
   const returning = plan.moves.filter(({ source, isWritten }) => isWritten && isNeeded(source as Home));
   const replaced = new Set<Part>([...destination, ...returning.map(({ source }) => source)]);
   const { group } = layout.usage.of(callee);

@@ -4,7 +4,7 @@ import { obtain } from "../../ir/obtain.ts";
 import type { Body, Cell, Expr, Func } from "../../ir/program.ts";
 import { NATURAL } from "../../ir/range.ts";
 import type { Routine, Value, Variable } from "../check/tree.ts";
-import { isScalar, NONE, rangeOfType, type Type } from "../check/types.ts";
+import { isCollection, isScalar, NONE, rangeOfType, type Type } from "../check/types.ts";
 import { allocate, type Home, type Part, type Place, partsOf, viewOf } from "./storage.ts";
 import { setConstant } from "./tables.ts";
 import type { ProgramUsage } from "./usage.ts";
@@ -96,7 +96,8 @@ export class Layout {
   private costOf(routine: Routine): number {
     const { size, calls } = this.usage.of(routine);
     const isSmall = size <= SMALL_SIZE && calls.every(({ callee }) => !takesArrays(callee));
-    return isSmall ? 0 : size;
+    // Sharing would move the whole collection at every look-up. The library is shallow, so its copies cannot multiply.
+    return isSmall || (routine.isLibrary && routine.params.some(({ type }) => isCollection(type))) ? 0 : size;
   }
 
   private keyOf({ params, result }: Binding): string {

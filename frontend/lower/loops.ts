@@ -1,9 +1,9 @@
 /** The two kinds of `for`. `body` is given the label that ends the loop. */
 import { declarableRange } from "../../ir/exact.ts";
 import { binary, toExpr } from "../../ir/expr.ts";
-import type { Expr as IrExpr, Label } from "../../ir/program.ts";
-import { NATURAL, spanning } from "../../ir/range.ts";
-import { type StatementOf, variableOf } from "../check/tree.ts";
+import type { Cell, Expr as IrExpr, Label } from "../../ir/program.ts";
+import { contains, INT, NATURAL, spanning } from "../../ir/range.ts";
+import { type StatementOf, type Variable, variableOf } from "../check/tree.ts";
 import { isScalar, rangeOfType } from "../check/types.ts";
 import { copy } from "./changes.ts";
 import type { Frame } from "./frame.ts";
@@ -25,9 +25,14 @@ import {
 type LoopBody = (end: Label) => void;
 
 export function countLoop(frame: Frame, loop: StatementOf<"count">, body: LoopBody): void {
-  const { w, usage, layout } = frame;
+  const { w, usage } = frame;
   const { variable, inclusive } = loop;
   const [first, bound] = w.inOrder([() => scalar(frame, loop.start), () => scalar(frame, loop.end)]);
+  if (loop.step || loop.isDescending) {
+    const step = loop.step ? w.keep(scalar(frame, loop.step), "step") : toExpr(1);
+    strideLoop(frame, loop, [w.keep(first, "start"), w.keep(bound, "end"), step], body);
+    return;
+  }
   if (!usage.isNamed(variable) && first.kind === "const" && first.value === +inclusive) {
     w.times(bound, body);
     return;
@@ -40,13 +45,12 @@ export function countLoop(frame: Frame, loop: StatementOf<"count">, body: LoopBo
     first,
     spanning(from.min, from.max, to.max + +(inclusive && canPassEnd)),
   );
-  const isSteady = loop.end.kind === "variable" && !usage.isWritten(loop.end.variable, loop.body.span);
+  const isSteady =
+    loop.end.kind === "variable" && !usage.isWritten(loop.end.variable, frame.during(loop.body));
   const end = isSteady ? w.pin(bound) : w.keep(bound, "end");
 
   const turn = (label: Label): void => {
-    const home = layout.local(variable, usage.isEverWritten(variable) ? undefined : counter);
-    if (home.cell !== counter) w.set(home.cell, counter);
-    frame.bind(variable, [home]);
+    bindCounter(frame, variable, counter);
     body(label);
     if (!canPassEnd) w.exitIf(binary("ge", counter, end), label);
     w.increase(counter);
@@ -56,12 +60,90 @@ export function countLoop(frame: Frame, loop: StatementOf<"count">, body: LoopBo
   else w.if(goesOn, () => w.loop(turn));
 }
 
+function bindCounter(frame: Frame, variable: Variable, counter: Cell): void {
+  const home = frame.layout.local(variable, frame.usage.isEverWritten(variable) ? undefined : counter);
+  if (home.cell !== counter) frame.w.set(home.cell, counter);
+  frame.bind(variable, [home]);
+}
+
+/** Counts down, or by a step. The counter never leaves its type, however near its end the range lies. */
+function strideLoop(
+  frame: Frame,
+  loop: StatementOf<"count">,
+  [start, end, step]: readonly IrExpr[],
+  body: LoopBody,
+): void {
+  const { w } = frame;
+  const { variable, inclusive, isDescending } = loop;
+  const [from, to, most] = [
+    declarableRange(start),
+    declarableRange(end),
+    Math.max(1, declarableRange(step).max),
+  ];
+  const whole = rangeOfType(variable.type);
+  const isNotEmpty = binary(inclusive ? "le" : "lt", start, end);
+  const turn = (counter: Cell, label: Label): void => {
+    bindCounter(frame, variable, counter);
+    body(label);
+  };
+  const advance = (counter: Cell): void =>
+    w.set(counter, binary(isDescending ? "sub" : "add", counter, step));
+  const inside = spanning(from.min, from.max, to.min, to.max);
+
+  if (isDescending && !inclusive && !loop.step) {
+    const counter = w.let(variable.name, end, inside);
+    w.while(binary("gt", counter, start), (label) => {
+      advance(counter);
+      turn(counter, label);
+    });
+    return;
+  }
+  const overshoot = isDescending ? from.min - most : to.max + most;
+  if (most < INT.max && contains(whole, overshoot) && (inclusive || !isDescending)) {
+    const counter = w.let(
+      variable.name,
+      isDescending ? end : start,
+      spanning(inside.min, inside.max, overshoot),
+    );
+    w.while(
+      isDescending ? binary("ge", counter, start) : binary(inclusive ? "le" : "lt", counter, end),
+      (label) => {
+        turn(counter, label);
+        advance(counter);
+      },
+    );
+    return;
+  }
+  // The test comes before the step, and takes the step on whichever side of it that cannot overflow.
+  w.if(isNotEmpty, () => {
+    const limit = w.let("limit", isDescending ? start : end);
+    const shorten = (): void => w.set(limit, binary(isDescending ? "add" : "sub", limit, step));
+    const counter = w.let(
+      variable.name,
+      isDescending && !inclusive ? binary("sub", end, 1) : isDescending ? end : start,
+      inside,
+    );
+    let tested = toExpr(counter);
+    if (contains(INT, isDescending ? from.max + most : from.min - most)) shorten();
+    else {
+      const lead = w.let("lead", 0);
+      w.if(binary(isDescending ? "lt" : "ge", limit, 0), shorten, () => w.set(lead, step));
+      tested = binary(isDescending ? "sub" : "add", counter, lead);
+    }
+    w.loop((label) => {
+      turn(counter, label);
+      w.exitIf(binary(isDescending ? "lt" : inclusive ? "gt" : "ge", tested, limit), label);
+      advance(counter);
+    });
+  });
+}
+
 export function eachLoop(frame: Frame, loop: StatementOf<"each">, body: LoopBody): void {
   const { w, usage, layout } = frame;
-  const { variable, array: subject, span } = loop;
+  const { variable, array: subject } = loop;
   const { place, checks } = variableOf(subject)
     ? locate(frame, subject, "loop")
-    : { place: valueUntil(frame, subject, span.end), checks: [] };
+    : { place: valueUntil(frame, subject, frame.during(loop).end), checks: [] };
   const array = arrayIn(place);
   if (array.kind === "whole" && isScalar(variable.type)) {
     const home = layout.local(variable);
@@ -70,7 +152,7 @@ export function eachLoop(frame: Frame, loop: StatementOf<"each">, body: LoopBody
     return;
   }
 
-  const changes = frame.isWritten(place, loop.body.span);
+  const changes = frame.isWritten(place, frame.during(loop.body));
   const take = (element: Place): void => {
     if (isScalar(variable.type)) {
       const home = layout.local(variable);

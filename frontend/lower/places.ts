@@ -1,6 +1,8 @@
 /** Finding where an array or struct is, without copying it. */
-import { binary, rangeOf } from "../../ir/expr.ts";
+
+import { binary, rangeOf, toExpr } from "../../ir/expr.ts";
 import type { Body, Expr as IrExpr } from "../../ir/program.ts";
+import { NATURAL } from "../../ir/range.ts";
 import { literalValue } from "../check/constants.ts";
 import { type Expr, type ExprOf, variableOf } from "../check/tree.ts";
 import { isScalar } from "../check/types.ts";
@@ -12,10 +14,14 @@ import {
   arrayIn,
   elementOf,
   fieldOf,
+  homesOf,
   isArray,
   lengthOfPart,
+  offset,
   type Place,
+  type Slice,
   viewOf,
+  windowOf,
 } from "./storage.ts";
 
 export interface Location {
@@ -42,6 +48,8 @@ export function locate(frame: Frame, expr: Expr, purpose: Purpose = "statement")
     }
     case "index":
       return locateElement(frame, expr, purpose);
+    case "slice":
+      return { place: [viewOfSlice(frame, expr)], checks: [] };
     case "record":
       return { place: viewOfRecord(frame, expr), checks: [] };
     default:
@@ -51,17 +59,17 @@ export function locate(frame: Frame, expr: Expr, purpose: Purpose = "statement")
   }
 }
 
-/** The value as it is now, safe from what the code up to the offset `end` does. */
+/** The value as it is now, safe from what the code up to the moment `end` does. */
 export function valueUntil(frame: Frame, expr: Expr, end: number): Place {
   if (isScalar(expr.type)) return [{ kind: "value", value: frame.w.pin(scalar(frame, expr)) }];
   const { place } = locate(frame, expr);
-  if (frame.isWritten(place.filter(isArray), { start: expr.span.end, end }))
+  if (frame.isWritten(place.filter(isArray), { start: frame.during(expr).end, end }))
     return frame.copied(place, expr.type);
   return place.map((part) => viewOf(part, (value) => frame.w.pin(value)));
 }
 
 export function valueNow(frame: Frame, expr: Expr): Place {
-  return valueUntil(frame, expr, expr.span.end);
+  return valueUntil(frame, expr, frame.during(expr).end);
 }
 
 /** Checks the location again, if the code from `start` to `end` may have changed its container. */
@@ -79,25 +87,58 @@ export function checkIndex(frame: Frame, array: ArrayPart, index: IrExpr): void 
 
 function locateElement(frame: Frame, expr: ExprOf<"index">, purpose: Purpose): Location {
   const { w } = frame;
-  const container = locateContainer(frame, expr, purpose === "loop" ? purpose : "statement");
+  const container = locateContainer(
+    frame,
+    expr.array,
+    frame.during(expr.index).end,
+    purpose === "loop" ? purpose : "statement",
+  );
   const array = arrayIn(container.place);
   const value = scalar(frame, expr.index);
   if (purpose === "access" && array.kind === "whole") return { place: elementOf(array, value), checks: [] };
   const index = purpose === "loop" ? w.keep(value) : w.pin(value);
-  recheck(frame, container, expr.array.span.end, expr.index.span.end);
+  recheck(frame, container, frame.during(expr.array).end, frame.during(expr.index).end);
   const check = w.capture(() => frame.at(expr.span, () => checkIndex(frame, array, index)));
   if (purpose !== "store") w.append(check);
   return { place: elementOf(array, index), checks: [...container.checks, ...check] };
 }
 
-function locateContainer(frame: Frame, { array, index }: ExprOf<"index">, purpose: Purpose): Location {
+function viewOfSlice(frame: Frame, expr: ExprOf<"slice">): Slice {
+  const { w } = frame;
+  const { end: last } = frame.during(expr);
+  const container = locateContainer(frame, expr.array, last, "statement");
+  const array = arrayIn(container.place);
+  const start = w.keep(scalar(frame, expr.start), "start");
+  const given = expr.end && w.keep(scalar(frame, expr.end), "end");
+  recheck(frame, container, frame.during(expr.array).end, last);
+  const end = given ?? w.keep(lengthOfPart(array), "end");
+  const faults = [
+    ...(rangeOf(start).min < 0 ? [binary("lt", start, 0)] : []),
+    binary("gt", start, end),
+    ...(given ? [binary("gt", end, lengthOfPart(array))] : []),
+  ];
+  frame.at(expr.span, () =>
+    w.faultIf(
+      faults.reduce((some, next) => binary("or", some, next)),
+      "index",
+    ),
+  );
+  const natural = (name: string, value: IrExpr): IrExpr =>
+    toExpr(w.let(name, value.kind === "binary" ? { ...value, range: NATURAL } : value, NATURAL));
+  const window = {
+    start: natural("start", offset(windowOf(array), start)),
+    length: natural("length", binary("sub", end, start)),
+  };
+  return { kind: "slice", home: homesOf([array])[0], items: array.items, window };
+}
+
+/** `end` is the moment by which its indices are worked out. */
+function locateContainer(frame: Frame, array: Expr, end: number, purpose: Purpose): Location {
   if (variableOf(array)) return locate(frame, array, purpose);
   // A literal that is indexed is a table to look things up in, so it is built only once.
   const table = literalValue(array);
   const name = (array.kind === "constant" && array.name) || "table";
-  const place = table
-    ? frame.layout.constant(name, table, array.type)
-    : valueUntil(frame, array, index.span.end);
+  const place = table ? frame.layout.constant(name, table, array.type) : valueUntil(frame, array, end);
   return { place, checks: [] };
 }
 
@@ -106,10 +147,11 @@ export function locateToChange(frame: Frame, expr: Expr): Location {
   return variableOf(expr) ? locate(frame, expr) : { place: built(frame, expr), checks: [] };
 }
 
-function viewOfRecord(frame: Frame, { items, fields, span }: ExprOf<"record">): Place {
+function viewOfRecord(frame: Frame, record: ExprOf<"record">): Place {
+  const { items, fields } = record;
   const places: Place[] = [];
   items.forEach((item, i) => {
-    places[fields[i]] = valueUntil(frame, item, span.end);
+    places[fields[i]] = valueUntil(frame, item, frame.during(record).end);
   });
   return places.flat();
 }

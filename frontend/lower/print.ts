@@ -9,15 +9,15 @@ import { scalar } from "./scalars.ts";
 import { type ArrayPart, arrayIn } from "./storage.ts";
 import { writeBytes } from "./tables.ts";
 
-export function print(frame: Frame, { items: written, span }: ExprOf<"print">): void {
+export function print(frame: Frame, expr: ExprOf<"print">): void {
   const { w } = frame;
-  const items = written.flatMap((item) => (item.kind === "join" ? item.items : [item]));
+  const items = expr.items.flatMap((item) => (item.kind === "join" ? item.items : [item]));
   const texts = items.map(constantText);
   const strings: ArrayPart[] = [];
   const evaluate = (item: Expr, i: number): IrExpr | undefined => {
     if (texts[i]) return undefined;
     if (item.type !== STRING) return i === 0 ? scalar(frame, item) : w.pin(scalar(frame, item));
-    strings[i] = arrayIn(valueUntil(frame, item, span.end));
+    strings[i] = arrayIn(valueUntil(frame, item, frame.during(expr).end));
     return undefined;
   };
   const scalars = w.inOrder(items.map((item, i) => () => evaluate(item, i))).values();

@@ -2,7 +2,7 @@
 import type { Body, Program } from "../../ir/program.ts";
 import { type CheckedProgram, type Routine, rootOf } from "../check/tree.ts";
 import { isScalar, NONE } from "../check/types.ts";
-import type { Report } from "../source.ts";
+import { type Report, textOf } from "../source.ts";
 import { Frame } from "./frame.ts";
 import { type Binding, Layout } from "./layout.ts";
 import { BodyLowerer } from "./statements.ts";
@@ -46,17 +46,31 @@ export function checkOrderOfGlobals({ globals }: CheckedProgram, usage: ProgramU
   });
 }
 
-/** A constant is passed as a temporary, so what the callee does to it is lost. */
-export function warnOfChangedConstants(usage: ProgramUsage, warn: Report): void {
+/** An array and one of its elements can be passed together only to be read. */
+export function checkOverlaps(usage: ProgramUsage, report: Report): void {
+  for (const { callee, items, overlaps = [] } of usage.calls) {
+    for (const { part, container } of overlaps) {
+      if (![part, container].some((i) => usage.of(callee).isEverWritten(callee.params[i]))) continue;
+      const [inner, outer] = [textOf(items[part].span), textOf(items[container].span)];
+      const message = `\`${inner}\` is passed together with \`${outer}\`, which contains it, and \`${callee.name}\` changes one of them`;
+      report(items[part].span, message, `copy it first: \`let item = ${inner};\``);
+    }
+  }
+}
+
+/** A constant or a slice is passed as a temporary, so what the callee does to it is lost. */
+export function warnOfChangedCopies(usage: ProgramUsage, warn: Report): void {
   for (const { callee, items, type } of usage.calls) {
     // A function with a result may well use its argument as scratch.
     if (type !== NONE) continue;
     items.forEach((item, i) => {
       const root = rootOf(item);
-      if (root.kind !== "constant" || !root.name || isScalar(item.type)) return;
-      if (!usage.of(callee).isEverWritten(callee.params[i])) return;
-      const message = `\`${root.name}\` is a constant, so \`${callee.name}\` changes only a copy`;
-      warn(root.span, message, "declare it with `let`");
+      if (isScalar(item.type) || !usage.of(callee).isEverWritten(callee.params[i])) return;
+      const loss = `so \`${callee.name}\` changes only a copy`;
+      if (root.kind === "constant" && root.name)
+        warn(root.span, `\`${root.name}\` is a constant, ${loss}`, "declare it with `let`");
+      if (root.kind === "slice")
+        warn(root.span, `a slice is a new array, ${loss}`, "keep it in a variable first");
     });
   }
 }

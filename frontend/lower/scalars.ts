@@ -95,5 +95,5 @@ function comparison(frame: Frame, { op, left, right }: ExprOf<"compare">): IrExp
       return op === "eq" ? same : negation(same);
     }
   }
-  return compare(frame.w, op, valueUntil(frame, left, right.span.end), valueNow(frame, right));
+  return compare(frame.w, op, valueUntil(frame, left, frame.during(right).end), valueNow(frame, right));
 }

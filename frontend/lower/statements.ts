@@ -6,9 +6,10 @@ import {
   type Expr,
   type Statement,
   type StatementOf,
+  type Variable,
   variableOf,
 } from "../check/tree.ts";
-import { CHAR, isScalar, NONE, STRING } from "../check/types.ts";
+import { CHAR, isScalar, isTuple, NONE } from "../check/types.ts";
 import { appendTo, assign, buildInto, built, pop, push } from "./aggregates.ts";
 import { call } from "./calls.ts";
 import { copy, setScalar } from "./changes.ts";
@@ -18,6 +19,7 @@ import { locate, recheck } from "./places.ts";
 import { print } from "./print.ts";
 import { scalar } from "./scalars.ts";
 import { isHome, scalarIn, viewOf } from "./storage.ts";
+import type { Stretch } from "./usage.ts";
 
 /** Past this depth, `else if` and `&&` are laid out flat, so that no later pass runs out of stack. */
 const NESTING = 32;
@@ -39,7 +41,7 @@ export class BodyLowerer {
     this.depth++;
     for (const statement of statements) {
       const { mark } = frame;
-      frame.now = statement.span.start;
+      frame.now = frame.during(statement).start;
       frame.at(statement.span, () => this.statement(statement));
       frame.release(mark);
       if (statement.kind === "return" || statement.kind === "break" || statement.kind === "continue") break;
@@ -60,7 +62,7 @@ export class BodyLowerer {
         else assign(frame, locate(frame, statement.target, "store"), statement.value);
         break;
       case "update":
-        if (statement.target.type === STRING) appendTo(frame, statement.target, statement.value);
+        if (statement.target.type.kind === "array") appendTo(frame, statement.target, statement.value);
         else update(frame, statement);
         break;
       case "evaluate":
@@ -171,7 +173,9 @@ function conjuncts(expr: Expr, most = 4): Expr[] {
     : [expr];
 }
 
-function define(frame: Frame, { variable, value, span }: StatementOf<"let">): void {
+function define(frame: Frame, statement: StatementOf<"let">): void {
+  const { variable, value } = statement;
+  const { start, end } = frame.during(statement);
   const { w, usage, layout } = frame;
   if (variable.role === "global") {
     buildInto(frame, value, layout.homesOf(variable, frame.routine));
@@ -183,26 +187,42 @@ function define(frame: Frame, { variable, value, span }: StatementOf<"let">): vo
     frame.bind(variable, [home]);
     return;
   }
-  const source = variableOf(value) && locate(frame, value).place;
-  if (source?.every((part) => isHome(part) && !frame.isNeeded(part, span.end))) {
+  const life = { start: end, end: usage.neededUntil(variable) };
+  const isRead = !usage.isEverWritten(variable);
+  const isView = isRead && isTuple(value.type) && isSteadyLiteral(frame, value, { ...life, start });
+  const source = isView || holderOf(value) ? locate(frame, value).place : undefined;
+  if (!isView && source?.every((part) => isHome(part) && !frame.isNeeded(part, end))) {
     frame.bind(variable, source);
     return;
   }
-  const life = { start: span.end, end: usage.neededUntil(variable) };
-  if (source && !usage.isEverWritten(variable) && !frame.isWritten(source, life)) {
+  if (source && isRead && !frame.isWritten(source, life)) {
     frame.bind(
       variable,
       source.map((part) => viewOf(part, (expr) => w.keep(expr, variable.name))),
     );
     return;
   }
-  const isResult =
-    usage.returned.has(variable) && frame.result.every((home) => !frame.isNeeded(home, span.start));
+  const isResult = usage.returned.has(variable) && frame.result.every((home) => !frame.isNeeded(home, start));
   const homes = isResult ? frame.result : layout.homesOf(variable, frame.routine);
   frame.hold(homes);
   if (source) copy(w, homes, source);
   else buildInto(frame, value, homes);
   frame.bind(variable, homes);
+}
+
+/** The variable whose storage the value lies in. A slice is a copy, but one that is only read need not be made. */
+function holderOf(expr: Expr): Variable | undefined {
+  return expr.kind === "slice" ? holderOf(expr.array) : variableOf(expr);
+}
+
+/** Whether the literal holds only scalars, and parts of variables that stay as they are. */
+function isSteadyLiteral(frame: Frame, literal: Expr, life: Stretch): boolean {
+  const isSteady = (item: Expr): boolean => {
+    if (isScalar(item.type) || isSteadyLiteral(frame, item, life)) return true;
+    const holder = holderOf(item);
+    return holder !== undefined && !frame.isWritten(frame.placeOf(holder), life);
+  };
+  return literal.kind === "record" && literal.items.every(isSteady);
 }
 
 /** The indices, then the value, then the check of the last index. */
@@ -230,7 +250,7 @@ function update(frame: Frame, { target, op, value, mark }: StatementOf<"update">
   const at = frame.position(mark);
   const result = binary(op, left, right, at);
   const converted = target.type === CHAR ? unary("to_char", result, at) : result;
-  const again = w.capture(() => recheck(frame, location, value.span.start, value.span.end));
+  const again = w.capture(() => recheck(frame, location, frame.during(value).start, frame.during(value).end));
   const stored = again.length > 0 ? w.pin(converted) : converted;
   w.append(again);
   setScalar(w, part, stored);
@@ -243,6 +263,7 @@ function evaluate(frame: Frame, expr: Expr): void {
   else if (expr.kind === "fault") frame.w.add({ kind: "fault", fault: expr.fault });
   else if (expr.kind === "call" && expr.type === NONE) call(frame, expr);
   else if (isScalar(expr.type)) frame.w.pin(scalar(frame, expr));
+  else if (variableOf(expr)) locate(frame, expr);
   else built(frame, expr);
 }
 

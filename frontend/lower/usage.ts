@@ -1,7 +1,8 @@
 /**
- * Where each function reads and changes each variable. Offsets in the source stand for moments, since
- * outside a loop code runs in the order written.
+ * Where each function reads and changes each variable. A moment is a count of the nodes begun and ended before it,
+ * since outside a loop code runs in the order written.
  */
+
 import { CallGraph } from "../../ir/analysis/call-graph.ts";
 import { NOWHERE } from "../../ir/builder.ts";
 import { obtain } from "../../ir/obtain.ts";
@@ -18,6 +19,7 @@ import {
   variableOf,
 } from "../check/tree.ts";
 import { isScalar } from "../check/types.ts";
+import { childrenOf, type Node } from "../check/walk.ts";
 import { countUpTo } from "../source.ts";
 
 /** From `start` up to, but not including, `end`. */
@@ -39,6 +41,8 @@ export class Usage {
   group?: object;
   /** Parameters that a recursive call gives a local array. */
   readonly slotted = new Set<Variable>();
+  private readonly stretches = new Map<Node, Stretch>();
+  private clock = 0;
   private readonly mentions = new Map<Variable, Moments>();
   private readonly writes = new Map<Variable, Moments>();
   private readonly lastNeeded = new Map<Variable, number>();
@@ -50,7 +54,13 @@ export class Usage {
     routine: Routine,
     private readonly program: ProgramUsage,
   ) {
+    this.time(routine.body);
     this.block(routine.body);
+  }
+
+  /** When the node runs. Its last moment follows all its children, and is when it writes. */
+  during(node: Node): Stretch {
+    return this.stretches.get(node) as Stretch;
   }
 
   /** Whether the function's own text names the variable at all. */
@@ -73,7 +83,7 @@ export class Usage {
     return this.writes.get(variable)?.within(stretch) ?? false;
   }
 
-  /** Nothing needs the local's value from this offset on. */
+  /** Nothing needs the local's value from this moment on. */
   neededUntil(variable: Variable): number {
     return this.lastNeeded.get(variable) ?? 0;
   }
@@ -85,7 +95,8 @@ export class Usage {
       this.globalsTouched |= callee.globalsTouched;
       this.globalsWritten |= callee.globalsWritten;
       call.callee.params.forEach((param, i) => {
-        if (!isScalar(param.type) && callee.isEverWritten(param)) this.write(call.items[i], call.span.end);
+        if (!isScalar(param.type) && callee.isEverWritten(param))
+          this.write(call.items[i], this.during(call).end);
       });
     }
   }
@@ -95,14 +106,21 @@ export class Usage {
     return [this.writes.size, this.globalsTouched, this.globalsWritten];
   }
 
+  private time(node: Node): void {
+    const start = this.clock++;
+    for (const child of childrenOf(node)) this.time(child);
+    this.stretches.set(node, { start, end: ++this.clock });
+  }
+
   private followIntoCalls(variable: Variable): void {
     if (variable.role !== "global" || this.followed.has(variable)) return;
     this.followed.add(variable);
     const bit = this.program.bitOf(variable);
-    for (const { callee, span } of this.calls) {
-      const { globalsTouched, globalsWritten } = this.program.of(callee);
-      if (globalsTouched & bit) note(this.mentions, variable, span.end - 1);
-      if (globalsWritten & bit) note(this.writes, variable, span.end - 1);
+    for (const call of this.calls) {
+      const { end } = this.during(call);
+      const { globalsTouched, globalsWritten } = this.program.of(call.callee);
+      if (globalsTouched & bit) note(this.mentions, variable, end - 1);
+      if (globalsWritten & bit) note(this.writes, variable, end - 1);
     }
   }
 
@@ -118,7 +136,7 @@ export class Usage {
   }
 
   private statement(statement: Statement): void {
-    const { end } = statement.span;
+    const { end } = this.during(statement);
     this.size++;
     switch (statement.kind) {
       case "let":
@@ -140,7 +158,7 @@ export class Usage {
         break;
       case "if":
         for (const { condition, body } of statement.branches) {
-          this.expr(condition, body.span.start + 1);
+          this.expr(condition, this.during(body).start + 1);
           this.block(body);
         }
         if (statement.otherwise) this.block(statement.otherwise);
@@ -149,7 +167,9 @@ export class Usage {
         this.loop(statement.body, undefined, statement.condition);
         break;
       case "count":
-        for (const bound of [statement.start, statement.end]) this.expr(bound, statement.body.span.start + 1);
+        for (const bound of [statement.start, statement.end])
+          this.expr(bound, this.during(statement.body).start + 1);
+        if (statement.step) this.expr(statement.step, end);
         this.loop(statement.body, statement.variable);
         break;
       case "each":
@@ -162,9 +182,9 @@ export class Usage {
   }
 
   private loop(body: Block, variable?: Variable, condition?: Expr): void {
-    this.loopEnds.push(body.span.end);
+    this.loopEnds.push(this.during(body).end);
     if (variable) this.loopsOutside.set(variable, this.loopEnds.length);
-    if (condition) this.expr(condition, body.span.end);
+    if (condition) this.expr(condition, this.during(body).end);
     this.block(body);
     this.loopEnds.pop();
   }
@@ -172,12 +192,13 @@ export class Usage {
   /** What the expression names may be in use up to `held`. */
   private expr(expr: Expr, held: number): void {
     this.size++;
-    for (const operand of operandsOf(expr)) this.expr(operand, expr.kind === "call" ? expr.span.end : held);
+    for (const operand of operandsOf(expr))
+      this.expr(operand, expr.kind === "call" ? this.during(expr).end : held);
     if (expr.kind === "call") this.calls.push(expr);
-    else if (expr.kind === "push" || expr.kind === "pop") this.write(expr.array, expr.span.end);
+    else if (expr.kind === "push" || expr.kind === "pop") this.write(expr.array, this.during(expr).end);
     else if (expr.kind === "variable") {
       const { variable } = expr;
-      note(this.mentions, variable, expr.span.start);
+      note(this.mentions, variable, this.during(expr).start);
       this.globalsTouched |= this.program.bitOf(variable);
       const until = this.loopEnds[this.loopsOutside.get(variable) ?? 0] ?? held;
       this.lastNeeded.set(variable, Math.max(until, this.neededUntil(variable)));
@@ -186,21 +207,21 @@ export class Usage {
 }
 
 class Moments {
-  private readonly offsets = new Set<number>();
+  private readonly moments = new Set<number>();
   private ascending: number[] = [];
 
-  add(offset: number): void {
-    this.offsets.add(offset);
+  add(moment: number): void {
+    this.moments.add(moment);
   }
 
   within({ start, end }: Stretch): boolean {
-    if (this.ascending.length < this.offsets.size) this.ascending = [...this.offsets].sort((a, b) => a - b);
+    if (this.ascending.length < this.moments.size) this.ascending = [...this.moments].sort((a, b) => a - b);
     return countUpTo(this.ascending, end - 1) > countUpTo(this.ascending, start - 1);
   }
 }
 
-function note(moments: Map<Variable, Moments>, variable: Variable, offset: number): void {
-  obtain(moments, variable, () => new Moments()).add(offset);
+function note(byVariable: Map<Variable, Moments>, variable: Variable, moment: number): void {
+  obtain(byVariable, variable, () => new Moments()).add(moment);
 }
 
 /** The usage of every function that the program reaches. */

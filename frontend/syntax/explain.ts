@@ -1,12 +1,11 @@
 /** Turns a syntax error into a message, which names the Eso spelling if it is a habit of another language. */
-import type { IToken } from "chevrotain";
 import type { Problem, SourceFile, Span } from "../source.ts";
-import { endOf, Identifier, Invalid, isKeyword } from "./lexer.ts";
+import type { Token } from "./lexer.ts";
 import { FUNCTION_WORDS, isInFirstColumn, startsLine } from "./recovery.ts";
 
 export interface Failure {
   readonly file: SourceFile;
-  readonly tokens: readonly IToken[];
+  readonly tokens: readonly Token[];
   /** The indices of the first token of the statement or item, and of the token that does not fit. */
   readonly start: number;
   readonly failed: number;
@@ -33,15 +32,15 @@ const OPENINGS: readonly (readonly [RegExp, ...Advice])[] = [
     "write `let $1 = ...;`, and the type is inferred",
   ],
   [/^for \( (?:\w+ )+(?:in|of|:) /, "`for` takes no parentheses", "write `for item in items { ... }`"],
-  [/^for (?:\( )?\w+ , /, "`for` takes one variable", "write `for i in 0..items.len() { ... }`"],
-  [/^for (?:\( |\w+ :?= )/, "Eso has no C-style `for`", RANGE],
+  [/^for \w+ , /, "`for` takes one pattern", "write `for (i, item) in items.enumerate() { ... }`"],
+  [/^for (?:\( (?:;|\w+ [\w=;])|\w+ :?= )/, "Eso has no C-style `for`", RANGE],
   [/^for \w+ (?:of|:) /, "`for` takes `in`", "write `for item in items { ... }`"],
-  [/^(loop|do|repeat) \{ /, "Eso has no `$1`", "write `while true { ... }`, and leave it with `break`"],
-  [/^(match|switch) [\w(]/, "Eso has no `$1`", "use `if` and `else if`"],
+  [/^(do|repeat) \{ /, "Eso has no `$1`", "write `loop { ... }`, and leave it with `break`"],
+  [/^switch [\w(]/, "Eso has no `switch`", "write `match n { 1 => ..., _ => ... }`"],
   [
-    /^(class|enum|impl|trait|interface|typedef) \w+ /,
+    /^(class|impl|trait|interface|typedef) \w+ /,
     "Eso has no `$1`",
-    "use a `struct`, constants and functions",
+    "use a `struct` or an `enum`, and functions",
   ],
   [
     /^(?:use|using|from|package|import) \w+ |^#\s*include/,
@@ -52,11 +51,20 @@ const OPENINGS: readonly (readonly [RegExp, ...Advice])[] = [
   [/^(print|println) [\w"']/, "`$1` needs parentheses", "write `$1(...);`"],
   [/^(?:std :: )?(cout|cin) /, "Eso has no `$1`", "use `print(...)` and `read_int()`"],
   [/^([-+]) \1 (\w+) /, "Eso has no prefix `$1$1`", "write `$2 $1= 1;`"],
-  [/^let (?:mut )?(?:\( |\w+ , )|^\w+ , \w+ = /, "Eso has no tuples", "set one variable at a time"],
   [
-    /^(?:\w+ : (?:for|while|loop)|(?:break|continue) \w+ ;) /,
+    /^let (?:mut )?\w+ , |^\w+ , \w+ = /,
+    "a tuple is written in round brackets",
+    "write `(a, b) = (b, a);`, or `let (a, b) = (1, 2);`",
+  ],
+  [
+    /^(?:\w+ : (?:for|while|loop)|continue \w+ ;) /,
     "Eso has no labels",
     "set a flag, or `return` from a function",
+  ],
+  [
+    /^enum \w+ \{ \w+ = /,
+    "a variant has no number of its own",
+    "leave it out; `as int` counts the variants from 0",
   ],
   [/^else /, "this `else` has no `if` before it"],
 ];
@@ -73,17 +81,14 @@ const SURROUNDINGS: readonly (readonly [RegExp, ...Advice])[] = [
     "`++` and `--` are statements, and give no value",
     "write `i += 1;` by itself",
   ],
-  [/@\? /, "Eso has no `? :`", "set a variable in an `if` and an `else`"],
-  [
-    /(?:[=(,]|return) @if /,
-    "`if` is a statement, and gives no value",
-    "set a variable in an `if` and an `else`",
-  ],
-  [/>> @> /, "Eso has no `>>>`", "`>>` keeps the sign"],
+  [/@\? /, "Eso has no `?`", "write `if condition { a } else { b }`, or `match` on an `Option`"],
   [/[(,=] @\+ /, "Eso has no prefix `+`", "leave it out; to add to a variable, write `+=`"],
-  [/@(?:step|by) \S+ /, "a range has no step", "count with `while`"],
-  [/: (\w*(?:Map|Set)|dict|map|set) @[<[] /, "Eso has no maps or sets", "use an array, with `index_of`"],
-  [/@~ /, "Eso has no `~`", "write `x ^ -1`"],
+  [/@(?:step|by) \S+ /, "a step is given with `step_by`", "write `(a..b).step_by(2)`"],
+  [
+    /: (?:\w*(?:Map|Set)|dict|map|set) @\[ /,
+    "types are given in angle brackets",
+    "write `Map<string, int>` or `Set<int>`",
+  ],
   [
     /[(,:=] @& |in @& /,
     "Eso has no references",
@@ -91,14 +96,10 @@ const SURROUNDINGS: readonly (readonly [RegExp, ...Advice])[] = [
   ],
   [/\bvec @! /, "Eso has no `vec!`", "write `[1, 2]` or `[0; n]`"],
   [/\b(\w+) @! \( /, "Eso has no macros such as `$1!`"],
-  [
-    /@:: /,
-    "Eso has no `::`",
-    'call functions by their plain names; an empty array is `[]`, an empty string `""`',
-  ],
+  [/@:: /, "`::` follows only the name of a type", "call functions by their plain names"],
   [/\bnew @\w/, "Eso has no `new`", "write `[0; n]` for an array, or `Point { x: 1, y: 2 }` for a struct"],
   [
-    /(?::|->) (?:Vec|vector|List|list|Array) @[<[] (\w+) /,
+    /(?::|->) (?:Vec|vector|List|list|Array) @\[ (\w+) /,
     "an array type is written in brackets",
     "write `[$1]`",
   ],
@@ -106,22 +107,21 @@ const SURROUNDINGS: readonly (readonly [RegExp, ...Advice])[] = [
   [/: \[ (\w+) @; /, "an array type has no length", "write `[$1]`, and make the array with `[0; n]`"],
   [
     /= @\{ /,
-    "braces do not make a value",
-    "write `[1, 2]` for an array, or `Point { x: 1, y: 2 }` for a struct",
+    "braces do not make a collection",
+    "write `[1, 2]` for an array, `Map::new()` for a map, or `Point { x: 1, y: 2 }` for a struct",
   ],
-  [/\bf @"/, "Eso has no format strings", 'give `print` several arguments, as in `print("n = ", n)`'],
-  [/@=> |[(,=] @\| /, "Eso has no closures", "declare a function with `fn`"],
+  [/@=> /, "`=>` belongs to `match` alone", "a closure is written `|x| x * 2`"],
   [/@\. \. |\.\. @\. /, "a range is written `a..b` or `a..=b`"],
 ];
 
 export function explain(failure: Failure): Problem {
   const { file, tokens, start, failed, expected } = failure;
-  const token: IToken | undefined = tokens[failed];
-  const spanOf = (of: IToken): Span => ({ file, start: of.startOffset, end: endOf(of) });
+  const token: Token | undefined = tokens[failed];
+  const spanOf = (of: Token): Span => ({ file, start: of.start, end: of.end });
   const words = (from: number, to: number): string =>
     tokens
       .slice(Math.max(start, from), to)
-      .map(({ image }) => `${image.slice(0, 40)} `)
+      .map(({ text }) => `${text.slice(0, 40)} `)
       .join("");
 
   const opening = adviceFor(OPENINGS, words(start, start + 8));
@@ -130,13 +130,13 @@ export function explain(failure: Failure): Problem {
   const advice =
     token &&
     (adviceFor(SURROUNDINGS, `${words(failed - 3, failed)}@${words(failed, failed + 3)}`) ??
-      (token.tokenType === Invalid ? invalidText(token.image) : misplaced(failure)));
+      (token.kind === "invalid" ? invalidText(token.text) : misplaced(failure)));
   if (token && advice) return { span: spanOf(token), message: advice[0], hint: advice[1] };
 
   if (token && (failed === start || !startsLine(file, tokens, failed))) {
-    return { span: spanOf(token), message: `expected ${expected}, found \`${token.image.slice(0, 40)}\`` };
+    return { span: spanOf(token), message: `expected ${expected}, found \`${token.text.slice(0, 40)}\`` };
   }
-  const end = endOf(tokens[failed - 1]);
+  const end = tokens[failed - 1].end;
   const message = `expected ${expected}${token ? "" : ", found the end of the file"}`;
   return { span: { file, start: end, end }, message, hint: hintOfFloorDivision(file, end) };
 }
@@ -159,6 +159,8 @@ function adviceFor(table: readonly (readonly [RegExp, ...Advice])[], text: strin
 
 function invalidText(text: string): Advice {
   if (text.startsWith("/*")) return ["this comment is never closed", "end it with `*/`"];
+  if (text.startsWith('f"'))
+    return ["this string, or a `{` in it, is not closed on its line", "a brace is written `{{`"];
   if (text[0] === '"') return ["this string is not closed on its line", "a line break in a string is `\\n`"];
   if (text[0] === "'")
     return ["this character is not closed", "a quote is `'\\''`, and a backslash `'\\\\'`"];
@@ -177,34 +179,39 @@ function invalidText(text: string): Advice {
 
 /** Advice that depends on what was expected. */
 function misplaced({ file, tokens, start, failed, expected, topLevel }: Failure): Advice | undefined {
-  const { image, tokenType } = tokens[failed];
-  const opener = tokens[start].image;
+  const { text, kind } = tokens[failed];
+  const opener = tokens[start].text;
   if (failed === start) {
     if (!topLevel) {
-      const isItem = ["fn", "struct", "import"].includes(image);
-      return isItem ? [`\`${image}\` cannot stand inside a function`, "move it to the top level"] : undefined;
+      const isItem = ["fn", "struct", "import"].includes(text);
+      return isItem ? [`\`${text}\` cannot stand inside a function`, "move it to the top level"] : undefined;
     }
-    if (image === "}") return ["this `}` closes nothing"];
-    const isStatement = tokenType === Identifier || isKeyword(image);
-    const followsEarlyEnd = tokens[failed - 1]?.image === "}" && !isInFirstColumn(file, tokens[failed]);
+    if (text === "}") return ["this `}` closes nothing"];
+    const isStatement = kind === "name" || kind === "keyword";
+    const followsEarlyEnd = tokens[failed - 1]?.text === "}" && !isInFirstColumn(file, tokens[failed]);
     const hint = followsEarlyEnd ? "there may be a `}` too many above it" : "put it in `fn main() { ... }`";
     return isStatement ? ["this statement is outside any function", hint] : undefined;
   }
-  if (expected === "a name" && isKeyword(image)) return [`\`${image}\` is a keyword, so it cannot be a name`];
+  if (opener === "enum" && !topLevel)
+    return ["`enum` cannot stand inside a function", "move it to the top level"];
+  if (topLevel && opener === "let" && failed === start + 1 && text === "(")
+    return ["a global has one name", "write `let pair = (1, 2);`"];
+  if (expected === "a name" && kind === "keyword")
+    return [`\`${text}\` is a keyword, so it cannot be a name`];
   if (expected === "`{`") {
     if (
       opener === "fn" &&
-      tokens[failed - 1].image === ")" &&
-      /^\w/.test(tokens[failed + +(image === ":")]?.image ?? "")
+      tokens[failed - 1].text === ")" &&
+      /^\w/.test(tokens[failed + +(text === ":")]?.text ?? "")
     ) {
       return ["expected `{` or `->`", FUNCTION];
     }
-    if (image === "=") return ["`=` assigns, and a condition cannot", "write `==` to compare"];
-    if (image === ";")
+    if (text === "=") return ["`=` assigns, and a condition cannot", "write `==` to compare"];
+    if (text === ";")
       return ["expected `{`, found `;`", "a body is always in braces, and an empty one is `{}`"];
-    if (image === "in") return ["`in` belongs to `for` alone", "write `items.contains(x)`"];
-    if (image === ":" || /^\w/.test(image))
-      return [`expected \`{\`, found \`${image}\``, "a body is always in braces"];
+    if (text === "in") return ["`in` belongs to `for` alone", "write `items.contains(x)`"];
+    if (text === ":" || /^\w/.test(text))
+      return [`expected \`{\`, found \`${text}\``, "a body is always in braces"];
   }
   if (expected === "`:`" && (opener === "fn" || opener === "struct")) {
     return [
@@ -212,30 +219,17 @@ function misplaced({ file, tokens, start, failed, expected, topLevel }: Failure)
       "write `name: int`",
     ];
   }
-  if (opener === "struct" && image === ";" && expected.startsWith("`,`"))
+  if (opener === "struct" && text === ";" && expected.startsWith("`,`"))
     return ["fields are separated by `,`, not `;`"];
-  if (expected === "`)`" && image === ",") return ["Eso has no tuples", "use a `struct` or an array"];
-  if (expected === "`]`" && image === ",")
+  if (expected === "`]`" && text === ",")
     return [
       "expected `]`, found `,`",
       "arrays nest: write `rows[i][j]`, and `[[0; columns]; rows]` to make one",
     ];
-  if (expected === "`=`" && image === ";") return ["a variable needs a first value", "write `let n = 0;`"];
-  if (expected === "`]`" && (image === ":" || image.startsWith(".."))) {
-    return ["Eso has no slice syntax", "write `items.slice(start, end)`"];
-  }
-  if (
-    image.startsWith("..") &&
-    opener === "for" &&
-    tokens.slice(failed, failed + 16).some((next) => next.image === "rev")
-  )
-    return ["a range only counts up", "count down with `while`"];
-  if (image.startsWith(".."))
-    return ["a range can only follow `for i in`", "write `for i in a..b { ... }`, with no parentheses"];
-  if (image === "}" && expected === "`;`")
-    return [
-      "expected `;` before `}`",
-      /^print(?:ln)?$/.test(opener) ? undefined : "a function gives its result with `return value;`",
-    ];
+  if (expected === "`=`" && text === ";") return ["a variable needs a first value", "write `let n = 0;`"];
+  if (text === ":" && (expected === "`]`" || tokens[failed - 1].text === "["))
+    return ["a slice is written with `..`", "write `items[start..end]`"];
+  if (text.startsWith("..") || tokens[failed - 1].text.startsWith(".."))
+    return ["a range has a start and an end", "write `a..b`; only a slice or a pattern may leave one out"];
   return undefined;
 }

@@ -1,100 +1,127 @@
-/**
- * Chevrotain splits the text with a few broad patterns, which keeps its start-up short. A table then gives
- * each keyword and mark its own type. Text that is no token becomes `Invalid`, for the parser to explain.
- */
-import { createToken, type IToken, Lexer, type TokenType } from "chevrotain";
+/** Splits source into tokens and comments. Text that is no token becomes `invalid`, for the parser to explain. */
+import type { Span } from "../source.ts";
 
-function pattern(name: string, label: string, regex: RegExp): TokenType {
-  return createToken({ name, label, pattern: regex, line_breaks: false });
+export interface Token {
+  /** `format` is a whole `f"…"`, and `step` is a `++` or `--` that ends a statement. */
+  readonly kind:
+    | "name"
+    | "keyword"
+    | "number"
+    | "string"
+    | "char"
+    | "format"
+    | "step"
+    | "mark"
+    | "invalid"
+    | "end";
+  readonly text: string;
+  readonly start: number;
+  readonly end: number;
 }
 
-const Blank = createToken({
-  name: "Blank",
-  pattern: /[\s\u200b]+|\/\/[^\n]*|\/\*[\s\S]*?\*\//,
-  group: Lexer.SKIPPED,
-  line_breaks: true,
-});
-export const Identifier = pattern("Identifier", "a name", /[A-Za-z_]\w*/);
-export const NumberLiteral = pattern("Number", "a number", /\d+\.\d\w*|\d\w*/);
-export const StringLiteral = pattern("String", "a string", /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/);
-export const CharLiteral = pattern("Char", "a character", /'[^'\\\n]*(?:\\.[^'\\\n]*)*'/);
-const Mark = pattern(
-  "Mark",
-  "a mark",
-  /\.\.=?|->|=>|::|:=|[=!]==|&&|\|\||(?:<<|>>|[-+*%&|^<>=!]|\/(?!\*))=?|[()[\]{},;:.]/,
-);
-export const Invalid = pattern(
-  "Invalid",
-  "invalid text",
-  /\/\*[\s\S]*|["'#][^\n]*|[\u2018\u2019\u201c\u201d`][^\n\u2018\u2019\u201c\u201d`]{0,200}[\u2018\u2019\u201c\u201d`]|[\u0080-\uffff]+|[\s\S]/,
-);
-
-const bySpelling = new Map<string, TokenType>();
-
-function spelled(name: string, ...spellings: string[]): TokenType {
-  const type = createToken({ name, label: `\`${spellings[0]}\``, pattern: Lexer.NA });
-  for (const spelling of spellings) bySpelling.set(spelling, type);
-  return type;
+export interface Tokens {
+  readonly tokens: Token[];
+  readonly comments: Span[];
 }
 
-export const Fn = spelled("Fn", "fn");
-export const Struct = spelled("Struct", "struct");
-export const Import = spelled("Import", "import");
-export const Let = spelled("Let", "let", "const");
-export const If = spelled("If", "if");
-export const Else = spelled("Else", "else");
-export const While = spelled("While", "while");
-export const For = spelled("For", "for");
-export const In = spelled("In", "in");
-export const Jump = spelled("Jump", "break", "continue");
-export const Return = spelled("Return", "return");
-export const As = spelled("As", "as");
-export const BoolLiteral = spelled("Bool", "true", "false");
-export const OpenParen = spelled("OpenParen", "(");
-export const CloseParen = spelled("CloseParen", ")");
-export const OpenBracket = spelled("OpenBracket", "[");
-export const CloseBracket = spelled("CloseBracket", "]");
-export const OpenBrace = spelled("OpenBrace", "{");
-export const CloseBrace = spelled("CloseBrace", "}");
-export const Comma = spelled("Comma", ",");
-export const Semicolon = spelled("Semicolon", ";");
-export const Colon = spelled("Colon", ":");
-export const Dot = spelled("Dot", ".");
-export const Arrow = spelled("Arrow", "->");
-export const Dots = spelled("Dots", "..", "..=");
-export const Equals = spelled("Equals", "=");
-export const Update = spelled("Update", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=");
-export const Bang = spelled("Bang", "!");
-export const Minus = spelled("Minus", "-");
-export const Less = spelled("Less", "<");
-export const Greater = spelled("Greater", ">");
-export const Operator = spelled("Operator", ..."+ * / % & | ^ << >> == != <= >= && ||".split(" "));
-/** `++` or `--` just before a `;`. Anywhere else they are two operators, as in `a--b`. */
-export const Step = createToken({ name: "Step", pattern: /(?:\+\+|--)(?=[ \t]*;)/, line_breaks: false });
+export const KEYWORDS = new Set(
+  "as break const continue else false fn for if import in let return struct true while".split(" "),
+);
 
-const PATTERNS = [Blank, Identifier, NumberLiteral, StringLiteral, CharLiteral, Step, Mark, Invalid];
-export const VOCABULARY: TokenType[] = [...PATTERNS, ...new Set(bySpelling.values())];
+const STRING = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"/y;
+const CHAR = /'[^'\\\n]*(?:\\.[^'\\\n]*)*'/y;
+const BLANK = /[\s\u200b]+/y;
+const COMMENT = /\/\/[^\n]*|\/\*[\s\S]*?\*\//y;
+const POSITION = /\d+/y;
+const LINE = /[^\n]*/y;
+const PATTERNS: readonly (readonly [Token["kind"], RegExp])[] = [
+  ["name", /[A-Za-z_]\w*/y],
+  // Anywhere else they are two operators, as in `a--b`.
+  ["step", /(?:\+\+|--)(?=[ \t]*[;,}])/y],
+  ["mark", /\.\.=?|->|=>|::|:=|[=!]==|&&|\|\||(?:<<|>>>?|[-+*%&|^<>=!]|\/(?!\*))=?|[()[\]{},;:.~@]/y],
+  ["number", /\d+\.\d\w*|\d\w*/y],
+  ["string", STRING],
+  ["char", CHAR],
+  [
+    "invalid",
+    /\/\*[\s\S]*|["'#][^\n]*|[\u2018\u2019\u201c\u201d`][^\n\u2018\u2019\u201c\u201d`]{0,200}[\u2018\u2019\u201c\u201d`]|[\u0080-\uffff]+|[\s\S]/y,
+  ],
+];
+const FORMAT_DEPTH = 8;
 
-let lexer: Lexer | undefined;
-
-/** The tokens of `text` from `start` up to `end`. */
-export function tokenize(text: string, start: number, end: number): IToken[] {
-  lexer ??= new Lexer(PATTERNS, { positionTracking: "onlyOffset", skipValidations: true, safeMode: true });
-  const { tokens } = lexer.tokenize(text.slice(start, end));
-  for (const token of tokens) {
-    token.startOffset += start;
-    const type = bySpelling.get(token.image);
-    if (!type) continue;
-    token.tokenType = type;
-    token.tokenTypeIdx = type.tokenTypeIdx as number;
+export function tokenize({ file, start: from, end: to }: Span): Tokens {
+  const source = file.text.slice(0, to);
+  const tokens: Token[] = [];
+  const comments: Span[] = [];
+  for (let start = from; start < to; ) {
+    const comment = matchEnd(COMMENT, source, start);
+    if (comment) comments.push({ file, start, end: comment });
+    const skipped = comment ?? matchEnd(BLANK, source, start);
+    if (skipped) {
+      start = skipped;
+      continue;
+    }
+    const [kind, end] = scan(source, start, tokens.at(-1)?.text === ".");
+    const text = source.slice(start, end);
+    tokens.push({ kind: KEYWORDS.has(text) ? "keyword" : kind, text, start, end });
+    start = end;
   }
-  return tokens;
+  return { tokens, comments };
 }
 
-export function endOf(token: IToken): number {
-  return token.startOffset + token.image.length;
+function scan(source: string, start: number, followsDot: boolean): [kind: Token["kind"], end: number] {
+  if (source.startsWith('f"', start)) {
+    const end = scanFormat(source, start)?.end;
+    return end ? ["format", end] : ["invalid", matchEnd(LINE, source, start) as number];
+  }
+  // `t.0.1` holds no fraction.
+  const position = followsDot && matchEnd(POSITION, source, start);
+  if (position) return ["number", position];
+  for (const [kind, pattern] of PATTERNS) {
+    const end = matchEnd(pattern, source, start);
+    if (end) return [kind, end];
+  }
+  throw new Error("the last pattern matches anything");
 }
 
-export function isKeyword(text: string): boolean {
-  return /^\w/.test(text) && bySpelling.has(text);
+function matchEnd(pattern: RegExp, source: string, start: number): number | undefined {
+  pattern.lastIndex = start;
+  return pattern.test(source) ? pattern.lastIndex : undefined;
+}
+
+/** Where an `f"…"` ends, and the text between each of its pairs of braces. Nothing if it is not closed. */
+export function scanFormat(
+  source: string,
+  start: number,
+  depth = 0,
+): { end: number; holes: [start: number, end: number][] } | undefined {
+  const holes: [number, number][] = [];
+  let [opened, braces] = [0, 0];
+  let at: number | undefined = start + 2;
+  while (at !== undefined && at < source.length && source[at] !== "\n") {
+    const mark: string = source[at];
+    if (braces === 0) {
+      if (mark === '"') return { end: at + 1, holes };
+      if ((mark === "\\" && source[at + 1] !== "\n") || source.startsWith("{{", at)) at++;
+      else if (mark === "{") [opened, braces] = [at + 1, 1];
+      at++;
+    } else if (source.startsWith('f"', at)) {
+      at = depth < FORMAT_DEPTH ? scanFormat(source, at, depth + 1)?.end : undefined;
+    } else if (mark === '"' || mark === "'") {
+      at = matchEnd(mark === '"' ? STRING : CHAR, source, at);
+    } else {
+      braces += Number(mark === "{") - Number(mark === "}");
+      if (braces === 0) holes.push([opened, at]);
+      at++;
+    }
+  }
+  return undefined;
+}
+
+/** The tokens, and after each `f"…"` those between its braces. */
+export function allTokens(span: Span): Token[] {
+  return tokenize(span).tokens.flatMap((token) => {
+    const holes = token.kind === "format" ? (scanFormat(span.file.text, token.start)?.holes ?? []) : [];
+    return [token, ...holes.flatMap(([start, end]) => allTokens({ ...span, start, end }))];
+  });
 }

@@ -1,11 +1,40 @@
 /** The values of literal tokens. A bad one is reported, and gives a harmless value. */
 import { type Report, type Span, textOf } from "../source.ts";
+import type { Expression } from "./ast.ts";
+import type { Cursor } from "./cursor.ts";
+import type { Token } from "./lexer.ts";
 
 const ESCAPES = new Map(Object.entries({ n: 10, r: 13, t: 9, 0: 0, "\\": 92, '"': 34, "'": 39 }));
 const encoder = new TextEncoder();
 
+export function isLiteral({ kind, text }: Token): boolean {
+  return kind === "number" || kind === "char" || kind === "string" || text === "true" || text === "false";
+}
+
+// literal = NUMBER | CHAR | STRING | "true" | "false"
+export function literal(p: Cursor): Expression {
+  const { kind } = p.peek();
+  const { text, span } = p.take();
+  if (kind === "keyword") return { kind: "bool", value: +(text === "true"), span };
+  if (kind === "number") return { kind, value: numberValue(span, p.report), span };
+  const bytes = stringBytes(span, p.report);
+  if (kind === "string") return { kind, bytes, span };
+  if (bytes.length === 1) return { kind: "char", value: bytes[0], span };
+  p.report(
+    span,
+    `a \`char\` is one byte, but this is ${bytes.length}`,
+    "a string is written in double quotes",
+  );
+  return unparsed(span);
+}
+
+/** Stands for an expression that has been reported. The checker says nothing of an empty name. */
+export function unparsed(span: Span): Expression {
+  return { kind: "name", name: { text: "", span }, span };
+}
+
 /** The checker sees to the range, since that depends on a minus sign before it. */
-export function numberValue(span: Span, report: Report): number {
+function numberValue(span: Span, report: Report): number {
   const text = textOf(span);
   const digits = text.replaceAll("_", "");
   if (/^(?:\d+|0x[\da-f]+|0b[01]+|0o[0-7]+)$/i.test(digits)) return Number(digits);
@@ -24,10 +53,12 @@ export function numberValue(span: Span, report: Report): number {
 
 /** The UTF-8 bytes between the quotes. */
 export function stringBytes(span: Span, report: Report): number[] {
+  return textBytes({ ...span, start: span.start + 1, end: span.end - 1 }, report);
+}
+
+export function textBytes(span: Span, report: Report): number[] {
   const bytes: number[] = [];
-  for (const match of textOf(span)
-    .slice(1, -1)
-    .matchAll(/\\(x[\da-fA-F]{2}|.)|[^\\]+/gsu)) {
+  for (const match of textOf(span).matchAll(/\\(x[\da-fA-F]{2}|.?)|[^\\]+/gsu)) {
     const [text, escaped] = match;
     if (escaped === undefined) {
       for (const byte of encoder.encode(text)) bytes.push(byte);
@@ -36,7 +67,7 @@ export function stringBytes(span: Span, report: Report): number[] {
     const byte = escaped.length === 3 ? Number(`0${escaped}`) : ESCAPES.get(escaped);
     bytes.push(byte ?? 0);
     if (byte !== undefined) continue;
-    const start = span.start + 1 + match.index;
+    const start = span.start + match.index;
     report(
       { file: span.file, start, end: start + text.length },
       escaped === "x" ? "`\\x` takes two hexadecimal digits" : `unknown escape \`${text}\``,

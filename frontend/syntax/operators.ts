@@ -2,9 +2,13 @@ import { joinSpans, type Report } from "../source.ts";
 import type { Expression, Name } from "./ast.ts";
 
 /** Rust's levels, loosest first. All group to the left, but comparisons do not chain. */
-const LEVELS = ["||", "&&", "== != < <= > >=", "|", "^", "&", "<< >>", "+ -", "* / %"];
+const LEVELS = ["||", "&&", "== != < <= > >=", "|", "^", "&", "<< >> >>>", "+ -", "* / %"];
 const COMPARISON = 2;
 const PRECEDENCE = new Map(LEVELS.flatMap((marks, level) => marks.split(" ").map((mark) => [mark, level])));
+
+export function isOperator(text: string): boolean {
+  return PRECEDENCE.has(text);
+}
 
 /** The tree for operands that have one operator between each two. */
 export function byPrecedence(

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { renderDiagnostic } from "../../frontend/index.ts";
-import { validateGrammar } from "../../frontend/syntax/parser.ts";
 import { evaluate } from "../../ir/evaluate.ts";
 import { verify } from "../../ir/verify.ts";
 import { Dice } from "../../src/support/dice.ts";
+import { MEANINGS } from "./meanings.ts";
 import { compile } from "./support.ts";
 
 const RUNS = Number(process.env.ESOC_RUNS ?? 1500);
@@ -12,7 +12,12 @@ const folder = new URL("../language/", import.meta.url);
 const SAMPLES = readdirSync(folder)
   .filter((name) => name.endsWith(".eso") && !name.startsWith("limit"))
   .map((name) => readFileSync(new URL(name, folder), "utf8").replace(/\/\/.*/g, ""))
-  .map((text) => text.match(/\s*(?:\w+|"[^"\n]*"|'[^'\n]*'|[-+=!<>&|.]+|\S)/g));
+  .concat(
+    Object.values(MEANINGS).flatMap((cases) =>
+      cases.map(([body, , items = ""]) => `${items}\nfn main() { ${body} }`),
+    ),
+  )
+  .map((text) => text.match(/\s*(?:f?"[^"\n]*"|\w+|'[^'\n]*'|[-+=!<>&|.:]+|\S)/g));
 const ODD = [
   ..."\"'\\#@?“\ud800\n\r",
   "/*",
@@ -42,10 +47,6 @@ function survives(text: string) {
     throw new Error(`On this source:\n${text}`, { cause });
   }
 }
-
-test("the grammar is not ambiguous", () => {
-  expect(validateGrammar).not.toThrow();
-});
 
 test("mutated programs get a diagnostic or sound IR", () => {
   const dice = new Dice("mutations");

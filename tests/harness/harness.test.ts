@@ -182,7 +182,7 @@ describe("starting a session", () => {
       "XDG_STATE_HOME",
       "write_byte",
       "esolib",
-      "chevrotain",
+      "comparisons cannot be chained",
       "Eso ",
     ];
     expect(marks.filter((mark) => text.includes(mark))).toEqual([]);

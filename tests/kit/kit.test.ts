@@ -52,7 +52,7 @@ describe("what a kit holds", async () => {
   const ADVICE = ["Write a generator"];
   const BACK_END = ["write_byte", "prepareFor"];
   const LIBRARY = ["ProgramBuilder", "esolib"];
-  const COMPILER = ["chevrotain", "compileSource", "fn gcd(a: int"];
+  const COMPILER = ["comparisons cannot be chained", "compileSource", "fn gcd(a: int"];
 
   test("nothing of a richer condition", () => {
     expect(found(kits.text, ADVICE)).toEqual(ADVICE);

@@ -24,6 +24,7 @@ const mod = (n, m) => {
   need(m !== 0n, "division by zero");
   return ((n % m) + abs(m)) % abs(m);
 };
+const wrapped = (n) => BigInt.asIntN(32, n);
 const gcd = (a, b) => (b === 0n ? abs(a) : gcd(b, a % b));
 const root = (n, degree) => {
   need(degree >= 1n && (n >= 0n || degree % 2n === 1n), "overflow");
@@ -120,6 +121,11 @@ const CASES = [
   ["print_joined(digits(a), ' ');", ({ a }) => list(digitsOf(a, 10n))],
   ["print_joined(digits(a, b), ' ');", ({ a, b }) => need(b >= 2n, "overflow") ?? list(digitsOf(a, b))],
   ["from_digits(digits(a, radix), radix)", ({ a }) => asInt(abs(a))],
+  ["lcm(a, b)", ({ a, b }) => (a && b ? asInt(abs(a * b) / gcd(a, b)) : 0)],
+  ["pow_mod(a, j, m)", ({ a, j, m }) => need(j >= 0n, "overflow") ?? mod(a ** j, m)],
+  ["wrapping_add(a, b), ' ', wrapping_sub(a, b), ' ', wrapping_mul(a, b)", ({ a, b }) => list([a + b, a - b, a * b].map(wrapped))],
+  ["rotate_left(a, b), ' ', rotate_right(a, b)", ({ a, b }) => list([b, -b].map((count) => wrapped((BigInt.asUintN(32, a) * (2n ** 32n + 1n)) >> (32n - (count & 31n)))))],
+  ["~a, ' ', a >>> base - 1", ({ a, base }) => need(base <= 32n, "shift") ?? list([~a, wrapped(BigInt.asUintN(32, a) >> (base - 1n))])],
   ["count_ones(a)", ({ a }) => BigInt.asUintN(32, a).toString(2).replaceAll("0", "").length],
 
   ["is_digit(c), is_lower(c), is_upper(c), is_alpha(c), is_alnum(c), is_space(c)",
@@ -169,6 +175,20 @@ const CASES = [
   [`print(xs.remove(i), '/'); ${SHOW_XS}`, ({ xs, i }) => `${xs.splice(inRange(i, xs.length), 1)}/${list(xs)}`],
   [`xs.truncate(a); ${SHOW_XS}`, ({ xs, a }) => list(xs.slice(0, inRange(a, MAX + 1n)))],
   ["xs.clear(); ws.clear(); print(xs.len(), ws.len());", () => "00"],
+  ["s.count(t)", ({ s, t }) => (t ? s.split(t).length - 1 : 0)],
+  ["xs.sorted().join(' '), ws.reversed().join(' '), s.rev()", ({ xs, ws, s }) => list(xs.sort(order)) + list(ws.reverse()) + [...s].reverse().join("")],
+  ["s.dedup(); print(s);", ({ s }) => s.replace(/(.)\1+/g, "$1")],
+  ["xs[i..j].join(' ')", ({ xs, i, j }) => list(xs.slice(inRange(i, j + 1n), inRange(j, xs.length + 1)))],
+
+  ["s.step_by(j), s.rev().step_by(j)", ({ s, j }) => need(j > 0n, "index") ?? [[...s], [...s].reverse()].map((cs) => cs.filter((_, at) => at % Number(j) === 0).join("")).join("")],
+  ["for n in (a..b).step_by(m) { print(n, ' '); if n != a { break; } }", ({ a, b, m }) => [a, a + m].filter((n) => n < b).map((n) => `${n} `).join("")],
+  ["for n in (a..=b).rev().step_by(m) { print(n, ' '); if n != b { break; } }", ({ a, b, m }) => [b, b - m].filter((n) => n >= a).map((n) => `${n} `).join("")],
+  ["for (at, (letter, w)) in s.zip(ws).enumerate() { print(at, letter, w); }", ({ s, ws }) => ws.slice(0, s.length).map((w, at) => at + s[at] + w).join("")],
+  ["xs.filter(|n| n > i).map(|n| n / 2).join(' '), xs.count()", ({ xs, i }) => list(xs.filter((n) => n > i).map((n) => n / 2n)) + xs.length],
+  ["xs.any(|n| n == i), xs.all(|n| n > i), xs.fold(0, |bits, n| bits ^ n)", ({ xs, i }) => `${xs.includes(i)}${xs.every((n) => n > i)}${xs.reduce((bits, n) => bits ^ n, 0n)}`],
+  ["ws.min_by_key(len), ws.max_by_key(len)", ({ ws }) => need(ws.length > 0, "empty") ?? [1, -1].map((way) => ws.toSorted((p, q) => way * (p.length - q.length))[0]).join("")],
+  ["let pairs = xs.enumerate(); pairs.sort_by_key(|(_, n)| n % 3); print(pairs.map(|(at, _)| at).join(' '));", ({ xs }) => list([...xs.keys()].sort((p, q) => order(xs[p] % 3n, xs[q] % 3n)))],
+  ["let o = if a > 0 { Some(a) } else { None }; print(o.is_some(), o.is_none(), o.unwrap_or(b), o.unwrap());", ({ a }) => need(a > 0n, "empty") ?? `truefalse${a}${a}`],
 
   ["big(a).to_string(), ' ', big(a).to_int()", ({ a }) => `${a} ${a}`],
   ["big(numeral).to_string()", ({ numeral }) => need(/^[-+]?\d+$/.test(numeral), "no number") ?? BigInt(numeral)],
@@ -176,6 +196,7 @@ const CASES = [
   ["compare(x, y), compare(x, x), sign(x), x == y, x.sub(x) == big(0)", ({ x, y }) => `${order(x, y)}0${sign(x)}${x === y}true`],
   ["abs(x).to_string(), ' ', neg(x).to_string()", ({ x }) => `${abs(x)} ${-x}`],
   ["add(x, y).to_string(), ' ', sub(x, y).to_string(), ' ', add(x, x).to_string()", ({ x, y }) => list([x + y, x - y, x + x])],
+  ["x + a, ' ', a - x * y, ' ', x < y, a >= x", ({ x, y, a }) => `${x + a} ${a - x * y} ${x < y}${a >= x}`],
   ["mul(x, y).to_string()", ({ x, y }) => x * y],
   ["div(x, y).to_string(), ' ', rem(x, y).to_string()", ({ x, y }) => need(y !== 0n, "division by zero") ?? list([x / y, x % y])],
   ["pow(big(a), j).to_string()", ({ a, j }) => need(j >= 0n, "overflow") ?? a ** j],
@@ -227,7 +248,9 @@ test.each([
 });
 
 test("every function is documented and tested, or private", () => {
-  const tests = readFileSync(new URL(import.meta.url), "utf8");
+  const tests = [import.meta.url, "collections.test.ts"]
+    .map((name) => readFileSync(new URL(name, import.meta.url), "utf8"))
+    .join();
   for (const { text } of STANDARD_LIBRARY) {
     const functions = declarationsIn(text).declarations.filter(({ kind }) => kind === "fn");
     expect(new Set(functions.map(({ name }) => name))).toEqual(new Set(text.match(/(?<=^fn )[a-z]\w*/gm)));

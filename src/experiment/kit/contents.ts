@@ -1,5 +1,5 @@
 /** The files of a kit, by name. */
-import type { Declaration } from "../../../stdlib/declarations.ts";
+import { type Declaration, isInHelper } from "../../../stdlib/declarations.ts";
 import { loadAsset } from "./assets.ts";
 import { languageCard } from "./cards/index.ts";
 import { compilerGuide } from "./compiler-guide.ts";
@@ -28,8 +28,10 @@ async function libraryFiles(settings: KitSettings, header: string): Promise<File
     .filter((part) => part !== "cells")
     .map((part) => (part === "std" && !hasArrays ? "scalar-std" : part));
   const code = await Promise.all(extras.map((part) => loadAsset(`part-${part}`)));
-  const callable = ({ kind, params, result = "int" }: Declaration): boolean =>
-    kind === "fn" && (hasArrays || [...params, result].every((type) => /^(int|char|bool)$/.test(type)));
+  const onScalars = ({ params, result = "int" }: Declaration): boolean =>
+    [...params, result].every((type) => /^(int|char|bool)$/.test(type));
+  const callable = (declaration: Declaration): boolean =>
+    isInHelper(declaration) && (hasArrays || onScalars(declaration));
   return {
     "GUIDE.md": libraryGuide(settings),
     "SKILL.md": skillPage(settings),

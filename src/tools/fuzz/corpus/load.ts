@@ -77,7 +77,7 @@ function inOneFile(source: ReturnType<typeof readSource>): string {
   const entry = new SourceFile({ path: source.path as string, text: source.text });
   const readImport = source.imports as Parameters<typeof loadItems>[1];
   const items = loadItems(entry, readImport, () => {});
-  const files = new Set(items.map((item) => ("span" in item ? item.span : item.name.span).file));
+  const files = new Set(items.map(({ span }) => span.file));
   const texts = [...files].map((file, index) => {
     const mains = items.flatMap((item) =>
       item.kind === "fn" && item.name.text === "main" && item.name.span.file === file && file !== entry

@@ -3,9 +3,11 @@
  * node is whatever has a `kind` and a `span`, and a block whatever has `statements`. So new syntax needs
  * nothing here.
  */
+
 import type { Variable } from "../../../../frontend/check/tree.ts";
 import { typeName } from "../../../../frontend/check/types.ts";
-import { tokenize } from "../../../../frontend/syntax/lexer.ts";
+import { SourceFile, textOf } from "../../../../frontend/source.ts";
+import { allTokens } from "../../../../frontend/syntax/lexer.ts";
 import { checked, parsed } from "../tree/check.ts";
 
 /** From `start` up to, but not including, `end`. */
@@ -92,7 +94,7 @@ export class Syntax {
     }
     const variables = [...nodes].filter((node): node is Variable => "role" in node && "span" in node);
     return variables
-      .filter(({ name, span }) => name !== "_" && !span.file.isLibrary)
+      .filter(({ name, span }) => name !== "_" && !span.file.isLibrary && textOf(span) === name)
       .map((variable) => {
         const { start, end } = this.scopeOf(variable);
         const { name, type, role } = variable;
@@ -119,11 +121,12 @@ function objectsIn(node: object): object[] {
 export function renamed(text: string, rename: (name: string) => string | undefined): string {
   let result = "";
   let done = 0;
-  for (const { image, startOffset } of tokenize(text, 0, text.length)) {
-    const other = /^[a-z_]\w*$/i.test(image) ? rename(image) : undefined;
+  const file = new SourceFile({ path: "", text });
+  for (const { kind, text: name, start, end } of allTokens({ file, start: 0, end: file.text.length })) {
+    const other = kind === "name" || kind === "keyword" ? rename(name) : undefined;
     if (other === undefined) continue;
-    result += text.slice(done, startOffset) + other;
-    done = startOffset + image.length;
+    result += text.slice(done, start) + other;
+    done = end;
   }
   return result + text.slice(done);
 }

@@ -1,7 +1,8 @@
 /**
  * Runs the checked tree in the plainest way, copying wherever the language says so. The reference evaluator
- * runs what lowering made, so only this can show that lowering is wrong.
+ * runs what lowering made, so only this can show that desugaring or lowering is wrong.
  */
+import { recordOf } from "../../../../frontend/check/build.ts";
 import type {
   Block,
   CheckedProgram,
@@ -55,12 +56,20 @@ export function evaluateTree(
 
 type Jump = { readonly kind: "break" | "continue" | "return"; readonly value?: Value };
 
+/** Carries a jump out of a block that stands inside an expression. */
+class Escape {
+  constructor(readonly jump: Jump) {}
+}
+
 const NOTHING: Value = 0;
 
 class Machine {
   readonly output: number[] = [];
   steps = 0;
-  private calls = 0;
+  /** The nodes that have been entered and not left. */
+  private depth = 0;
+  /** The locals of the calls that are waiting, which a closure may name. */
+  private readonly callers: Map<Variable, Place>[] = [];
   private readonly input: EvaluatorInput;
   private readonly globals = new Map<Variable, Place>();
   private locals = this.globals;
@@ -89,10 +98,12 @@ class Machine {
 
   private enter(node: Node): void {
     this.spend();
+    this.depth++;
     this.observer?.enter(node);
   }
 
   private leave<Result>(result: Result): Result {
+    this.depth--;
     this.observer?.leave();
     return result;
   }
@@ -129,7 +140,13 @@ class Machine {
 
   private place(expr: Expr): Place {
     if (expr.kind === "variable") {
-      return (this.locals.get(expr.variable) ?? this.globals.get(expr.variable)) as Place;
+      const { variable } = expr;
+      const owner = this.locals.has(variable)
+        ? this.locals
+        : variable.role === "global"
+          ? this.globals
+          : this.callers.findLast((locals) => locals.has(variable));
+      return owner?.get(variable) as Place;
     }
     if (expr.kind !== "field" && expr.kind !== "index") return holding(this.value(expr));
     this.enter(expr);
@@ -179,6 +196,31 @@ class Machine {
       case "record": {
         const values = this.values(expr.items);
         return values.map((_, field) => values[expr.fields.indexOf(field)]);
+      }
+      case "variant":
+        return this.computed(recordOf(expr));
+      case "range": {
+        const [start, end] = [this.number(expr.start), this.number(expr.end) + Number(expr.inclusive)];
+        if (end - start > this.mostSteps) stop("limit");
+        return this.copied(Array.from({ length: end - start }, (_, i) => start + i));
+      }
+      case "slice": {
+        const array = verified(this.place(expr.array));
+        const [start, given] = [this.number(expr.start), expr.end && this.number(expr.end)];
+        const items = this.load(array) as Value[];
+        const end = given ?? items.length;
+        return start < 0 || start > end || end > items.length
+          ? stop("index")
+          : this.copied(items.slice(start, end));
+      }
+      case "block": {
+        const jump = this.runAll(expr.statements);
+        if (jump) throw new Escape(jump);
+        return expr.value ? this.value(expr.value) : NOTHING;
+      }
+      case "choice": {
+        const taken = expr.branches.find(({ condition }) => this.value(condition))?.value ?? expr.otherwise;
+        return taken ? this.value(taken) : NOTHING;
       }
       case "call":
         return this.call(expr);
@@ -231,26 +273,45 @@ class Machine {
         ? place
         : this.fresh(this.copied(this.load(place))),
     );
-    if (++this.calls > MOST_CALLS) stop("limit");
-    const caller = this.locals;
+    if (this.callers.push(this.locals) > MOST_CALLS) stop("limit");
+    const given = passed.map(
+      (place, i) => callee.functions && places[i].storage !== places[i] && this.copied(place.get()),
+    );
     this.locals = new Map(callee.params.map((param, i) => [param, passed[i]]));
     const jump = this.run(callee.body);
-    this.locals = caller;
-    this.calls--;
+    this.locals = this.callers.pop() ?? this.globals;
     for (const [i, place] of places.entries()) {
-      if (place.storage !== place) this.store(place, this.load(passed[i]));
+      // Near a closure, an argument that the function leaves alone is not written back.
+      const before = given[i];
+      if (place.storage === place || (before && order(before, passed[i].get()) === 0)) continue;
+      this.store(place, this.load(passed[i]));
     }
     return jump?.value ?? NOTHING;
   }
 
   private run(block: Block): Jump | undefined {
     this.enter(block);
-    for (const statement of block.statements) {
-      this.enter(statement);
-      const jump = this.leave(this.step(statement));
-      if (jump) return this.leave(jump);
+    return this.leave(this.runAll(block.statements));
+  }
+
+  private runAll(statements: readonly Statement[]): Jump | undefined {
+    for (const statement of statements) {
+      const jump = this.attempt(statement);
+      if (jump) return jump;
     }
-    return this.leave(undefined);
+    return undefined;
+  }
+
+  private attempt(statement: Statement): Jump | undefined {
+    const { depth } = this;
+    try {
+      this.enter(statement);
+      return this.leave(this.step(statement));
+    } catch (thrown) {
+      if (!(thrown instanceof Escape)) throw thrown;
+      while (this.depth > depth) this.leave(undefined);
+      return thrown.jump;
+    }
   }
 
   private step(statement: Statement): Jump | undefined {
