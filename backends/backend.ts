@@ -21,6 +21,8 @@ export interface EmitOptions {
   readonly highBytes?: boolean;
   /** The share of its usual search that a back end makes, up to 1. Less is quicker, longer and as correct. */
   readonly effort?: number;
+  /** Is shown the program after each of the back end's own rewrites of the IR, and must not change it. */
+  afterRewrite?(name: string, program: Program): void;
 }
 
 /** The output's bytes from `start` up to `end` came from this place in the source. */

@@ -1,7 +1,8 @@
 import type { FaultOptions } from "../ir/passes/options.ts";
 import { prepare } from "../ir/passes/pipeline.ts";
 import type { Program } from "../ir/program.ts";
-import type { Backend, EmitOptions, Emitted } from "./backend.ts";
+import { verify } from "../ir/verify.ts";
+import { type Backend, type EmitOptions, type Emitted, Unsupported } from "./backend.ts";
 
 export interface CompileOptions extends EmitOptions, FaultOptions {
   /** Verify the program after every pass. */
@@ -14,7 +15,20 @@ export function prepareFor(program: Program, backend: Backend, options: CompileO
   return prepare(program, { level, checked, unchecked, verify, target: backend.traits(options) });
 }
 
-/** From IR to a target's program: the passes, then the back end. */
+/**
+ * From IR to a target's program: the passes, then the back end. Each makes its choices by estimates, so `-O size`
+ * also builds for speed, and keeps whichever is smaller.
+ */
 export function compileIr(program: Program, backend: Backend, options: CompileOptions): Emitted {
-  return backend.emit(prepareFor(program, backend, options), options);
+  const afterRewrite =
+    options.afterRewrite ?? (options.verify ? (_: string, now: Program) => verify(now) : undefined);
+  const emitted = backend.emit(prepareFor(program, backend, options), { ...options, afterRewrite });
+  if (options.optimize !== "size") return emitted;
+  try {
+    const quick = compileIr(program, backend, { ...options, optimize: "speed" });
+    return quick.code.length < emitted.code.length ? quick : emitted;
+  } catch (thrown) {
+    if (thrown instanceof Unsupported) return emitted;
+    throw thrown;
+  }
 }

@@ -309,7 +309,7 @@ class Machine {
         const [index, value] = [this.value(statement.index, at), this.value(statement.value, at)];
         return () => {
           const [i, item] = [index(), value()];
-          if (i < 0 || i >= items.length) fail("index", at);
+          if (i < 0 || (i >= items.length && !array.sparse)) fail("index", at);
           items[i as number] = kept(item, array.range, array.name);
         };
       }

@@ -33,6 +33,8 @@ export interface ArrayVar {
   range: Range;
   /** A promise that it never holds more elements. */
   maxLength?: number;
+  /** Plain memory, in a back end's own rewrites: a `store` may be at any index that is not negative. */
+  sparse?: boolean;
 }
 
 export interface Label {

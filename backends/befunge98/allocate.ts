@@ -35,6 +35,6 @@ export function allocate(
     places.set(cell, used);
     used += widthOf(cell);
   }
-  if (abilities.unbounded) return new WordMemory(places, arrays, constants);
+  if (abilities.unbounded) return new WordMemory(places, used, arrays, constants);
   return new ByteMemory(places, arrays, capacity, constants, abilities.digits.length);
 }

@@ -102,11 +102,11 @@ export class ByteMemory implements Memory {
   }
 
   /** The first row ends in a mark, so that the width outlives an editor that trims lines. */
-  frame(): Frame {
-    if (this.rows === 0) return { above: [], opening: "", below: [] };
+  get frame(): Frame {
+    if (this.rows === 0) return { above: [], opening: "" };
     const above = Array<string>(cheapCoordinate(this.rows - 1, this.digits) + 1).fill("");
     above[0] = `${"v".padEnd(this.width)}@`;
-    return { above, opening: ">", below: [] };
+    return { above, opening: ">" };
   }
 
   addressOf(variable: Cell | ArrayVar): string {

@@ -1,13 +1,14 @@
-/** Code before it has a place: blocks of instructions, written in the order in which they run. */
+/** Code before it is laid out: blocks of instructions, written in the order in which they run. */
 import type { Position } from "../../ir/program.ts";
+import { type Block, newBlock } from "../graph/block.ts";
 import { READ_OR_ZERO } from "./dialects.ts";
 
 /** Cells that must stand side by side, such as a string. */
 export interface Op {
   readonly text: string;
   readonly at: Position;
-  /** The pointer may not turn before it, since it lies between two `;`. */
-  readonly straight?: boolean;
+  /** For a `RETURN_ADDRESS`: where the call goes on. */
+  readonly site?: CodeBlock;
 }
 
 /** Code that leaves a value to branch on. */
@@ -19,33 +20,15 @@ export interface Test {
   readonly boolean: boolean;
 }
 
-export interface Branch {
-  readonly kind: "branch";
-  /** Any one of them will do. */
-  readonly tests: readonly Test[];
-  readonly yes: Block;
-  readonly no: Block;
-  /** How likely `yes` is. */
-  readonly chance: number;
-}
+/** A branch may use any one of its tests. A block that halts has the instruction for that as its last. */
+export type CodeBlock = Block<Op, readonly Test[]>;
 
-export type End = { readonly at: Position } & (
-  | { readonly kind: "jump"; readonly to: Block }
-  | Branch
-  /** Pops the number of a target. Nothing else leads to these targets. */
-  | { readonly kind: "table"; readonly targets: readonly Block[] }
-  /** The block's last instruction is `@`. */
-  | { readonly kind: "halt" }
-);
+/** Stands for the code that pushes a return address, which is known only after layout. */
+export const RETURN_ADDRESS = "®";
+/** Prints the stack down to a 0, which it leaves. It must be entered heading east. */
+export const PRINT_LOOP = ">:#,_";
 
-export interface Block {
-  ops: Op[];
-  end: End;
-  /** A guess at how often it runs. */
-  weight: number;
-}
-
-const OP = new RegExp(`'.|"[^"]*"|${READ_OR_ZERO}|k,|.`, "g");
+const OP = new RegExp(`'.|"[^"]*"|${READ_OR_ZERO}|${PRINT_LOOP}|k,|1q|.`, "g");
 
 export function piecesOf(code: string): string[] {
   return code.match(OP) ?? [];
@@ -59,20 +42,24 @@ export function textOf(ops: readonly Op[]): string {
   return ops.map((op) => op.text).join("");
 }
 
-/** Near enough to choose by: a cell is a step, but `'` and its character are one. */
+export function codeBlock(frequency: number, at: Position, code = ""): CodeBlock {
+  return { ...newBlock<CodeBlock>(at, frequency), items: opsOf(code, at) };
+}
+
+/** An estimate: a cell is a step, but `'` and its character are one. */
 export function stepsOf(code: string): number {
   let steps = 0;
   for (let index = 0; index < code.length; index += code[index] === "'" ? 2 : 1) steps++;
   return steps;
 }
 
-/** Steps and bytes together, for choices that do not depend on how often the code runs. */
-export function sizeOf(code: string): number {
-  return stepsOf(code) + code.length;
+/** In bytes, where a step is worth `price` of them. */
+export function costOf(code: string, price = 1): number {
+  return code.length + stepsOf(code) * price;
 }
 
 export function shortest(codes: readonly string[]): string {
-  return codes.reduce((best, code) => (sizeOf(code) < sizeOf(best) ? code : best));
+  return codes.reduce((best, code) => (costOf(code) < costOf(best) ? code : best));
 }
 
 /** The shortest code that leaves a value with this sense, and 0 or 1 if that is asked for. */
@@ -83,15 +70,4 @@ export function testFor(tests: readonly Test[], sense: boolean, boolean = false)
       return boolean && !test.boolean ? `${test.code}!!` : test.code;
     }),
   );
-}
-
-export function successorsOf({ end }: Block): readonly Block[] {
-  if (end.kind === "branch") return [end.yes, end.no];
-  if (end.kind === "table") return end.targets;
-  return end.kind === "jump" ? [end.to] : [];
-}
-
-/** A block that stops the program, until it is given another end. */
-export function newBlock(weight: number, at: Position, code = ""): Block {
-  return { ops: opsOf(code, at), end: { kind: "halt", at }, weight };
 }

@@ -7,7 +7,7 @@ import type { Abilities } from "./dialects.ts";
 const FIRST_PRINTABLE = 32;
 const LAST_PRINTABLE = 126;
 /** Up to here every factor is tried. Beyond, only a few are. */
-const SMALL = LAST_PRINTABLE ** 2;
+export const LARGEST_SMALL = LAST_PRINTABLE ** 2;
 const LARGE_BASES = [126, 125, 124];
 /** Text is printed in pieces, so that the stack stays low and other paths can cross its row. */
 const TEXT_PIECE = 120;
@@ -18,6 +18,8 @@ const SMALL_CODES = new Map<Abilities, Map<number, string>>();
 export class Constants {
   private readonly small: Map<number, string>;
   private readonly large = new Map<number, string>();
+  /** The large numbers that are in memory, with the code that loads each. */
+  private readonly pool = new Map<number, string>();
   /** By number, the one instruction that pushes it. */
   private readonly singles: (string | undefined)[];
   /** The numbers above 1 that one instruction pushes, greatest first. */
@@ -32,8 +34,16 @@ export class Constants {
   }
 
   push(value: number): string {
-    const known = Math.abs(value) <= SMALL ? this.small : this.large;
+    const known = Math.abs(value) <= LARGEST_SMALL ? this.small : this.large;
     return this.single(value) ?? obtain(known, value, () => shortest(this.ways(value)));
+  }
+
+  /** Gives code for a large number. From now on, `load` is used for it. */
+  keep(value: number, load: string): string {
+    const code = this.push(value);
+    this.pool.set(value, load);
+    this.large.clear();
+    return code;
   }
 
   /** Adds to the top of the stack. */
@@ -49,6 +59,11 @@ export class Constants {
       code += this.pushAll(piece.toReversed()) + this.printTop(piece.length);
     }
     return code;
+  }
+
+  /** Pushes the text, and then the count with which `k,` prints it. */
+  pushCounted(bytes: readonly number[]): string {
+    return this.pushAll(bytes.toReversed()) + this.push(bytes.length - (this.abilities.extraRepeats ?? 0));
   }
 
   private printTop(count: number): string {
@@ -84,12 +99,14 @@ export class Constants {
   }
 
   private ways(value: number): string[] {
-    if (value === INT_MIN) return [`${this.push(value / 2)}2*`];
+    if (value === INT_MIN) return [`${this.push(value / 2)}2*`, `${this.push(value + 1)}1-`];
     if (value < 0) return [`0${this.push(-value)}-`];
-    const ways: string[] = [];
+    const ways = [0, 1, -1].flatMap(
+      (offset) => this.pool.get(value - offset)?.concat(this.add(offset)) ?? [],
+    );
     const root = Math.floor(Math.sqrt(value));
     ways.push(`${this.push(root)}:*${this.add(value - root * root)}`);
-    if (value <= SMALL) {
+    if (value <= LARGEST_SMALL) {
       for (const factor of this.factors) {
         const rest = this.single(value - factor);
         if (rest) ways.push(`${rest}${this.push(factor)}+`);

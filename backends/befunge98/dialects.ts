@@ -6,10 +6,8 @@ export interface Abilities {
   readonly digits: string;
   /** Space is unbounded, cells hold words, and spaces take no steps. Otherwise it is a torus of bytes. */
   readonly unbounded: boolean;
-  /** It has `j` and `;`. */
+  /** It has `j` and `;`, so its code can stand in one line. */
   readonly skips: boolean;
-  /** The instruction that enters a row of arrows, and the number that picks the first of them. */
-  readonly table: { readonly instruction: string; readonly first: number };
   /** How many more times than its count `k` runs an instruction, if it repeats at all. */
   readonly extraRepeats?: number;
   /** What `.` prints after the number. */
@@ -30,7 +28,6 @@ export const ABILITIES: Readonly<Record<Dialect, Abilities>> = {
     digits: "0123456789abcdef",
     unbounded: true,
     skips: true,
-    table: { instruction: "j", first: 0 },
     extraRepeats: 1,
     afterNumber: " ",
     readByte: READ_OR_ZERO,
@@ -41,7 +38,6 @@ export const ABILITIES: Readonly<Record<Dialect, Abilities>> = {
     digits: "0123456789",
     unbounded: false,
     skips: false,
-    table: { instruction: "k", first: 1 },
     afterNumber: "",
     readByte: "~",
     fail: "@",
@@ -51,7 +47,6 @@ export const ABILITIES: Readonly<Record<Dialect, Abilities>> = {
     digits: "0123456789abcdef",
     unbounded: false,
     skips: true,
-    table: { instruction: "j", first: 0 },
     extraRepeats: 0,
     afterNumber: " ",
     readByte: "~:0`*",

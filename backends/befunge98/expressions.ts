@@ -9,7 +9,7 @@ import { obtain } from "../../ir/obtain.ts";
 import { isComparison, MIRRORED } from "../../ir/ops.ts";
 import type { ArrayVar, Cell, Expr, ExprOf } from "../../ir/program.ts";
 import { BOOL, INT_MAX, INT_MIN, isWithin } from "../../ir/range.ts";
-import { shortest, type Test, testFor } from "./code.ts";
+import { RETURN_ADDRESS, shortest, type Test, testFor } from "./code.ts";
 import type { Constants } from "./constants.ts";
 import type { Abilities } from "./dialects.ts";
 import type { Memory } from "./memory.ts";
@@ -23,6 +23,9 @@ interface Pair {
 }
 
 const INSTRUCTIONS: Partial<Record<string, string>> = { add: "+", sub: "-", mul: "*", div: "/", rem: "%" };
+
+/** The operand that stands for a `RETURN_ADDRESS`. */
+export const ADDRESS_TO_COME = toExpr(0);
 
 export class Expressions {
   private readonly known = new Map<Expr, { held: Held; code: string | undefined }[]>();
@@ -95,7 +98,7 @@ export class Expressions {
   private generate(expr: Expr, held: Held): string | undefined {
     switch (expr.kind) {
       case "const":
-        return this.constants.push(expr.value);
+        return expr === ADDRESS_TO_COME ? RETURN_ADDRESS : this.constants.push(expr.value);
       case "cell":
         return held.length > 0 ? "" : this.memory.load(expr.cell);
       case "load": {

@@ -4,37 +4,34 @@
  */
 import type { Cell, Program } from "../../ir/program.ts";
 import { INT } from "../../ir/range.ts";
-import {
-  MOST_ELEMENTS,
-  type OptimizationLevel,
-  type Primitive,
-  type TargetTraits,
-} from "../../ir/target-traits.ts";
+import { MOST_ELEMENTS, type Primitive, type TargetTraits } from "../../ir/target-traits.ts";
 import { arraysOf, functionsOf, globalsOf, localsOf } from "../../ir/walk.ts";
 import { type Backend, type EmitOptions, type Emitted, Unsupported } from "../backend.ts";
+import { checkSize } from "../graph/limits.ts";
+import { stepPrice } from "../graph/price.ts";
 import { allocate } from "./allocate.ts";
+import { CallPlan, LONGEST_LINE } from "./calls.ts";
+import { poolConstants } from "./constant-pool.ts";
 import { Constants } from "./constants.ts";
 import { ABILITIES } from "./dialects.ts";
 import { Expressions } from "./expressions.ts";
-import { draw } from "./layout/draw.ts";
-import { nodesOf } from "./layout/nodes.ts";
-import { findPlan } from "./layout/search.ts";
-import { sketch } from "./layout/sketch.ts";
-import { CallPlan, Linker } from "./link.ts";
+import { layOutInGrid } from "./grid/draw.ts";
+import { layOutInLine } from "./line/assemble.ts";
+import { Linker } from "./link.ts";
 import { lower } from "./lower.ts";
 import type { Memory } from "./memory.ts";
-import type { Goal } from "./schedule.ts";
 import { tidy } from "./tidy.ts";
 
 /** The elements that each array has room for, in the dialects whose space is bounded. */
 const DEFAULT_CAPACITY = 2048;
 /** An index and a value travel as one number, and the harnesses divide exactly only below 2^53. */
 const GREATEST_CAPACITY = 1_000_000;
+/** In bytes, for a program whose blocks each run once. */
+const STEP_PRICE = 1.5;
 
-const NATIVE: ReadonlySet<Primitive> = new Set(["write_int", "write_text", "mul", "div", "rem"]);
+const NATIVE = new Set<Primitive>(["fault", "write_int", "write_text", "extend", "mul", "div", "rem"]);
 
-/** How many percent more bytes are worth one percent fewer steps. */
-const EXCHANGE_RATES: Record<OptimizationLevel, number> = { none: 1, speed: 1.5, size: 0.05 };
+export const backend: Backend = { target: "befunge98", traits, emit };
 
 function traits(options: EmitOptions): TargetTraits {
   const { unbounded, readsNumbers } = ABILITIES[options.dialect];
@@ -50,25 +47,39 @@ function traits(options: EmitOptions): TargetTraits {
 }
 
 function emit(program: Program, options: EmitOptions): Emitted {
-  const abilities = ABILITIES[options.dialect];
-  const capacity = capacityFor(options);
-  const printer = lower(program, abilities);
+  const { dialect, optimize, effort = 1 } = options;
+  const abilities = ABILITIES[dialect];
+  checkSize(program);
+  const printer = lower(program, abilities, options);
   const plan = new CallPlan(program, abilities);
-  const constants = new Constants(abilities);
-  const scratch: Cell = { name: "divisor", global: true, range: INT };
-  const memory = allocate(program, [...plan.returnCells.values(), scratch], capacity, abilities, constants);
-  const expressions = new Expressions(memory, constants, abilities, scratch);
-  const goal = goalFor(plan, options);
+  const goal = {
+    stepPrice: stepPrice(plan.routines, optimize, STEP_PRICE),
+    effort: optimize === "none" ? 0 : effort,
+  };
 
+  const constants = new Constants(abilities);
+  const pool = abilities.unbounded ? poolConstants(plan.routines, constants, goal.stepPrice) : [];
+  const scratch: Cell = { name: "divisor", global: true, range: INT };
+  const extras = [...pool, ...plan.returnCells.values(), scratch];
+  const memory = allocate(program, extras, capacityFor(options), abilities, constants);
+  const opening = pool.map((cell) => constants.keep(cell.range.min, memory.load(cell)) + memory.store(cell));
+
+  const expressions = new Expressions(memory, constants, abilities, scratch);
   const linker = new Linker(plan, { abilities, constants, memory, expressions }, goal);
   for (const routine of plan.routines) {
-    if (routine.func === printer) linker.addPrinter(printer, options.optimize === "size");
+    if (routine.func === printer) linker.addPrinter(routine, optimize === "size");
     else linker.addRoutine(routine);
   }
-  const nodes = nodesOf(tidy(linker.finish(), abilities), abilities);
-  const layout = sketch(nodes, findPlan(nodes, abilities, goal), abilities.unbounded);
-  const height = layout.rows.length;
-  return { ...draw(layout, memory.frame(height)), names: namesOf(program, memory, height) };
+  const blocks = tidy(linker.finish(opening.join("")), abilities, goal);
+  const emitted = abilities.skips
+    ? layOutInLine(blocks, abilities, goal, memory.frame)
+    : layOutInGrid(blocks, goal, memory.frame);
+  if (abilities.skips && !abilities.unbounded && emitted.code.length > LONGEST_LINE) {
+    throw new Unsupported(
+      `the program is over ${LONGEST_LINE} bytes, the most that a call can span in ${dialect}`,
+    );
+  }
+  return { ...emitted, names: namesOf(program, memory) };
 }
 
 function capacityFor({ memory = DEFAULT_CAPACITY, dialect }: EmitOptions): number {
@@ -83,31 +94,15 @@ function capacityFor({ memory = DEFAULT_CAPACITY, dialect }: EmitOptions): numbe
   );
 }
 
-/** Prices a step by the ratio of the program's size to the length of a run, both guessed. */
-function goalFor(plan: CallPlan, { optimize, effort = 1 }: EmitOptions): Goal {
-  let size = 0;
-  let run = 0;
-  for (const { func, steps, runs } of plan.routines) {
-    for (const [index, { length }] of steps.entries()) {
-      size += length;
-      run += length * runs[index] * (plan.frequencies.get(func) ?? 1);
-    }
-  }
-  return { stepPrice: (EXCHANGE_RATES[optimize] * size) / run, effort: optimize === "none" ? 0 : effort };
-}
-
-function namesOf(program: Program, memory: Memory, height: number): Record<string, string> {
-  const names: Record<string, string> = {};
+function namesOf(program: Program, memory: Memory): Record<string, string> {
+  const names = new Map<string, Set<string>>();
   for (const variable of [
     ...arraysOf(program),
     ...globalsOf(program),
     ...functionsOf(program).flatMap(localsOf),
   ]) {
-    const address = memory.addressOf(variable, height);
-    const known = names[address]?.split(", ") ?? [];
-    if (!known.includes(variable.name)) names[address] = [...known, variable.name].join(", ");
+    const address = memory.addressOf(variable);
+    names.set(address, (names.get(address) ?? new Set<string>()).add(variable.name));
   }
-  return names;
+  return Object.fromEntries([...names].map(([address, held]) => [address, [...held].join(", ")]));
 }
-
-export const backend: Backend = { target: "befunge98", traits, emit };

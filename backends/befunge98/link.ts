@@ -1,95 +1,27 @@
-/**
- * Turns the program's functions into one graph of stack code. A caller pushes the number of its site and then
- * its arguments. The callee leaves its result, and jumps to the site that the number picks. So recursion is
- * bounded by the stack alone.
- */
-
-import { CallGraph } from "../../ir/analysis/call-graph.ts";
-import type { BasicBlock, Straight } from "../../ir/analysis/flow-graph.ts";
+/** Turns the program's functions into one graph of stack code. */
 import { NOWHERE } from "../../ir/builder.ts";
 import { obtain } from "../../ir/obtain.ts";
-import type { Cell, Func, Position, Program } from "../../ir/program.ts";
+import { FAULT_PREFIX, type FaultKind, faultMessage } from "../../ir/ops.ts";
+import type { Func, Position } from "../../ir/program.ts";
 import { RoutinePlace } from "../../ir/runtime-place.ts";
-import { type Block, newBlock, opsOf } from "./code.ts";
-import type { Abilities } from "./dialects.ts";
+import { edgesOf, setJump } from "../graph/block.ts";
+import { shareFaultExits } from "../graph/faults.ts";
+import type { IrBlock, Straight } from "../graph/from-ir.ts";
+import { type CallPlan, returnTo } from "./calls.ts";
+import { type CodeBlock, codeBlock, opsOf, RETURN_ADDRESS } from "./code.ts";
 import type { Machine, Move } from "./moves.ts";
 import { printNumber } from "./print-number.ts";
-import { firstNumber, returnTo } from "./return-table.ts";
-import { blocksOf, type Calls, type Routine, routineOf } from "./routine.ts";
+import type { Routine } from "./routine.ts";
 import { type Goal, type Path, Schedule } from "./schedule.ts";
 import type { Stack } from "./stack.ts";
 
-const RECURSIONS = 5;
-/** Keeps the guesses finite, however deep the calls in loops go. */
-const MOST_CALLS = 1e6;
-
-/** The program's routines, who calls them from where, and how often. */
-export class CallPlan implements Calls {
-  /** Callers come before their callees. */
-  readonly routines: Routine[];
-  readonly returnCells = new Map<Func, Cell>();
-  readonly frequencies = new Map<Func, number>();
-  private readonly graph: CallGraph;
-  private readonly sites = new Map<Func, Straight[]>();
-  private readonly numbers = new Map<Straight, number>();
-
-  constructor(program: Program, abilities: Abilities) {
-    this.graph = new CallGraph(program);
-    const funcs = this.graph.functions.toReversed();
-    const graphs = funcs.map((func) => blocksOf(func, func === program.main));
-    for (const statement of graphs.flat().flatMap((block) => block.statements)) {
-      if (statement.kind === "call") obtain(this.sites, statement.callee, () => []).push(statement);
-    }
-    for (const [index, func] of funcs.entries()) {
-      const sites = this.sitesOf(func);
-      if (sites.length < 2 || !graphs[index].some((block) => block.end.kind === "return")) continue;
-      const min = firstNumber(sites.length, abilities);
-      const range = { min, max: min + sites.length - 1 };
-      this.returnCells.set(func, { name: `${func.name}.site`, global: false, range });
-      for (const [place, site] of sites.entries()) this.numbers.set(site, min + place);
-    }
-    this.routines = funcs.map((func, index) => routineOf(func, graphs[index], this, func === program.main));
-    this.frequencies.set(program.main, 1);
-    for (const routine of this.routines) this.countCalls(routine);
-  }
-
-  sitesOf(func: Func): readonly Straight[] {
-    return this.sites.get(func) ?? [];
-  }
-
-  returnCellOf(func: Func): Cell | undefined {
-    return this.returnCells.get(func);
-  }
-
-  siteNumber(call: Straight): number {
-    return this.numbers.get(call) as number;
-  }
-
-  isRecursiveCall(caller: Func, callee: Func): boolean {
-    return this.graph.isRecursiveCall(caller, callee);
-  }
-
-  private countCalls({ func, blocks, runs }: Routine): void {
-    const { frequencies } = this;
-    const factor = this.graph.isRecursive(func) ? RECURSIONS : 1;
-    const own = Math.min(MOST_CALLS, (frequencies.get(func) ?? 1) * factor);
-    frequencies.set(func, own);
-    for (const { index, statements } of blocks) {
-      for (const call of statements) {
-        if (call.kind !== "call" || this.isRecursiveCall(func, call.callee)) continue;
-        frequencies.set(call.callee, (frequencies.get(call.callee) ?? 0) + own * runs[index]);
-      }
-    }
-  }
-}
-
 export class Linker {
   /** In a good order to lay out, with the entry first. Some may be empty, or never reached. */
-  readonly blocks: Block[] = [];
-  private readonly entries = new Map<Func, Block>();
-  private readonly exits = new Map<Func, Block>();
+  private readonly blocks: CodeBlock[] = [];
+  private readonly entries = new Map<Func, CodeBlock>();
+  private readonly exits = new Map<Func, CodeBlock>();
   /** Where each call goes on. */
-  private readonly returns = new Map<Straight, Block>();
+  private readonly sites = new Map<Straight, CodeBlock>();
 
   constructor(
     private readonly plan: CallPlan,
@@ -99,96 +31,111 @@ export class Linker {
 
   addRoutine(routine: Routine): void {
     const { func, blocks } = routine;
-    const schedule = new Schedule(routine, this.callsOf(func), this.machine, this.goal);
-    const starts = blocks.map((block) => newBlock(schedule.weightOf(block), block.end.at));
-    const stacks = new Map<BasicBlock, Stack>([[blocks[0], schedule.start]]);
-    this.enter(func, starts[0]);
+    const schedule = new Schedule(routine, this.machine, this.goal);
+    const starts = new Map(blocks.map((block) => [block, codeBlock(block.frequency, block.end.at)]));
+    const startOf = (block: IrBlock): CodeBlock => starts.get(block) as CodeBlock;
+    const stacks = new Map<IrBlock, Stack>([[blocks[0], schedule.start]]);
+    const exit = this.enter(func, startOf(blocks[0]));
     for (const block of blocks) {
       const path = schedule.pathThrough(block, (schedule.stackAtJoin(block) ?? stacks.get(block)) as Stack);
-      const last = this.addSteps(routine, block, starts[block.index], movesOf(path));
+      const last = this.addSteps(routine, block, startOf(block), movesOf(path));
       const { end } = block;
       const { at } = end;
       const { stack, tests = [] } = path.move;
-      const toward = (next: BasicBlock): Block => {
+      const [yes, no] = edgesOf(block).map(([next, chance]) => {
         stacks.set(next, schedule.liveIn(next, stack));
-        if (!schedule.stackAtJoin(next)) return starts[next.index];
-        const weight = schedule.weightOf(block, next);
-        const edge = newBlock(weight, at, schedule.edgeTo(next, stack, weight));
-        edge.end = { kind: "jump", to: starts[next.index], at };
+        if (!schedule.stackAtJoin(next)) return startOf(next);
+        const frequency = block.frequency * chance;
+        const edge = codeBlock(frequency, at, schedule.edgeCode(block, next, stack, frequency));
+        setJump(edge, startOf(next));
         this.blocks.push(edge);
         return edge;
-      };
-      if (end.kind === "halt") last.ops.push({ text: end.failed ? this.machine.abilities.fail : "@", at });
-      else if (end.kind === "return") last.end = { kind: "jump", to: this.exitOf(func), at };
-      else if (end.kind === "jump") last.end = { kind: "jump", to: toward(end.to), at };
-      else {
-        const chance = routine.chances[block.index];
-        last.end = { kind: "branch", tests, yes: toward(end.yes), no: toward(end.no), chance, at };
+      });
+      if (end.kind === "branch") last.end = { ...end, test: tests, yes, no };
+      else if (end.kind !== "halt") setJump(last, yes ?? exit, at);
+      else if (end.fault) last.end = end;
+      else last.items.push({ text: "@", at });
+    }
+    this.blocks.push(exit);
+  }
+
+  /** Supplies the code of the function that prints its one parameter. */
+  addPrinter({ func, blocks: [{ frequency }] }: Routine, small: boolean): void {
+    const [{ at }] = func.body;
+    const blocks = printNumber(func.params[0].range, this.machine.abilities, small, frequency, at);
+    const exit = this.enter(func, blocks[0]);
+    setJump(blocks[blocks.length - 1], exit);
+    this.blocks.push(...blocks, exit);
+  }
+
+  /** Sends each function back to its callers, once all have been added. `opening` runs before everything. */
+  finish(opening: string): CodeBlock[] {
+    const tables = new Map<CodeBlock, CodeBlock[]>();
+    for (const [func, exit] of this.exits) {
+      const targets = this.plan.sitesOf(func).map((site) => this.sites.get(site) as CodeBlock);
+      if (targets.length === 0) continue;
+      for (const [table, before] of returnTo(exit, targets, this.machine, func.body.at(-1)?.at ?? NOWHERE)) {
+        obtain(tables, before, () => []).push(table);
       }
     }
-    this.blocks.push(this.exitOf(func));
+    const [entry] = this.blocks;
+    entry.items = opsOf(opening, entry.end.at);
+    const blocks = this.blocks.flatMap((block) => [...(tables.get(block) ?? []), block]);
+    return [...blocks, ...shareFaultExits(blocks, (kinds) => this.reports(kinds))];
   }
 
-  /** Supplies the body of the function that prints its one parameter. */
-  addPrinter(func: Func, small: boolean): void {
-    const at = this.placeOf(func);
-    const blocks = printNumber(func.params[0].range, this.machine.abilities, small, this.callsOf(func), at);
-    this.enter(func, blocks[0]);
-    blocks[blocks.length - 1].end = { kind: "jump", to: this.exitOf(func), at };
-    this.blocks.push(...blocks, this.exitOf(func));
-  }
-
-  /** Sends each function back to its callers, once all have been added. */
-  finish(): Block[] {
-    const tables = new Map<Block, Block[]>();
-    for (const [func, exit] of this.exits) {
-      const targets = this.plan.sitesOf(func).map((site) => this.returns.get(site) as Block);
-      if (targets.length === 0) continue;
-      for (const [table, before] of returnTo(exit, targets, this.machine, this.placeOf(func)))
-        obtain(tables, before, () => []).push(table);
+  /** With several kinds, each pushes its own words and their count, and all share the code that prints. */
+  private reports(kinds: ReadonlyMap<FaultKind, Position>): CodeBlock[] {
+    const { constants, abilities } = this.machine;
+    const bytesOf = (text: string): number[] => [...new TextEncoder().encode(text)];
+    if (kinds.size === 1 || abilities.extraRepeats === undefined) {
+      return [...kinds].map(([kind, at]) =>
+        codeBlock(0, at, constants.print(bytesOf(faultMessage(kind))) + abilities.fail),
+      );
     }
-    return this.blocks.flatMap((block) => [...(tables.get(block) ?? []), block]);
+    const code = `${constants.print(bytesOf(FAULT_PREFIX))}k,${abilities.fail}`;
+    const shared = codeBlock(0, new RoutinePlace("report"), code);
+    const own = [...kinds].map(([kind, at]) => {
+      const block = codeBlock(
+        0,
+        at,
+        constants.pushCounted(bytesOf(faultMessage(kind).slice(FAULT_PREFIX.length))),
+      );
+      setJump(block, shared);
+      return block;
+    });
+    return [...own, shared];
   }
 
-  private addSteps(routine: Routine, block: BasicBlock, start: Block, moves: readonly Move[]): Block {
+  private addSteps(routine: Routine, block: IrBlock, start: CodeBlock, moves: readonly Move[]): CodeBlock {
     let current = start;
     this.blocks.push(current);
-    for (const [index, { action, at }] of routine.steps[block.index].entries()) {
-      for (const op of opsOf(moves[index].code, at)) current.ops.push(op);
-      if (action.kind === "call") {
-        current.end = { kind: "jump", to: this.entryOf(action.callee), at };
-        current = newBlock(current.weight, at);
-        this.returns.set(action, current);
-        this.blocks.push(current);
+    for (const [index, { action, at }] of routine.stepsOf(block).entries()) {
+      const site = action.kind === "call" ? codeBlock(current.frequency, at) : undefined;
+      for (const op of opsOf(moves[index].code, at))
+        current.items.push(op.text === RETURN_ADDRESS ? { ...op, site } : op);
+      if (site && action.kind === "call") {
+        setJump(current, this.entryOf(action.callee), at);
+        this.sites.set(action, site);
+        this.blocks.push(site);
+        current = site;
       }
-      current.ops.push(...opsOf(moves[index].after, at));
+      current.items.push(...opsOf(moves[index].after, at));
     }
     return current;
   }
 
-  private enter(func: Func, start: Block): void {
+  /** Gives the function's exit. */
+  private enter(func: Func, start: CodeBlock): CodeBlock {
     const entry = this.entryOf(func);
-    entry.end = { kind: "jump", to: start, at: start.end.at };
+    entry.frequency = start.frequency;
+    setJump(entry, start, start.end.at);
     this.blocks.push(entry);
+    return obtain(this.exits, func, () => codeBlock(start.frequency, NOWHERE));
   }
 
-  private entryOf(func: Func): Block {
-    return obtain(this.entries, func, () => newBlock(this.callsOf(func), NOWHERE));
-  }
-
-  private exitOf(func: Func): Block {
-    return obtain(this.exits, func, () => newBlock(this.callsOf(func), NOWHERE));
-  }
-
-  private callsOf(func: Func): number {
-    return this.plan.frequencies.get(func) ?? 1;
-  }
-
-  private placeOf(func: Func): Position {
-    const sites = this.plan.sitesOf(func);
-    return (
-      func.body.at(-1)?.at ?? sites.reduce((place, { at }) => place.usedAt(at), new RoutinePlace(func.name))
-    );
+  private entryOf(func: Func): CodeBlock {
+    return obtain(this.entries, func, () => codeBlock(0, NOWHERE));
   }
 }
 

@@ -1,117 +1,115 @@
-/**
- * Brings the IR closer to the machine. An array's length becomes a cell, so that only `load` and `store` are
- * left of arrays; `write_int` becomes a call; `&&` and `||` become `if` where the right side must not run; and
- * every global is set before it is read, since an unwritten cell does not hold 0.
- */
-import { Liveness } from "../../ir/analysis/liveness.ts";
-import { Builder } from "../../ir/builder.ts";
-import { lengthRange, load, negation, rangeOf, toExpr } from "../../ir/expr.ts";
+/** Rewrites of the IR that bring it closer to the machine. */
+import type { Builder } from "../../ir/builder.ts";
+import { isLogic, lengthRange, load, negation, rangeOf, toExpr } from "../../ir/expr.ts";
 import { obtain } from "../../ir/obtain.ts";
 import { isComparison } from "../../ir/ops.ts";
-import { inPlaceOf, promised, rewriteProgram } from "../../ir/passes/rewrite.ts";
+import { inPlaceOf, promised, rewriteProgram, rewriteProgramBodies } from "../../ir/passes/rewrite.ts";
 import { add, sub } from "../../ir/primitives/definitions.ts";
 import { ZERO } from "../../ir/primitives/input.ts";
-import type { ArrayVar, Body, Cell, Expr, ExprOf, Func, Program, Statement } from "../../ir/program.ts";
+import type { ArrayVar, Cell, Expr, Func, Program, Statement } from "../../ir/program.ts";
 import { BOOL, isWithin, union } from "../../ir/range.ts";
-import {
-  functionsOf,
-  globalsOf,
-  mapBodies,
-  mapExprs,
-  mapOperands,
-  operandsOf,
-  rewriteExpr,
-} from "../../ir/walk.ts";
+import { RoutinePlace } from "../../ir/runtime-place.ts";
+import { arraysOf, mapExprs, mapOperands, operandsOf, rewriteExpr } from "../../ir/walk.ts";
+import type { EmitOptions } from "../backend.ts";
+import { initializeGlobals, lowerWithAppends } from "../graph/storage.ts";
 import type { Abilities } from "./dialects.ts";
 
 const DIGIT = { min: 0, max: 9 };
 
-/**
- * Changes the program. The `write_int` that is left is a `.`, with whatever that prints after the number.
- * Gives the function that stands for printing a number, whose body the back end supplies, if it is called.
- */
-export function lower(program: Program, abilities: Abilities): Func | undefined {
-  const numbers = new NumberLowering(abilities.afterNumber);
-  for (const func of functionsOf(program)) func.body = numbers.body(func.body);
-  const arrays = new ArrayLowering();
-  rewriteProgram(program, (statement) => inPlaceOf(statement, (b) => arrays.lower(b, statement)));
-  rewriteProgram(program, (statement) => inPlaceOf(statement, (b) => lowerLogic(b, statement)));
-  initializeGlobals(program);
-  return numbers.printer;
+/** Changes the program. Gives the function that prints a number, whose code the back end supplies, if any. */
+export function lower(
+  program: Program,
+  abilities: Abilities,
+  { afterRewrite }: EmitOptions,
+): Func | undefined {
+  const printer = abilities.afterNumber === "" ? undefined : lowerNumbers(program, abilities.afterNumber);
+  afterRewrite?.("lowerNumbers", program);
+  // Globals come last, since the lengths of arrays are new ones.
+  for (const rewrite of [lowerArrays, lowerLogic, initializeGlobals]) {
+    rewrite(program);
+    afterRewrite?.(rewrite.name, program);
+  }
+  return printer;
 }
 
-class NumberLowering {
-  printer: Func | undefined;
-
-  constructor(private readonly afterNumber: string) {}
-
-  body(body: Body): Body {
-    const lowered: Statement[] = [];
-    for (let index = 0; index < body.length; index++) {
-      const statement = body[index];
-      const next = body[index + 1];
-      const text = bytesWrittenBy(next);
-      if (statement.kind !== "write_int") lowered.push(mapBodies(statement, (inner) => this.body(inner)));
-      else if (this.afterNumber === "") lowered.push(statement);
-      else if (text[0] === this.afterNumber.charCodeAt(0)) {
-        lowered.push(statement, { kind: "write_text", bytes: text.slice(1), at: next.at });
-        index++;
-      } else lowered.push(...inPlaceOf(statement, (b) => this.print(b, statement.value)));
-    }
-    return lowered;
-  }
-
-  private print(b: Builder, value: Expr): void {
+/** `.` prints a space after the number. So a `write_int` stays only before a `write_text` that starts with one. */
+function lowerNumbers(program: Program, afterNumber: string): Func | undefined {
+  const place = new RoutinePlace("write_int");
+  let printer: Func | undefined;
+  const print = (b: Builder, value: Expr): void => {
     const range = rangeOf(value);
-    if (isWithin(range, DIGIT)) {
-      b.writeByte(add(value, ZERO));
-      return;
-    }
-    this.printer ??= { name: "write_int", params: [b.cell("number", range)], body: [] };
-    const [number] = this.printer.params;
+    if (isWithin(range, DIGIT)) return b.writeByte(add(value, ZERO));
+    const number = printer?.params[0] ?? b.cell("number", range);
     number.range = union(number.range, range);
-    b.call(this.printer, [value]);
-  }
+    printer ??= {
+      name: "write_int",
+      params: [number],
+      body: [{ kind: "write_int", value: toExpr(number), at: place }],
+    };
+    place.usedAt(b.at);
+    b.call(printer, [value]);
+  };
+  rewriteProgramBodies(program, (original) => {
+    const body = original.map((statement, index) =>
+      original[index - 1]?.kind === "write_int" ? asText(statement) : statement,
+    );
+    return body.flatMap((statement, index) => {
+      const next = body[index + 1];
+      const isSpaced = next?.kind === "write_text" && next.bytes[0] === afterNumber.charCodeAt(0);
+      return statement.kind !== "write_int" || isSpaced
+        ? statement
+        : inPlaceOf(statement, (b) => print(b, statement.value));
+    });
+  });
+  return printer;
 }
 
-function bytesWrittenBy(statement: Statement | undefined): readonly number[] {
-  if (statement?.kind === "write_text") return statement.bytes;
-  return statement?.kind === "write_byte" && statement.value.kind === "const" ? [statement.value.value] : [];
+function asText(statement: Statement): Statement {
+  if (statement.kind !== "write_byte" || statement.value.kind !== "const") return statement;
+  return { kind: "write_text", bytes: [statement.value.value], at: statement.at };
 }
 
-class ArrayLowering {
-  private readonly lengths = new Map<ArrayVar, Cell>();
-
-  lower(b: Builder, original: Statement): void {
-    const statement = mapExprs(original, (expr) => rewriteExpr(expr, (inner) => this.withLengths(inner)));
-    if (!("array" in statement) || statement.kind === "store") {
-      b.append([statement]);
-      return;
-    }
-    const { array } = statement;
-    const length = this.lengthOf(array);
-    if (statement.kind === "clear") b.set(length, 0);
-    else if (statement.kind === "pop") {
+/** An array's length becomes a cell, so that only `load` and `store` are left. */
+function lowerArrays(program: Program): void {
+  const lengths = new Map<ArrayVar, Cell>();
+  const lengthOf = (array: ArrayVar): Cell =>
+    obtain(lengths, array, () => ({ name: `${array.name}.length`, global: true, range: lengthRange(array) }));
+  const lowered = (root: Expr): Expr =>
+    rewriteExpr(root, (expr) =>
+      expr.kind === "length" ? promised(toExpr(lengthOf(expr.array)), rangeOf(expr)) : expr,
+    );
+  for (const array of arraysOf(program)) array.sparse = true;
+  lowerWithAppends(program, (b, action) => {
+    if (action.kind === "append") {
+      const { array, values, replaces } = action;
+      const length = lengthOf(array);
+      const index = (offset: number): Expr =>
+        replaces ? toExpr(offset) : offset ? add(length, offset) : toExpr(length);
+      for (const [offset, value] of values.entries()) b.store(array, index(offset), lowered(value));
+      b.set(length, index(values.length));
+    } else if (action.kind === "pop") {
+      const length = lengthOf(action.array);
       b.set(length, sub(length, 1));
-      if (statement.cell) b.set(statement.cell, load(array, length));
-    } else if (statement.kind === "push") {
-      b.store(array, length, statement.value);
-      b.set(length, add(length, 1));
-    } else throw new Error(`\`${statement.kind}\` is not native to Befunge`);
-  }
-
-  private withLengths(expr: Expr): Expr {
-    return expr.kind === "length" ? promised(toExpr(this.lengthOf(expr.array)), rangeOf(expr)) : expr;
-  }
-
-  private lengthOf(array: ArrayVar): Cell {
-    const range = lengthRange(array);
-    return obtain(this.lengths, array, () => ({ name: `${array.name}.length`, global: true, range }));
-  }
+      if (action.cell) b.set(action.cell, load(action.array, length));
+    } else b.append([mapExprs(action, lowered)]);
+  });
 }
 
-function isLogic(expr: Expr): expr is ExprOf<"binary"> & { op: "and" | "or" } {
-  return expr.kind === "binary" && (expr.op === "and" || expr.op === "or");
+/** `&&` and `||` become `if` where their right side must not run. Elsewhere they are arithmetic. */
+function lowerLogic(program: Program): void {
+  rewriteProgram(program, (statement) =>
+    inPlaceOf(statement, (b) => {
+      const value = (expr: Expr): Expr => {
+        if (!isLogic(expr) || isHarmless(expr.right)) return mapOperands(expr, value);
+        const truth = b.let("truth", value(expr.left), BOOL);
+        b.if(expr.op === "and" ? truth : negation(toExpr(truth)), () => b.set(truth, value(expr.right)));
+        return toExpr(truth);
+      };
+      b.add(
+        mapExprs(statement, (expr) => (needsBranches(expr, statement.kind === "if") ? value(expr) : expr)),
+      );
+    }),
+  );
 }
 
 /** Whether it may be evaluated where the program would skip it. */
@@ -121,37 +119,9 @@ function isHarmless(expr: Expr): boolean {
   return operandsOf(expr).every(isHarmless);
 }
 
-/** At the top of a condition, the flow graph makes branches of logic by itself. */
+/** At the top of a condition, the graph makes branches of logic by itself. */
 function needsBranches(expr: Expr, isCondition: boolean): boolean {
   if (isLogic(expr) && !isCondition && !isHarmless(expr.right)) return true;
   const passesOn = isCondition && (isLogic(expr) || (expr.kind === "unary" && expr.op === "not"));
   return operandsOf(expr).some((operand) => needsBranches(operand, passesOn));
-}
-
-function lowerLogic(b: Builder, statement: Statement): void {
-  const value = (expr: Expr): Expr => {
-    if (!isLogic(expr) || isHarmless(expr.right)) return mapOperands(expr, value);
-    const truth = b.let("truth", value(expr.left), BOOL);
-    b.if(expr.op === "and" ? truth : negation(toExpr(truth)), () => b.set(truth, value(expr.right)));
-    return toExpr(truth);
-  };
-  b.add(mapExprs(statement, (expr) => (needsBranches(expr, statement.kind === "if") ? value(expr) : expr)));
-}
-
-/** A global that only `main` names becomes its local, which the stack can hold. */
-function initializeGlobals(program: Program): void {
-  const { main } = program;
-  const globals = globalsOf(program);
-  const live = new Liveness(program).atEntry(main);
-  const b = new Builder(main.body[0]?.at);
-  const opening = b.capture(() => {
-    for (const cell of globals.filter((global) => live.has(global))) {
-      cell.range = union(cell.range, { min: 0, max: 0 });
-      b.set(cell, 0);
-    }
-  });
-  main.body = [...opening, ...main.body];
-  const others = functionsOf(program).flatMap((func) => (func === main ? [] : func.body));
-  const shared = new Set(globalsOf({ main: { ...main, body: others } }));
-  for (const cell of globals) if (!shared.has(cell)) Object.assign(cell, { global: false });
 }

@@ -1,15 +1,15 @@
 import type { ArrayVar, Cell } from "../../ir/program.ts";
 
-/** What must stand round the code. The pointer comes to the code's top left corner, heading east. */
+/** What must stand before the code. The pointer comes to the code's top left corner, heading east. */
 export interface Frame {
   readonly above: readonly string[];
   /** The start of the code's first row. */
   readonly opening: string;
-  readonly below: readonly string[];
 }
 
 /** Where cells and arrays are kept, as code that reads and writes them. */
 export interface Memory {
+  readonly frame: Frame;
   load(cell: Cell): string;
   /** Pops the value. */
   store(cell: Cell): string;
@@ -20,10 +20,8 @@ export interface Memory {
   loadElement(array: ArrayVar, index: string, alone: boolean): string;
   /** Pops a value. `index` is as above. */
   storeElement(array: ArrayVar, index: string, alone: boolean): string;
-  /** What to put round code of this many rows. */
-  frame(height: number): Frame;
   /** The coordinates of a cell's first byte or word, or of an array's. */
-  addressOf(variable: Cell | ArrayVar, height: number): string;
+  addressOf(variable: Cell | ArrayVar): string;
 }
 
 /** What an unwritten cell holds. */

@@ -1,7 +1,7 @@
 /** The ways to run one step from one stack: which values to use where they lie, and where to leave a result. */
 import { obtain } from "../../ir/obtain.ts";
 import type { Cell } from "../../ir/program.ts";
-import { shortest, sizeOf, type Test } from "./code.ts";
+import { costOf, shortest, type Test } from "./code.ts";
 import type { Constants } from "./constants.ts";
 import type { Abilities } from "./dialects.ts";
 import type { Expressions, Held } from "./expressions.ts";
@@ -138,7 +138,7 @@ class MoveSearch {
     }
     let stack = rest.keeping((cell) => !step.dying.has(cell) && cell !== step.target);
     if (action.kind === "branch") {
-      const tests = this.machine.expressions.tests(action.condition, held);
+      const tests = this.machine.expressions.tests(action.test, held);
       if (tests.length === 0) return;
       const whole = before + shortest(tests.map((test) => test.code));
       this.offer({ code: before, after: "", tests, whole, stack });
@@ -196,7 +196,7 @@ class MoveSearch {
 
   private offer(move: Move): void {
     const rival = this.found.get(move.stack);
-    if (!rival || sizeOf(move.whole) < sizeOf(rival.whole)) this.found.set(move.stack, move);
+    if (!rival || costOf(move.whole) < costOf(rival.whole)) this.found.set(move.stack, move);
   }
 }
 

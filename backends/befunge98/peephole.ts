@@ -82,8 +82,7 @@ function withoutReload(done: Op[], holdsWords: boolean): Op[] | undefined {
 function endsWith(ops: readonly Op[], pattern: readonly Pattern[]): boolean {
   for (let back = 1; back <= pattern.length; back++) {
     const [op, wanted] = [ops[ops.length - back], pattern[pattern.length - back]];
-    if (!op || op.straight || !(typeof wanted === "string" ? op.text === wanted : wanted(op.text)))
-      return false;
+    if (!op || !(typeof wanted === "string" ? op.text === wanted : wanted(op.text))) return false;
   }
   return true;
 }

@@ -1,15 +1,17 @@
 /** A function as the stack scheduler sees it: blocks of steps that know which locals they use and keep alive. */
-import { type BasicBlock, flowGraph, type Straight, successorsOf } from "../../ir/analysis/flow-graph.ts";
 import { forEachOperand, isLocal } from "../../ir/analysis/variables.ts";
 import { toExpr } from "../../ir/expr.ts";
 import type { Cell, Expr, Func, Position } from "../../ir/program.ts";
 import { cellsSetBy, exprsOf } from "../../ir/walk.ts";
-import { type Frequencies, frequenciesOf } from "./frequency.ts";
+import { Liveness } from "../graph/dataflow.ts";
+import type { FunctionGraph, IrBlock, Straight } from "../graph/from-ir.ts";
+
+type Action = Straight | Exclude<IrBlock["end"], { kind: "call" }>;
 
 export interface Step {
-  readonly action: Straight | BasicBlock["end"];
+  readonly action: Action;
   readonly at: Position;
-  /** What it evaluates. A call's first operand, and a return's last, is the number of the call's site. */
+  /** What it evaluates. A call's first operand, and a return's last, is the return address. */
   readonly operands: readonly Expr[];
   /** How many times it names each local. */
   readonly uses: ReadonlyMap<Cell, number>;
@@ -27,89 +29,76 @@ export interface Calls {
   /** The cell that says where to return to, unless there is only one place. */
   returnCellOf(func: Func): Cell | undefined;
   /** The value of that cell for a call. */
-  siteNumber(call: Straight): number;
+  returnAddress(call: Straight): Expr;
   isRecursiveCall(caller: Func, callee: Func): boolean;
 }
 
-export interface Routine extends Frequencies {
-  readonly func: Func;
-  /** The first has no predecessor. */
-  readonly blocks: readonly BasicBlock[];
-  /** For each block, its statements and then its end. */
-  readonly steps: readonly (readonly Step[])[];
-  /** For each block, the locals that are live where it begins. */
-  readonly live: readonly ReadonlySet<Cell>[];
+export interface Routine extends FunctionGraph {
+  /** The block's statements, and then its end. */
+  stepsOf(block: IrBlock): readonly Step[];
+  readonly live: Liveness<IrBlock, Cell>;
   /** What a caller leaves on the stack, topmost last. */
   readonly inputs: readonly Cell[];
   readonly returnCell: Cell | undefined;
+  readonly isMain: boolean;
 }
 
-export function blocksOf(func: Func, isMain: boolean): BasicBlock[] {
-  const blocks = flowGraph(func, { isMain });
-  const [first] = blocks;
-  if (first.predecessors.length === 0) return blocks;
-  const end = { kind: "jump", to: first, at: first.end.at } as const;
-  const entry: BasicBlock = { index: 0, statements: [], end, loopDepth: 0, predecessors: [] };
-  first.predecessors.push(entry);
-  for (const block of blocks) block.index++;
-  return [entry, ...blocks];
-}
-
-export function routineOf(func: Func, blocks: readonly BasicBlock[], calls: Calls, isMain: boolean): Routine {
+export function routineOf(graph: FunctionGraph, calls: Calls, isMain: boolean): Routine {
+  const { func, blocks } = graph;
   const firstWrites = isMain ? openingConstants(blocks[0]) : new Set();
   const returnCell = calls.returnCellOf(func);
-  const operandsOf = (action: Step["action"]): readonly Expr[] => {
-    if (action.kind === "branch") return [action.condition];
-    if (action.kind === "jump" || action.kind === "halt") return [];
-    if (action.kind === "return" && returnCell) return [...exprsOf(action), toExpr(returnCell)];
+  const operandsOf = (action: Action): readonly Expr[] => {
+    if (action.kind === "branch") return [action.test];
+    if (action.kind === "return") return [action.value ?? [], returnCell ? toExpr(returnCell) : []].flat();
+    if (action.kind === "jump" || action.kind === "halt" || action.kind === "table") return [];
     if (action.kind !== "call" || !calls.returnCellOf(action.callee)) return exprsOf(action);
-    return [toExpr(calls.siteNumber(action)), ...action.args];
+    return [calls.returnAddress(action), ...action.args];
   };
-  /** Takes what is live after the action, and changes it to what is live before. */
-  const stepBack = (action: Step["action"], live: Set<Cell>): Step => {
-    const operands = operandsOf(action);
-    const [target] = action.kind === "branch" || action.kind === "jump" ? [] : cellsSetBy(action);
-    const targetIsLive = target !== undefined && (live.delete(target) || target.global);
-    const saved = action.kind === "call" && calls.isRecursiveCall(func, action.callee) ? [...live] : [];
+  const forEachUse = (action: Action, visit: (cell: Cell) => void): void => {
+    for (const operand of operandsOf(action)) forEachOperand(operand, (cell) => isLocal(cell) && visit(cell));
+  };
+  const targetOf = (action: Action): Cell | undefined =>
+    "cell" in action ? cellsSetBy(action)[0] : undefined;
+  const passBack = (action: Action, live: Set<Cell>): void => {
+    live.delete(targetOf(action) as Cell);
+    forEachUse(action, (cell) => live.add(cell));
+  };
+  const stepFor = (action: Action, live: ReadonlySet<Cell>): Step => {
+    const target = targetOf(action);
+    const outlasts = (cell: Cell): boolean => cell !== target && live.has(cell);
+    const recurses = action.kind === "call" && calls.isRecursiveCall(func, action.callee);
     const uses = new Map<Cell, number>();
-    for (const operand of operands) {
-      forEachOperand(operand, (cell) => isLocal(cell) && uses.set(cell, (uses.get(cell) ?? 0) + 1));
-    }
-    const dying = new Set([...uses.keys()].filter((cell) => !live.has(cell)));
-    for (const cell of dying) live.add(cell);
+    forEachUse(action, (cell) => uses.set(cell, (uses.get(cell) ?? 0) + 1));
     return {
       action,
       at: action.at,
-      operands,
+      operands: operandsOf(action),
       uses,
-      dying,
-      ...(target && { target }),
-      targetIsLive,
-      saved,
+      dying: new Set([...uses.keys()].filter((cell) => !outlasts(cell))),
+      target,
+      targetIsLive: target !== undefined && (live.has(target) || target.global),
+      saved: recurses ? [...live].filter(outlasts) : [],
       isFirstWrite: firstWrites.has(action),
     };
   };
 
-  const live = blocks.map(() => new Set<Cell>());
-  const steps: Step[][] = [];
-  const waiting = new Set(blocks.toReversed());
-  for (const block of waiting) {
-    waiting.delete(block);
-    const cells = new Set(successorsOf(block).flatMap((next) => [...live[next.index]]));
-    steps[block.index] = [...block.statements, block.end]
-      .reverse()
-      .map((action) => stepBack(action, cells))
-      .reverse();
-    if (cells.size > live[block.index].size) for (const earlier of block.predecessors) waiting.add(earlier);
-    live[block.index] = cells;
+  const live = new Liveness<IrBlock, Cell>(blocks, {
+    item: passBack,
+    end: ({ end }, cells) => passBack(end as Action, cells),
+  });
+  const steps = new Map<IrBlock, Step[]>();
+  for (const block of blocks) {
+    const found = [stepFor(block.end as Action, live.after(block))];
+    live.sweep(block, (statement, cells) => found.push(stepFor(statement, cells)) > 0);
+    steps.set(block, found.reverse());
   }
   const inputs = returnCell ? [returnCell, ...func.params] : func.params;
-  return { func, blocks, steps, live, inputs, returnCell, ...frequenciesOf(blocks) };
+  return { ...graph, stepsOf: (block) => steps.get(block) as Step[], live, inputs, returnCell, isMain };
 }
 
-function openingConstants({ statements }: BasicBlock): Set<Step["action"]> {
+function openingConstants({ items }: IrBlock): Set<Action> {
   const byCell = new Map<Cell, Straight>();
-  for (const statement of statements) {
+  for (const statement of items) {
     if (statement.kind !== "set" || statement.value.kind !== "const" || byCell.has(statement.cell)) break;
     byCell.set(statement.cell, statement);
   }

@@ -2,13 +2,14 @@
  * Decides which locals live on the stack. Where paths join, all must bring the same stack; a greedy search
  * chooses those stacks. From one join to the next, a beam search finds the cheapest moves.
  */
-import { type BasicBlock, successorsOf } from "../../ir/analysis/flow-graph.ts";
 import { obtain } from "../../ir/obtain.ts";
 import type { Cell } from "../../ir/program.ts";
-import { stepsOf } from "./code.ts";
+import { edgesOf, predecessorsIn, successorsOf } from "../graph/block.ts";
+import type { IrBlock } from "../graph/from-ir.ts";
+import { costOf } from "./code.ts";
 import { type Machine, type Move, Moves } from "./moves.ts";
 import type { Routine } from "./routine.ts";
-import { Stack, waysBetween } from "./stack.ts";
+import { Stack, stackOf, waysBetween, withoutBase } from "./stack.ts";
 
 export interface Goal {
   /** What one step is worth, in bytes. */
@@ -36,7 +37,7 @@ const TALLEST_TREE = 7;
 const DEEPEST_AT_JOIN = 4;
 const CELLS_TRIED = 8;
 /** Code on an edge needs a block of its own, and a jump to reach it. */
-const EDGE_OVERHEAD = "v>>";
+const EDGE_OVERHEAD = "fj;";
 /** The search stops after costing this many blocks, which bounds the time that a huge function takes. */
 const MOST_TRIALS = 60_000;
 
@@ -44,36 +45,36 @@ export class Schedule {
   readonly start: Stack;
   private readonly empty = new Stack();
   private readonly moves: Moves;
-  private readonly atJoin = new Map<BasicBlock, Stack>();
+  private readonly atJoin = new Map<IrBlock, Stack>();
   /** The join, or the entry, from which each block is reached. */
-  private readonly roots: BasicBlock[] = [];
-  private readonly paths: Map<Stack, Path[]>[];
+  private readonly roots = new Map<IrBlock, IrBlock>();
+  private readonly predecessors: (block: IrBlock) => IrBlock[];
+  private readonly paths = new Map<IrBlock, Map<Stack, Path[]>>();
   private readonly edges = new Map<Stack, Map<Stack, string[]>>();
-  private choices = new Map<BasicBlock, Map<Stack, Choice>>();
-  private readonly costs = new Map<BasicBlock, number>();
+  private choices = new Map<IrBlock, Map<Stack, Choice>>();
+  private readonly costs = new Map<IrBlock, number>();
   private trials = 0;
 
-  /** `calls` is how often the routine runs. */
   constructor(
     private readonly routine: Routine,
-    private readonly calls: number,
     private readonly machine: Machine,
     private readonly goal: Goal,
   ) {
     const { blocks, inputs, returnCell, live } = routine;
     this.moves = new Moves(machine);
-    this.paths = blocks.map(() => new Map());
+    this.predecessors = predecessorsIn(blocks);
     this.start = this.liveIn(
       blocks[0],
       inputs.reduce((stack, cell) => stack.push(cell), this.empty),
     );
-    const heights: number[] = [];
+    const heights = new Map<IrBlock, number>();
     for (const block of blocks) {
-      const [parent, other] = block.predecessors;
-      const follows = parent && !other && parent.index < block.index && heights[parent.index] < TALLEST_TREE;
-      heights[block.index] = follows ? heights[parent.index] + 1 : 0;
-      this.roots[block.index] = follows ? this.roots[parent.index] : block;
-      const returns = returnCell && live[block.index].has(returnCell);
+      const [parent, other] = this.predecessors(block);
+      const height = other ? TALLEST_TREE : (heights.get(parent) ?? TALLEST_TREE);
+      const follows = height < TALLEST_TREE;
+      heights.set(block, follows ? height + 1 : 0);
+      this.roots.set(block, follows ? this.rootOf(parent) : block);
+      const returns = returnCell && live.before(block).has(returnCell);
       if (parent && !follows) this.atJoin.set(block, returns ? this.empty.push(returnCell) : this.empty);
     }
     if (goal.effort > 0) this.search();
@@ -81,52 +82,55 @@ export class Schedule {
   }
 
   /** The stack with which a block begins, if it does not simply inherit one. */
-  stackAtJoin(block: BasicBlock): Stack | undefined {
+  stackAtJoin(block: IrBlock): Stack | undefined {
     return this.atJoin.get(block);
   }
 
-  liveIn(block: BasicBlock, stack: Stack): Stack {
-    const live = this.routine.live[block.index];
+  liveIn(block: IrBlock, stack: Stack): Stack {
+    const live = this.routine.live.before(block);
     return stack.keeping((cell) => live.has(cell));
   }
 
-  pathThrough(block: BasicBlock, stack: Stack): Path {
+  pathThrough(block: IrBlock, stack: Stack): Path {
     return this.choose(block, stack).path;
   }
 
   /** The code on the way to a join. */
-  edgeTo(join: BasicBlock, stack: Stack, weight: number): string {
-    const [from, to] = [this.liveIn(join, stack), this.atJoin.get(join) as Stack];
-    const targets = obtain(this.edges, from, () => new Map());
-    const ways = obtain(targets, to, () => waysBetween(from, to, this.machine.memory));
-    return ways.reduce((best, way) => (this.price(way, weight) < this.price(best, weight) ? way : best));
+  edgeCode(block: IrBlock, join: IrBlock, stack: Stack, frequency: number): string {
+    const { isMain, loops } = this.routine;
+    const [whole, to] = [this.liveIn(join, stack), this.atJoin.get(join) as Stack];
+    // An edge that runs once, and leads to no return, may leave values under the join's stack.
+    const leavesJunk = join.end.kind === "halt" || (isMain && !loops.together(block, join));
+    let best = { code: "", cost: Infinity };
+    for (const from of leavesJunk ? [whole, ...withoutBase(whole)] : [whole]) {
+      const targets = obtain(this.edges, from, () => new Map<Stack, string[]>());
+      for (const code of obtain(targets, to, () => waysBetween(from, to, this.machine.memory))) {
+        const cost = this.price(code, frequency);
+        if (cost < best.cost) best = { code, cost };
+      }
+    }
+    return best.code;
   }
 
-  weightOf(block: BasicBlock, next?: BasicBlock): number {
-    const { runs, chances } = this.routine;
-    const { index, end } = block;
-    if (!next || end.kind !== "branch") return this.calls * runs[index];
-    return this.calls * runs[index] * (next === end.yes ? chances[index] : 1 - chances[index]);
+  private rootOf(block: IrBlock): IrBlock {
+    return this.roots.get(block) as IrBlock;
   }
 
-  private price(code: string, weight: number): number {
-    return code.length + stepsOf(code) * weight * this.goal.stepPrice;
+  private price(code: string, frequency: number): number {
+    return costOf(code, frequency * this.goal.stepPrice);
   }
 
   private search(): void {
     const { blocks, loops, returnCell } = this.routine;
-    for (const root of new Set(this.roots)) this.costs.set(root, this.costFrom(root));
-    const heat = (region: Iterable<BasicBlock>): number => {
-      const [head] = region;
-      return this.weightOf(head);
-    };
-    for (const region of [...loops.toSorted((a, b) => heat(b) - heat(a)), blocks]) {
+    for (const root of new Set(this.roots.values())) this.costs.set(root, this.costFrom(root));
+    const hottestFirst = [...loops.bodies].sort((a, b) => b[0].frequency - a[0].frequency);
+    for (const region of [...hottestFirst.map(([, body]) => body), blocks]) {
       const joins = [...region].filter((block) => this.atJoin.has(block));
       for (const cell of this.busiestCells(region)) this.tryHolding(cell, joins);
       if (returnCell) this.tryChanges(joins, [(stack) => this.without(stack, returnCell)]);
     }
     for (const join of this.atJoin.keys()) {
-      const near = [...join.predecessors, join, ...successorsOf(join)];
+      const near = [...this.predecessors(join), join, ...successorsOf(join)];
       for (const cell of this.busiestCells(near)) this.tryHolding(cell, [join]);
       for (const { cell } of (this.atJoin.get(join) as Stack).levels()) {
         this.tryChanges([join], [(stack) => this.without(stack, cell as Cell)]);
@@ -135,18 +139,18 @@ export class Schedule {
     }
   }
 
-  private busiestCells(region: Iterable<BasicBlock>): Cell[] {
+  private busiestCells(region: Iterable<IrBlock>): Cell[] {
     const weights = new Map<Cell, number>();
     for (const block of region) {
-      const weight = this.price("g", this.weightOf(block));
-      for (const { uses, target } of this.routine.steps[block.index]) {
+      const weight = this.price("g", block.frequency);
+      for (const { uses, target } of this.routine.stepsOf(block)) {
         for (const cell of [...uses.keys(), ...(target && !target.global ? [target] : [])]) {
           weights.set(cell, (weights.get(cell) ?? 0) + weight * this.machine.memory.load(cell).length);
         }
       }
     }
     const isLiveAtAJoin = (cell: Cell): boolean =>
-      [...region].some((block) => this.atJoin.has(block) && this.routine.live[block.index].has(cell));
+      [...region].some((block) => this.atJoin.has(block) && this.routine.live.before(block).has(cell));
     const sorted = [...weights].sort((a, b) => b[1] - a[1]).map(([cell]) => cell);
     return sorted
       .slice(0, 8 * CELLS_TRIED)
@@ -154,10 +158,10 @@ export class Schedule {
       .slice(0, 2 * CELLS_TRIED);
   }
 
-  private tryHolding(cell: Cell, joins: readonly BasicBlock[]): void {
+  private tryHolding(cell: Cell, joins: readonly IrBlock[]): void {
     const lacking = joins.filter((join) => {
       const stack = this.atJoin.get(join) as Stack;
-      return this.routine.live[join.index].has(cell) && !stack.find(cell) && stack.depth < DEEPEST_AT_JOIN;
+      return this.routine.live.before(join).has(cell) && !stack.find(cell) && stack.depth < DEEPEST_AT_JOIN;
     });
     const at = (height: (depth: number) => number) => (stack: Stack) => {
       const levels = stack.levels();
@@ -179,10 +183,10 @@ export class Schedule {
   }
 
   /** Makes the best of the changes to all the joins at once, if it is better than none. */
-  private tryChanges(joins: readonly BasicBlock[], changes: readonly ((stack: Stack) => Stack)[]): void {
+  private tryChanges(joins: readonly IrBlock[], changes: readonly ((stack: Stack) => Stack)[]): void {
     if (joins.length === 0 || this.trials > this.goal.effort * MOST_TRIALS) return;
-    const touched = joins.flatMap((join) => [join, ...join.predecessors]);
-    const roots = [...new Set(touched.map((block) => this.roots[block.index]))];
+    const touched = joins.flatMap((join) => [join, ...this.predecessors(join)]);
+    const roots = [...new Set(touched.map((block) => this.rootOf(block)))];
     const total = (costs: readonly number[]): number => costs.reduce((sum, cost) => sum + cost, 0);
     const original = joins.map((join) => this.atJoin.get(join) as Stack);
     const use = (stacks: readonly Stack[]): void => {
@@ -203,40 +207,42 @@ export class Schedule {
     for (const [index, root] of roots.entries()) this.costs.set(root, best.costs[index]);
   }
 
-  private costFrom(root: BasicBlock): number {
+  private costFrom(root: IrBlock): number {
     return this.choose(root, this.atJoin.get(root) ?? this.start).cost;
   }
 
-  private choose(block: BasicBlock, stack: Stack): Choice {
+  private choose(block: IrBlock, stack: Stack): Choice {
     const known = obtain(this.choices, block, () => new Map());
     return obtain(known, stack, () => {
       this.trials++;
+      const paths = obtain(this.paths, block, () => new Map());
       let best: Choice | undefined;
-      for (const path of obtain(this.paths[block.index], stack, () => this.beam(block, stack))) {
+      for (const path of obtain(paths, stack, () => this.beam(block, stack))) {
         let { cost } = path;
-        for (const next of successorsOf(block)) cost += this.costOfEdge(block, next, path.move.stack);
+        for (const [next, chance] of edgesOf(block))
+          cost += this.costOfEdge(block, next, chance, path.move.stack);
         if (!best || cost < best.cost) best = { path, cost };
       }
       return best as Choice;
     });
   }
 
-  private costOfEdge(block: BasicBlock, next: BasicBlock, stack: Stack): number {
+  private costOfEdge(block: IrBlock, next: IrBlock, chance: number, stack: Stack): number {
     if (!this.atJoin.has(next)) return this.choose(next, this.liveIn(next, stack)).cost;
-    const weight = this.weightOf(block, next);
-    const code = this.edgeTo(next, stack, weight);
-    return this.price(code && block.end.kind === "branch" ? code + EDGE_OVERHEAD : code, weight);
+    const frequency = block.frequency * chance;
+    const code = this.edgeCode(block, next, stack, frequency);
+    return this.price(code && block.end.kind === "branch" ? code + EDGE_OVERHEAD : code, frequency);
   }
 
-  private beam(block: BasicBlock, start: Stack): Path[] {
-    const weight = this.weightOf(block);
+  private beam(block: IrBlock, start: Stack): Path[] {
+    const frequency = block.frequency;
     let paths: (Path | undefined)[] = [undefined];
-    for (const step of this.routine.steps[block.index]) {
+    for (const step of this.routine.stepsOf(block)) {
       this.trials++;
       const best = new Map<Stack, Path>();
       for (const earlier of paths) {
         for (const move of this.moves.of(step, earlier?.move.stack ?? start)) {
-          const cost = (earlier?.cost ?? 0) + this.price(move.whole, weight);
+          const cost = (earlier?.cost ?? 0) + this.price(move.whole, frequency);
           if (cost < (best.get(move.stack)?.cost ?? Infinity)) best.set(move.stack, { move, earlier, cost });
         }
       }
@@ -244,7 +250,7 @@ export class Schedule {
       if (best.size <= BEAM) continue;
       const ranked = [...best.values()].map((path) => ({
         path,
-        cost: path.cost + this.debt(path.move.stack, weight),
+        cost: path.cost + this.debt(path.move.stack, frequency),
       }));
       paths = ranked
         .sort((a, b) => a.cost - b.cost)
@@ -255,18 +261,14 @@ export class Schedule {
   }
 
   /** A guess at what the stack will yet cost: a value near the top may never need to be stored. */
-  private debt(stack: Stack, weight: number): number {
+  private debt(stack: Stack, frequency: number): number {
     let debt = 0;
     for (let level = stack; level.depth > 0; level = level.pop()) {
       const isNear = stack.depth - level.depth < 2;
-      const stored = level.cell ? this.price(this.machine.memory.store(level.cell), weight) : 0;
+      const stored = level.cell ? this.price(this.machine.memory.store(level.cell), frequency) : 0;
       if (level.cell && !level.clean) debt += stored * (isNear ? 0.4 : 1);
-      else debt += isNear && level.cell ? -0.3 * stored : this.price("$", weight);
+      else debt += isNear && level.cell ? -0.3 * stored : this.price("$", frequency);
     }
     return debt;
   }
-}
-
-function stackOf(base: Stack, levels: readonly Stack[]): Stack {
-  return levels.reduce((stack, level) => stack.push(level.cell, level.clean), base);
 }

@@ -58,6 +58,21 @@ export function spill(stack: Stack, memory: Memory): string {
   return stack.cell && !stack.clean ? memory.store(stack.cell) : "$";
 }
 
+/** The same stack without the values at its bottom that are dead, and then also without those that memory holds. */
+export function withoutBase(stack: Stack): Stack[] {
+  const levels = stack.levels();
+  const empty = levels[0]?.below ?? stack;
+  const firsts = [
+    levels.findIndex(({ cell }) => cell),
+    levels.findIndex(({ cell, clean }) => cell && !clean),
+  ];
+  return firsts.map((first) => stackOf(empty, first < 0 ? [] : levels.slice(first)));
+}
+
+export function stackOf(base: Stack, levels: readonly Stack[]): Stack {
+  return levels.reduce((stack, level) => stack.push(level.cell, level.clean), base);
+}
+
 /** Code that makes one stack from another. */
 export function waysBetween(from: Stack, to: Stack, memory: Memory): string[] {
   const ways = [rebuild(from, to, memory)];

@@ -3,59 +3,51 @@
  * the other, go together first: that saves a sentence or a stage direction.
  */
 import { obtain } from "../../ir/obtain.ts";
-import { Crowded, isWasted, liveRoles, stepBack } from "./live-roles.ts";
-import {
-  type Block,
-  blocksFrom,
-  isRole,
-  type Line,
-  mapRoles,
-  type Role,
-  roleSetBy,
-  successorsOf,
-} from "./script.ts";
+import { successorsOf } from "../graph/block.ts";
+import { routineLeftBy } from "./calls.ts";
+import { Crowded, isWasted, liveRoles } from "./live-roles.ts";
+import { type Block, blocksFrom, isRole, type Line, mapRoles, type Role, roleSetBy } from "./script.ts";
 
-/** About how many bytes it saves to put two roles together, for each time that they meet. */
+/** About how many bytes it saves to put two roles together, for each time that they meet, and what steps. */
 const SAVING = { copy: 45, next: 20, nextButOne: 8 };
+const STEPS_PER_BYTE = 1 / 20;
 
 /** Drops the lines whose values nobody wants. Gives the cast, or throws `Crowded` if it is larger than `most`. */
-export function cast(entry: Block, most: number): Role[] {
+export function cast(entry: Block, most: number, price: number): Role[] {
   const blocks = blocksFrom(entry);
   const company = new Company();
-  const liveAfter = liveRoles(blocks, most);
+  const liveness = liveRoles(blocks, most);
   for (const block of blocks) {
-    const live = liveAfter(block);
-    const kept: Line[] = [];
-    for (const line of block.lines.toReversed()) {
-      if (isWasted(line, live)) continue;
+    liveness.sweep(block, (line, live) => {
+      if (isWasted(line, live)) return false;
       const set = roleSetBy(line);
       const source = line.kind === "assign" ? line.value : undefined;
       if (line.kind !== "ask") company.partOf(line.role);
       for (const other of live) if (set && other !== set && other !== source) company.separate(set, other);
-      stepBack(line, live);
-      kept.push(line);
-    }
-    for (const role of live) company.partOf(role);
-    block.lines = kept.reverse();
+      return true;
+    });
+    for (const role of liveness.before(block)) company.partOf(role);
   }
-  for (const [a, b] of affinities(blocks)) company.join(a, b);
+  for (const [a, b] of affinities(blocks, price)) company.join(a, b);
   const characters = company.joinTheRest(most);
   for (const block of blocks) recast(block, (role) => company.partOf(role).character);
   return characters;
 }
 
 /** Pairs of roles, those that gain most from one character first. */
-function affinities(blocks: readonly Block[]): [Role, Role][] {
+function affinities(blocks: readonly Block[], price: number): [Role, Role][] {
   const savings = new Map<Role, Map<Role, number>>();
+  let weight = 1;
   const note = (a: Role | undefined, b: Role | undefined, saving: number): void => {
     if (!a || !b || a === b) return;
     const [first, second] = savings.get(b)?.has(a) ? [b, a] : [a, b];
     const row = obtain(savings, first, () => new Map<Role, number>());
-    row.set(second, (row.get(second) ?? 0) + saving);
+    row.set(second, (row.get(second) ?? 0) + saving * weight);
   };
   const listeners = new Map(blocks.map((block) => [block, listenersOf(block)]));
   for (const [block, order] of listeners) {
-    for (const line of block.lines) {
+    weight = 1 + block.frequency * price * STEPS_PER_BYTE;
+    for (const line of block.items) {
       if (line.kind === "assign" && isRole(line.value)) note(line.role, line.value, SAVING.copy);
     }
     order.forEach((role, index) => {
@@ -68,13 +60,13 @@ function affinities(blocks: readonly Block[]): [Role, Role][] {
   return pairs.sort((x, y) => y.saving - x.saving).map(({ a, b }) => [a, b]);
 }
 
-function listenersOf({ lines }: Block): Role[] {
+function listenersOf({ items: lines }: Block): Role[] {
   const roles = lines.flatMap((line) => (line.kind === "ask" ? [] : [line.role]));
   return roles.filter((role, index) => role !== roles[index - 1]);
 }
 
 function recast(block: Block, characterOf: (role: Role) => Role): void {
-  block.lines = block.lines.flatMap((line): Line[] => {
+  block.items = block.items.flatMap((line): Line[] => {
     if (line.kind === "ask") return [line];
     const role = characterOf(line.role);
     if (!("value" in line)) return [{ ...line, role }];
@@ -82,8 +74,9 @@ function recast(block: Block, characterOf: (role: Role) => Role): void {
     return line.kind === "assign" && value === role ? [] : [{ ...line, role, value }];
   });
   const { end } = block;
-  if (end.kind === "return" && end.routine.caller) end.routine.caller = characterOf(end.routine.caller);
-  if (end.kind !== "branch") return;
+  const routine = routineLeftBy(block);
+  if (routine?.caller) routine.caller = characterOf(routine.caller);
+  if (end.kind !== "branch" || !end.test) return;
   const [left, right] = [end.test.left, end.test.right].map((value) => mapRoles(value, characterOf));
   block.end = { ...end, test: { ...end.test, left, right } };
 }

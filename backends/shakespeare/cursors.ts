@@ -1,9 +1,11 @@
 /** Finds where an array's cursor may have left its end, so that elsewhere `push` and `pop` need no seek. */
 import type { CallGraph } from "../../ir/analysis/call-graph.ts";
-import { type BasicBlock, successorsOf } from "../../ir/analysis/flow-graph.ts";
 import { replacesArray } from "../../ir/analysis/variables.ts";
 import type { ArrayVar, Expr, Func, Statement } from "../../ir/program.ts";
 import { exprsOf, walkBody, walkExpr } from "../../ir/walk.ts";
+import { successorsOf } from "../graph/block.ts";
+import { flowForward } from "../graph/dataflow.ts";
+import type { IrBlock } from "../graph/from-ir.ts";
 
 /** `length - 1`, which is reached without moving the cursor from the end. */
 export function isLastIndex(array: ArrayVar, index: Expr): boolean {
@@ -35,22 +37,18 @@ export class Cursors {
   }
 
   /** For each block, the arrays that may not be parked when it starts. */
-  astrayIn(blocks: readonly BasicBlock[], isMain: boolean): Set<ArrayVar>[] {
-    const entries = blocks.map((_, index) => new Set(index === 0 && !isMain ? this.indexed : []));
-    const pending = new Set(blocks);
-    for (const block of pending) {
-      pending.delete(block);
-      const astray = new Set(entries[block.index]);
-      for (const statement of block.statements) this.pass(statement, astray);
-      if (block.end.kind === "branch") noteLoads(block.end.condition, astray);
-      for (const next of successorsOf(block)) {
-        const entry = entries[next.index];
-        const before = entry.size;
-        for (const array of astray) entry.add(array);
-        if (entry.size > before) pending.add(next);
-      }
-    }
-    return entries;
+  astrayIn(blocks: readonly IrBlock[], isMain: boolean): Map<IrBlock, Set<ArrayVar>> {
+    return flowForward(blocks, new Set(isMain ? [] : this.indexed), {
+      exits: (block, before) => {
+        const astray = new Set(before);
+        for (const statement of block.items) this.pass(statement, astray);
+        if (block.end.kind === "branch") noteLoads(block.end.test, astray);
+        return successorsOf(block).map((next) => [next, astray]);
+      },
+      enter: (astray) => new Set(astray),
+      merge: (astray, arriving) =>
+        [...arriving].filter((array) => !astray.has(array) && astray.add(array)).length > 0,
+    });
   }
 
   noteCall(callee: Func, astray: Set<ArrayVar>): void {

@@ -3,17 +3,14 @@ import { PHRASES } from "./constants.ts";
 import { isFormula, type Question, type Role, type Sentence, type Value } from "./script.ts";
 
 const WORDS = {
-  kind: ["fair", "fine", "bold", "good", "warm", "rich"],
-  unkind: ["bad", "vile", "fat", "foul"],
-  plain: ["big", "old", "red"],
-  noun: ["cat", "joy", "rose", "son", "cow", "King", "sky", "hero"],
-  insult: ["pig", "lie", "hog", "toad", "war", "wolf"],
-  greater: ["nicer", "better", "nicer", "bigger"],
-  assign: ["You are", "You are", "Thou art"],
-  recall: ["it", "thy past", "me", "thy vow", "it all"],
+  kind: ["big", "old", "red"],
+  unkind: ["bad", "fat", "old"],
+  noun: ["cat", "joy", "son", "cow", "sky"],
+  insult: ["pig", "lie", "hog", "war"],
+  recall: ["it", "me"],
   letUs: ["Let us", "Let us", "We must"],
   stop: [".", ".", "!"],
-  scene: ["A hall", "A wood", "Night", "A tomb", "Dawn", "A camp", "At sea", "A feast", "A cell", "Rome"],
+  scene: ["Rome", "Night", "Dawn", "Kent", "Dusk", "Troy", "Noon", "York"],
   act: ["The plot", "A turn", "The storm", "A truce", "The fall"],
   extra: ["a page", "a fool", "a guard", "a nurse", "a herald"],
 };
@@ -44,7 +41,7 @@ export class Diction {
   sentence(sentence: Sentence, voices: Voices): string {
     switch (sentence.kind) {
       case "assign":
-        return `${this.terse ? "You" : this.next("assign")} ${this.value(sentence.value, voices)}${this.next("stop")}`;
+        return `${this.terse ? "You" : "You are"} ${this.value(sentence.value, voices)}${this.next("stop")}`;
       case "remember":
         return `Remember ${this.value(sentence.value, voices)}.`;
       case "recall":
@@ -63,10 +60,7 @@ export class Diction {
   private question({ op, left, right }: Question, voices: Voices): string {
     const verb = left === voices.speaker ? "Am" : left === voices.listener && !this.terse ? "Are" : "Is";
     const subject = left === voices.speaker ? "I" : this.value(left, voices);
-    const comparison =
-      op === "eq"
-        ? `as ${this.next(this.terse ? "plain" : "kind")} as`
-        : `${op === "gt" ? this.next("greater") : "worse"} than`;
+    const comparison = op === "eq" ? `as ${this.next("kind")} as` : `${op === "gt" ? "nicer" : "worse"} than`;
     return `${verb} ${subject} ${comparison} ${this.value(right, voices)}?`;
   }
 
@@ -81,8 +75,8 @@ export class Diction {
 
   /** Each adjective doubles the noun, which is 1 or -1. */
   private nounPhrase(power: number): string {
-    const adjectives = Array.from({ length: Math.round(Math.log2(Math.abs(power))) }, (_, index) =>
-      this.next(this.terse || index % 4 > 0 ? "plain" : power > 0 ? "kind" : "unkind"),
+    const adjectives = Array.from({ length: Math.round(Math.log2(Math.abs(power))) }, () =>
+      this.next(power > 0 ? "kind" : "unkind"),
     );
     return [...(this.terse ? [] : ["a"]), ...adjectives, this.next(power > 0 ? "noun" : "insult")].join(" ");
   }

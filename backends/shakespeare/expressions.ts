@@ -53,7 +53,7 @@ export class Expressions {
   }
 
   condition(expr: Expr): Condition {
-    return (yes, no) => this.w.branch(this.decision(expr), yes, no);
+    return (yes, no, chance) => this.w.branch(this.decision(expr), yes, no, chance);
   }
 
   private decision(expr: Expr): Condition {
@@ -68,9 +68,9 @@ export class Expressions {
 
   /** What it does to the cursors may or may not have happened afterwards. */
   private skippable(expr: Expr): Condition {
-    return (yes, no) => {
+    return (yes, no, chance) => {
       const astray = [...this.storage.astray];
-      this.w.branch(this.decision(expr), yes, no);
+      this.w.branch(this.decision(expr), yes, no, chance);
       for (const array of astray) this.storage.astray.add(array);
       this.storage.forgetCursors();
     };

@@ -8,9 +8,13 @@
  * The IR becomes a script with any number of roles, which are then given to the 148 characters.
  */
 import type { Program } from "../../ir/program.ts";
-import { MOST_ELEMENTS, type OptimizationLevel, type TargetTraits } from "../../ir/target-traits.ts";
+import { MOST_ELEMENTS, type TargetTraits } from "../../ir/target-traits.ts";
 import { NAMEABLE_CHARACTERS } from "../../runtime/shakespeare/words.ts";
 import { type Backend, type EmitOptions, type Emitted, Unsupported } from "../backend.ts";
+import { newBlock, setJump } from "../graph/block.ts";
+import { graphsOf } from "../graph/from-ir.ts";
+import { checkSize } from "../graph/limits.ts";
+import { stepPrice } from "../graph/price.ts";
 import { numberCalls, resolveCalls } from "./calls.ts";
 import { cast } from "./casting.ts";
 import { spellNumbers } from "./known-values.ts";
@@ -20,10 +24,10 @@ import { printPlay } from "./print.ts";
 import { absorbSides, askQuestions } from "./questions.ts";
 import { regroup } from "./regroup.ts";
 import { arrangeScenes, divideIntoActs } from "./scenes.ts";
-import { type Block, blocksFrom, newBlock, newRole, type Role } from "./script.ts";
+import { type Block, blocksFrom, newRole, type Role, tidy } from "./script.ts";
 import { cellsToSpill, interleaveArrays } from "./spill.ts";
 import { planStages } from "./staging.ts";
-import { shareLastLines, tidy } from "./tidy.ts";
+import { shareTails } from "./tails.ts";
 
 const MOST_CHARACTERS = NAMEABLE_CHARACTERS.length;
 
@@ -35,14 +39,14 @@ const RETREATS = [
   { arrays: 0, cells: 0 },
 ];
 
-/** A line that waits on an answer costs 7 bytes, and a step even when it is skipped. */
-const MOST_WAITING = 8;
+/** In bytes, for a program whose blocks each run once. */
+const STEP_PRICE = 15;
 
 /** Each letter of a text takes a constant and a sentence. */
 const LETTER_COST = 3;
 
 const TRAITS: TargetTraits = {
-  native: new Set(["write_int", "write_text", "extend", "mul", "div", "rem"]),
+  native: new Set(["fault", "write_int", "write_text", "extend", "mul", "div", "rem"]),
   callCost: 8,
   loadCost: 12,
   nodeCost: (node) => (node.kind === "write_text" ? LETTER_COST * node.bytes.length : 1),
@@ -64,34 +68,41 @@ function traits({ dialect }: EmitOptions): TargetTraits {
 
 function emit(program: Program, options: EmitOptions): Emitted {
   traits(options);
-  const small = options.optimize === "size";
-  const { entry, characters } = castScript(program, options.optimize);
-  resolveCalls(entry, small ? 24 : 8);
+  checkSize(program);
+  const price = stepPrice(graphsOf(program), options.optimize, STEP_PRICE);
+  const { entry, characters } = castScript(program, price, options);
+  const routines = resolveCalls(entry, price);
   joinEndings(entry);
   tidy(entry);
   characters.push(...spellNumbers(entry, characters, MOST_CHARACTERS - characters.length));
   while (characters.length < 2) characters.push(newRole());
-  shareLastLines(entry);
-  tidy(entry);
-  askQuestions(entry, MOST_WAITING);
-  absorbSides(entry, MOST_WAITING);
-  const scenes = arrangeScenes(entry);
+  shareTails(entry, price);
+  askQuestions(entry, price);
+  absorbSides(entry, price);
+  const scenes = arrangeScenes(entry, routines, price);
   const acts = divideIntoActs(scenes);
-  planStages(scenes, characters, options.effort);
-  for (const scene of scenes) regroup(scene, characters);
-  planStages(scenes, characters, options.effort);
-  return printPlay({ title: options.title ?? "", cast: characters, acts }, small);
+  planStages(scenes, characters, price, options.effort);
+  for (const scene of scenes) regroup(scene, characters, price);
+  planStages(scenes, characters, price, options.effort);
+  return printPlay({ title: options.title ?? "", cast: characters, acts }, options.optimize === "size");
 }
 
-function castScript(program: Program, level: OptimizationLevel): { entry: Block; characters: Role[] } {
+function castScript(
+  program: Program,
+  price: number,
+  options: EmitOptions,
+): { entry: Block; characters: Role[] } {
   for (const retreat of [undefined, ...RETREATS]) {
-    if (retreat) interleaveArrays(program, retreat.arrays);
+    if (retreat) {
+      interleaveArrays(program, retreat.arrays);
+      options.afterRewrite?.("interleaveArrays", program);
+    }
     const spilled = retreat ? cellsToSpill(program, retreat.cells) : [];
-    const entry = lower(program, { spilled, reclaim: level !== "size" });
+    const entry = lower(program, { spilled, reclaim: options.optimize !== "size" });
     numberCalls(entry, retreat !== undefined);
     tidy(entry);
     try {
-      return { entry, characters: cast(entry, MOST_CHARACTERS) };
+      return { entry, characters: cast(entry, MOST_CHARACTERS, price) };
     } catch (error) {
       if (!(error instanceof Crowded)) throw error;
     }
@@ -103,7 +114,6 @@ function castScript(program: Program, level: OptimizationLevel): { entry: Block;
 
 /** A play ends only by running off its last line, so every `halt` goes to one place. */
 function joinEndings(entry: Block): void {
-  const last = newBlock(entry.at);
-  for (const block of blocksFrom(entry))
-    if (block.end.kind === "halt") block.end = { kind: "jump", to: last };
+  const last = newBlock<Block>(entry.end.at, 1);
+  for (const block of blocksFrom(entry)) if (block.end.kind === "halt") setJump(block, last);
 }

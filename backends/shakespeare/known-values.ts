@@ -1,4 +1,6 @@
 /** Says each number in terms of what the characters are sure to hold, and casts some just to hold one. */
+import { successorsOf } from "../graph/block.ts";
+import { flowForward } from "../graph/dataflow.ts";
 import { bytesToSay, spell } from "./constants.ts";
 import {
   type Block,
@@ -10,7 +12,7 @@ import {
   newRole,
   type Role,
   roleSetBy,
-  successorsOf,
+  testedValues,
   type Value,
   valuesOf,
 } from "./script.ts";
@@ -38,19 +40,15 @@ function step(line: Line, known: Map<Role, number>): void {
 
 /** What is certain at the start of each block. */
 function knownAtStarts(entry: Block, cast: readonly Role[]): Map<Block, Map<Role, number>> {
-  const starts = new Map([[entry, new Map(cast.map((role) => [role, 0]))]]);
-  const pending = new Set([entry]);
-  for (const block of pending) {
-    pending.delete(block);
-    const known = new Map(starts.get(block));
-    for (const line of block.lines) step(line, known);
-    for (const next of successorsOf(block)) {
-      const before = starts.get(next);
-      if (!before) starts.set(next, new Map(known));
-      if (!before || forgetDisputed(before, known)) pending.add(next);
-    }
-  }
-  return starts;
+  return flowForward<Block, Map<Role, number>>(blocksFrom(entry), new Map(cast.map((role) => [role, 0])), {
+    exits(block, before) {
+      const known = new Map(before);
+      for (const line of block.items) step(line, known);
+      return successorsOf(block).map((next) => [next, known]);
+    },
+    enter: (known) => new Map(known),
+    merge: forgetDisputed,
+  });
 }
 
 /** Gives whether anything was forgotten. */
@@ -75,12 +73,12 @@ function numbersToKeep(entry: Block, cast: readonly Role[], room: number): numbe
       uses.set(key, { number, bytes, count: (uses.get(key)?.count ?? 0) + 1 });
     }
   };
-  for (const [{ lines, end }, known] of knownAtStarts(entry, cast)) {
-    for (const line of lines) {
+  for (const [block, known] of knownAtStarts(entry, cast)) {
+    for (const line of block.items) {
       if (line.kind !== "assign" || known.get(line.role) !== line.value) note(valuesOf(line), known);
       step(line, known);
     }
-    if (end.kind === "branch") note([end.test.left, end.test.right], known);
+    note(testedValues(block), known);
   }
   const dearest = [...uses.values()].sort((a, b) => b.bytes * b.count - a.bytes * a.count).slice(0, 200);
   const candidates = [...new Set([8, 16, 32, 64, ...dearest.map(({ number }) => number)])].slice(
@@ -115,12 +113,12 @@ export function spellNumbers(entry: Block, cast: readonly Role[], room: number):
   const opening = numbersToKeep(entry, cast, room).map((number): Line => {
     const [role, value] = [newRole(`always ${number}`), spell(number, keepers)];
     keepers.set(role, number);
-    return { kind: "assign", role, value, at: entry.lines[0]?.at ?? entry.at };
+    return { kind: "assign", role, value, at: entry.items[0]?.at ?? entry.end.at };
   });
   const starts = knownAtStarts(entry, cast);
   for (const block of blocksFrom(entry)) {
     const known = starts.get(block) as Map<Role, number>;
-    block.lines = block.lines.flatMap((line) => {
+    block.items = block.items.flatMap((line) => {
       const set = valueSetBy(line, known);
       if (set !== undefined && line.kind === "assign" && known.get(line.role) === set) return [];
       const spelt = "value" in line ? { ...line, value: spell(line.value, consulted(known, keepers)) } : line;
@@ -128,9 +126,9 @@ export function spellNumbers(entry: Block, cast: readonly Role[], room: number):
       return [spelt];
     });
     const { end } = block;
-    if (end.kind === "branch")
+    if (end.kind === "branch" && end.test)
       block.end = { ...end, test: { ...end.test, known: consulted(known, keepers) } };
   }
-  entry.lines.unshift(...opening);
+  entry.items.unshift(...opening);
   return [...keepers.keys()];
 }

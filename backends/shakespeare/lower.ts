@@ -1,13 +1,15 @@
 /** From IR to a script, with a role for each cell and a routine for each function. */
-import { type BasicBlock, flowGraph, type Straight } from "../../ir/analysis/flow-graph.ts";
 import { Liveness } from "../../ir/analysis/liveness.ts";
 import { mentions } from "../../ir/analysis/variables.ts";
 import { NOWHERE } from "../../ir/builder.ts";
 import { obtain } from "../../ir/obtain.ts";
-import type { ArrayVar, Cell, Func, Program, StatementOf } from "../../ir/program.ts";
+import { FAULT_PREFIX, type FaultKind, faultMessage } from "../../ir/ops.ts";
+import type { ArrayVar, Cell, Func, Position, Program, StatementOf } from "../../ir/program.ts";
+import { shareFaultExits } from "../graph/faults.ts";
+import { type FunctionGraph, graphsOf, type IrBlock, type Straight } from "../graph/from-ir.ts";
 import { Cursors, isLastIndex } from "./cursors.ts";
 import { Expressions } from "./expressions.ts";
-import { type Block, newRole, type Role, type Routine } from "./script.ts";
+import { type Block, blocksFrom, newRole, type Role, type Routine } from "./script.ts";
 import { Storage } from "./storage.ts";
 import { Writer } from "./writer.ts";
 
@@ -44,7 +46,13 @@ class Lowering {
 
   script(): Block {
     this.w.jump(this.routine(this.program.main).entry);
-    for (const func of this.liveness.calls.functions) this.function(func);
+    const graphs = graphsOf(this.program, this.liveness.calls);
+    for (const graph of graphs) this.function(graph);
+    shareFaultExits(blocksFrom(this.w.prologue), (kinds) => this.reports(kinds));
+    const entries = graphs
+      .slice(1)
+      .map(({ func, blocks }) => [this.routine(func).entry, blocks[0].frequency] as const);
+    this.w.estimateFrequencies(new Map([[this.w.prologue, 1], ...entries]));
     return this.w.prologue;
   }
 
@@ -57,41 +65,51 @@ class Lowering {
     }));
   }
 
-  private function(func: Func): void {
-    const { w, storage } = this;
+  private function({ func, blocks, loops }: FunctionGraph): void {
+    const { w, storage, expressions } = this;
     const isMain = func === this.program.main;
-    const blocks = flowGraph(func, { isMain });
     const astray = this.cursors.astrayIn(blocks, isMain);
-    const starts = blocks.map(() => w.fresh());
+    const starts = new Map(blocks.map((block) => [block, w.fresh()]));
+    const startOf = (block: IrBlock): Block => starts.get(block) as Block;
     const routine = this.routine(func);
     const exit = w.fresh();
     w.block = routine.entry;
-    w.jump(starts[0]);
+    w.jump(startOf(blocks[0]));
     for (const block of blocks) {
-      w.block = starts[block.index];
-      storage.astray = astray[block.index];
+      w.block = startOf(block);
+      storage.astray = astray.get(block) as Set<ArrayVar>;
       storage.forgetCursors();
-      for (const statement of block.statements) {
+      for (const statement of block.items) {
         w.at = statement.at;
-        this.statement(statement, func, !isMain || block.loopDepth > 0);
+        this.statement(statement, func, !isMain || loops.together(block, block));
       }
-      this.end(block, starts, routine.result, exit);
+      const { end } = block;
+      w.at = end.at;
+      if (end.kind === "halt") w.finish(end);
+      else if (end.kind === "jump") w.jump(startOf(end.to));
+      else if (end.kind === "branch") {
+        w.branch(expressions.condition(end.test), startOf(end.yes), startOf(end.no), end.chance);
+      } else if (end.kind === "return") {
+        if (end.value) w.assign(routine.result, expressions.value(end.value));
+        w.jump(exit);
+      }
     }
     w.block = exit;
-    w.finish({ kind: "return", routine });
+    w.finish({ kind: "return", from: { routine }, at: w.at });
   }
 
-  private end({ end }: BasicBlock, starts: readonly Block[], result: Role, exit: Block): void {
-    const { w, expressions } = this;
-    w.at = end.at;
-    if (end.kind === "halt") w.finish({ kind: "halt" });
-    else if (end.kind === "jump") w.jump(starts[end.to.index]);
-    else if (end.kind === "branch") {
-      w.branch(expressions.condition(end.condition), starts[end.yes.index], starts[end.no.index]);
-    } else {
-      if (end.value) w.assign(result, expressions.value(end.value));
-      w.jump(exit);
-    }
+  /** With several kinds, the start of the message is a routine, and tail merging finds the end. */
+  private reports(kinds: ReadonlyMap<FaultKind, Position>): Block[] {
+    const { w } = this;
+    const prefix = w.routine("a fault", () => this.speak(FAULT_PREFIX));
+    return [...kinds].map(([kind, at]) => {
+      const start = w.fresh();
+      [w.block, w.at] = [start, at];
+      if (kinds.size > 1) prefix();
+      this.speak(faultMessage(kind).slice(kinds.size > 1 ? FAULT_PREFIX.length : 0));
+      w.finish({ kind: "halt", at });
+      return start;
+    });
   }
 
   private statement(statement: Straight, func: Func, repeats: boolean): void {
@@ -133,7 +151,7 @@ class Lowering {
         w.say({ kind: "print", role: w.copy(expressions.value(statement.value)) });
         break;
       case "write_text":
-        this.speak(statement.bytes);
+        this.speak(new TextDecoder("utf-8", { ignoreBOM: true }).decode(Uint8Array.from(statement.bytes)));
         break;
       case "call":
         this.call(statement, func);
@@ -158,9 +176,9 @@ class Lowering {
     }
   }
 
-  private speak(bytes: readonly number[]): void {
+  private speak(text: string): void {
     const role = newRole();
-    for (const character of new TextDecoder("utf-8", { ignoreBOM: true }).decode(Uint8Array.from(bytes))) {
+    for (const character of text) {
       this.w.assign(role, character.codePointAt(0) as number);
       this.w.say({ kind: "speak", role });
     }

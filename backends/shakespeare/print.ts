@@ -1,7 +1,8 @@
 /** Writes the play out: title, cast, acts, scenes, stage directions and speeches. */
 import type { Position } from "../../ir/program.ts";
 import { NAMEABLE_CHARACTERS, numeral } from "../../runtime/shakespeare/words.ts";
-import type { Emitted, Span } from "../backend.ts";
+import type { Emitted } from "../backend.ts";
+import { SpanWriter } from "../graph/spans.ts";
 import { Diction, type Voices } from "./diction.ts";
 import type { Goto, Pair, Scene } from "./scenes.ts";
 import { isRole, type Line, leavesOf, type Role, valuesOf } from "./script.ts";
@@ -31,18 +32,16 @@ function harmless(text: string): string {
   return words.join(" ").slice(0, MOST_PROSE).trim();
 }
 
-class Printer {
-  private readonly pieces: string[] = [];
-  private readonly spans: Span[] = [];
+class Printer extends SpanWriter {
   private readonly names: ReadonlyMap<Role, string>;
   private readonly diction: Diction;
-  private length = 0;
   private speaker?: Role;
 
   constructor(
     private readonly play: Play,
     private readonly terse: boolean,
   ) {
+    super();
     this.names = new Map(mostNamedFirst(play).map((role, index) => [role, NAMES[index]]));
     this.diction = new Diction((role) => this.nameOf(role), terse);
   }
@@ -62,15 +61,14 @@ class Printer {
       this.act(scenes, index === 0);
     });
     this.write(`${this.layout("\n[Exeunt]")}\n`);
-    return { code: new TextEncoder().encode(this.pieces.join("")), spans: this.spans, names };
+    return { ...this.finish(), names };
   }
 
   private description(held: readonly string[]): string {
     if (held.length === 0) return this.layout(this.diction.next("extra"));
     const shown =
       held.length > MOST_NAMES_DESCRIBED ? [...held.slice(0, MOST_NAMES_DESCRIBED), "more"] : held;
-    const list = shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown[0];
-    return this.layout("who is ") + list;
+    return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown[0];
   }
 
   private act(scenes: readonly Scene[], isFirst: boolean): void {
@@ -135,16 +133,6 @@ class Printer {
 
   private nameOf(role: Role): string {
     return this.names.get(role) as string;
-  }
-
-  /** All of a play is ASCII, so lengths are bytes. */
-  private write(text: string, at?: Position): void {
-    const last = this.spans.at(-1);
-    const continues = last && last.at === at && last.end === this.length;
-    const start = continues ? (this.spans.pop() as Span).start : this.length;
-    this.pieces.push(text);
-    this.length += text.length;
-    if (at && at.line > 0) this.spans.push({ start, end: this.length, at });
   }
 }
 

@@ -4,6 +4,7 @@
  */
 import { NEGATED } from "../../ir/ops.ts";
 import type { Position } from "../../ir/program.ts";
+import { predecessorsIn, successorsOf } from "../graph/block.ts";
 import { bytesOf, spell } from "./constants.ts";
 import { layOut } from "./scenes.ts";
 import {
@@ -12,16 +13,19 @@ import {
   formula,
   type Line,
   plus,
-  predecessorsIn,
   type Question,
-  successorsOf,
   type Test,
+  tidy,
   type Value,
 } from "./script.ts";
-import { tidy } from "./tidy.ts";
 
 /** About what a goto costs. */
 const DETOUR_BYTES = 30;
+/** A line that waits on an answer takes these bytes more, and a step even when it is skipped. */
+const WAITING_BYTES = 7;
+const MOST_WAITING = 8;
+/** A goto, a scene's heading, and perhaps its stage directions. */
+const SCENE_BYTES = 75;
 const MOST_CLAUSES = 16;
 
 /** A condition is its clauses, joined from the left. */
@@ -37,19 +41,20 @@ interface Decision {
   readonly clauses: readonly Clause[];
   readonly yes: Block;
   readonly no: Block;
+  /** How likely `yes` is. */
+  readonly chance: number;
 }
 
-/** No more than `mostWaiting` lines in a row wait on one answer, since each takes a step even when skipped. */
-export function askQuestions(entry: Block, mostWaiting: number): void {
+/** `price` is the bytes that a step is worth. */
+export function askQuestions(entry: Block, price: number): void {
   const blocks = blocksFrom(entry);
   const predecessors = predecessorsIn(blocks);
   const ways = new Map(blocks.map((block) => [block, predecessors(block).length]));
   const decisions = new Map<Block, Decision>();
-  const isShortSide = (block: Block): boolean => ways.get(block) === 1 && block.lines.length <= mostWaiting;
   for (const block of blocks) {
-    const { end, at } = block;
-    if (end.kind === "branch")
-      decisions.set(block, { clauses: [{ first: [], test: end.test, at }], yes: end.yes, no: end.no });
+    const { end } = block;
+    if (end.kind !== "branch" || !end.test) continue;
+    decisions.set(block, { ...end, clauses: [{ first: [], test: end.test, at: end.at }] });
   }
   for (const block of blocks) {
     for (let outer = decisions.get(block); outer; ) {
@@ -57,7 +62,10 @@ export function askQuestions(entry: Block, mostWaiting: number): void {
       outer = undefined;
       for (const side of sides) {
         const inner = decisions.get(side.yes);
-        outer = inner && isShortSide(side.yes) ? joined(side, inner) : undefined;
+        const lines = side.yes.items.length;
+        const skipped = (lines + (inner?.clauses.length ?? 0)) * (1 - side.chance) - side.chance;
+        const pays = ways.get(side.yes) === 1 && isWorthWaiting(lines, skipped * block.frequency * price);
+        outer = inner && pays ? joined(side, inner) : undefined;
         if (!outer) continue;
         decisions.set(block, outer);
         decisions.delete(side.yes);
@@ -68,68 +76,80 @@ export function askQuestions(entry: Block, mostWaiting: number): void {
   }
   for (const [block, decision] of decisions) {
     const [a, b] = [decision, negated(decision)].map((way) => ({ ...way, lines: linesOf(way.clauses) }));
-    const { yes, no, lines } = bytesOfLines(b.lines) < bytesOfLines(a.lines) ? b : a;
-    block.lines.push(...lines);
-    block.end = { kind: "fork", yes, no };
+    const { yes, no, chance, lines } = bytesOfLines(b.lines) < bytesOfLines(a.lines) ? b : a;
+    block.items.push(...lines);
+    block.end = { kind: "branch", test: undefined, yes, no, chance, at: block.end.at };
   }
 }
 
-/** Makes short bodies wait on their fork's answer: first those that rejoin at once, then those that need a goto. */
-export function absorbSides(entry: Block, mostWaiting: number): void {
-  absorb(entry, mostWaiting, (_fork, _side, rejoins) => rejoins);
-  const order = layOut(entry);
+function isWorthWaiting(lines: number, priceOfSkips: number): boolean {
+  return lines <= MOST_WAITING && lines * WAITING_BYTES + priceOfSkips < SCENE_BYTES;
+}
+
+/** Makes short bodies wait on their branch's answer: first those that rejoin at once, then those that need a goto. */
+export function absorbSides(entry: Block, price: number): void {
+  absorb(entry, price, (_fork, _side, rejoins) => rejoins);
+  const order = layOut(entry, price);
   const following = new Map(order.map((block, index) => [block, order[index + 1]]));
   absorb(
     entry,
-    mostWaiting,
+    price,
     (fork, side) => following.get(fork) !== side || following.get(side) !== successorsOf(side)[0],
   );
 }
 
 function absorb(
   entry: Block,
-  most: number,
+  price: number,
   pays: (fork: Block, side: Block, rejoins: boolean) => boolean,
 ): void {
   const blocks = blocksFrom(entry);
   const predecessors = predecessorsIn(blocks);
-  const beyond = (side: Block): Block => {
-    const simple = side.lines.length <= most && side.lines.every(({ kind }) => kind !== "ask");
-    return simple && side.end.kind === "jump" && predecessors(side).length === 1 ? side.end.to : side;
-  };
   for (const block of blocks) {
-    if (block.end.kind !== "fork") continue;
-    const sides = [block.end.yes, block.end.no];
+    const { end, frequency } = block;
+    if (end.kind !== "branch") continue;
+    const sides = [end.yes, end.no];
+    const beyond = (index: number): Block => {
+      const { items, end: next } = sides[index];
+      // Each line that is skipped takes a step, but a goto is saved.
+      const skipped = items.length * (index === 0 ? 1 - end.chance : end.chance) - 1;
+      const isShort =
+        isWorthWaiting(items.length, skipped * frequency * price) &&
+        items.every(({ kind }) => kind !== "ask");
+      return isShort && next.kind === "jump" && predecessors(sides[index]).length === 1
+        ? next.to
+        : sides[index];
+    };
     const [yes, no] = sides.map((side, index) => {
-      const to = beyond(side);
-      if (to === side || !pays(block, side, to === beyond(sides[1 - index]))) return side;
-      for (const line of side.lines) block.lines.push({ ...line, when: index === 0 });
+      const to = beyond(index);
+      if (to === side || !pays(block, side, to === beyond(1 - index))) return side;
+      for (const line of side.items) block.items.push({ ...line, when: index === 0 });
       return to;
     });
-    block.end = { kind: "fork", yes, no };
+    block.end = { ...end, yes, no };
   }
   tidy(entry);
 }
 
-function negated({ clauses, yes, no }: Decision): Decision {
+function negated({ clauses, yes, no, chance }: Decision): Decision {
   const opposite = ({ onlyIf, test, ...rest }: Clause): Clause => ({
     ...rest,
     onlyIf: onlyIf === undefined ? undefined : !onlyIf,
     test: { ...test, op: NEGATED[test.op] },
   });
-  return { clauses: clauses.map(opposite), yes: no, no: yes };
+  return { clauses: clauses.map(opposite), yes: no, no: yes, chance: 1 - chance };
 }
 
 /** `outer && inner`, if the two fail to the same place and that is shorter than asking them apart. */
 function joined(outer: Decision, inner: Decision): Decision | undefined {
-  const { clauses, yes, no } = inner.no === outer.no ? inner : negated(inner);
+  const { clauses, yes, no, chance } = inner.no === outer.no ? inner : negated(inner);
   if (no !== outer.no || clauses.some(({ onlyIf }) => onlyIf === false)) return undefined;
   const all = [
     ...outer.clauses,
-    { ...clauses[0], onlyIf: true, first: outer.yes.lines },
+    { ...clauses[0], onlyIf: true, first: outer.yes.items },
     ...clauses.slice(1),
   ];
-  const whole = { clauses: all, yes, no };
+  const whole = { clauses: all, yes, no, chance: outer.chance * chance };
   if (all.length > MOST_CLAUSES) return undefined;
   return leastBytes(whole) < leastBytes(outer) + leastBytes(inner) + DETOUR_BYTES ? whole : undefined;
 }

@@ -1,14 +1,15 @@
 /** Moves lines past others that they do not depend on, so that those for one listener come together. */
 import type { Goto, Scene } from "./scenes.ts";
 import { type Line, leavesOf, type Role, roleSetBy, valuesOf } from "./script.ts";
-import { bytesOfStaging } from "./staging.ts";
+import { costOfStaging } from "./staging.ts";
 
 /** How many lines ahead the next one is looked for. */
 const WINDOW = 12;
 
-export function regroup(scene: Scene, cast: readonly Role[]): void {
+export function regroup(scene: Scene, cast: readonly Role[], price: number): void {
   const lines = regrouped(scene);
-  if (bytesOfStaging({ ...scene, lines }, cast) < bytesOfStaging(scene, cast)) scene.lines = lines;
+  if (costOfStaging({ ...scene, lines }, cast, price) < costOfStaging(scene, cast, price))
+    scene.lines = lines;
 }
 
 function regrouped(scene: Scene): (Line | Goto)[] {

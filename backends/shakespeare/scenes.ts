@@ -1,15 +1,11 @@
 /** Puts the blocks in an order that needs few gotos. Only a block that a goto leads to starts a scene. */
+
+import { Random } from "../../runtime/random.ts";
 import { LARGEST_NUMERAL } from "../../runtime/shakespeare/words.ts";
 import { Unsupported } from "../backend.ts";
-import {
-  type Block,
-  blocksFrom,
-  type Circumstances,
-  type Line,
-  predecessorsIn,
-  type Role,
-  successorsOf,
-} from "./script.ts";
+import { edgesOf, predecessorsIn, successorsOf } from "../graph/block.ts";
+import { chainBlocks } from "../graph/chains.ts";
+import { type Block, blocksFrom, type Circumstances, type Line, type Role } from "./script.ts";
 
 export type Goto = { readonly kind: "goto"; readonly to: Scene } & Circumstances;
 export type Pair = readonly [Role, Role];
@@ -32,20 +28,24 @@ const MOST_LAYOUTS = 12;
 const LAYOUT_EFFORT = 1000;
 
 /** At most one block may halt. */
-export function arrangeScenes(entry: Block): Scene[] {
-  const order = layOut(entry);
+export function arrangeScenes(entry: Block, routines: ReadonlyMap<Block, string>, price: number): Scene[] {
+  const order = layOut(entry, price);
   const scenes = new Map<Block, Scene>();
   const sceneAt = (block: Block): Scene => {
-    const scene = scenes.get(block) ?? { lines: [], opens: block.opens };
+    const scene = scenes.get(block) ?? { lines: [], opens: routines.get(block) };
     scenes.set(block, scene);
     return scene;
   };
   sceneAt(entry);
-  const gotos = order.map(({ end, at }, index): Goto[] => {
+  const gotos = order.map(({ end }, index): Goto[] => {
+    const { at } = end;
     const goto = (to: Block, when?: boolean): Goto[] =>
       to === order[index + 1] ? [] : [{ kind: "goto", to: sceneAt(to), when, at }];
-    if (end.kind !== "fork") return end.kind === "jump" ? goto(end.to) : [];
-    return end.yes === order[index + 1] ? goto(end.no, false) : [...goto(end.yes, true), ...goto(end.no)];
+    if (end.kind !== "branch") return end.kind === "jump" ? goto(end.to) : [];
+    const leavesOnYes = end.no === order[index + 1] || (end.yes !== order[index + 1] && end.chance >= 0.5);
+    return leavesOnYes
+      ? [...goto(end.yes, true), ...goto(end.no)]
+      : [...goto(end.no, false), ...goto(end.yes)];
   });
   const play: Scene[] = [];
   order.forEach((block, index) => {
@@ -53,78 +53,48 @@ export function arrangeScenes(entry: Block): Scene[] {
     if (scene) play.push(scene);
     if (scene && previous && successorsOf(order[index - 1]).includes(block)) previous.next = scene;
     const { lines } = play[play.length - 1];
-    for (const line of block.lines) lines.push(line);
+    const { frequency } = block;
+    for (const line of block.items) lines.push({ ...line, frequency });
     // shakespearelang falls through a goto that leads to itself.
     if (lines.length === 0 && gotos[index].length > 0)
-      lines.push({ kind: "ask", op: "eq", left: 0, right: 0, at: block.at });
-    lines.push(...gotos[index]);
+      lines.push({ kind: "ask", op: "eq", left: 0, right: 0, at: block.end.at });
+    lines.push(...gotos[index].map((goto) => ({ ...goto, frequency })));
   });
   return play;
 }
 
-/** The order, of a few tried, with the fewest bytes of gotos and scene headings. */
-export function layOut(entry: Block): Block[] {
+/** The order, of a few tried, whose gotos and scene headings cost least. */
+export function layOut(entry: Block, price: number): Block[] {
   const blocks = blocksFrom(entry);
   const predecessors = predecessorsIn(blocks);
+  const last = blocks.find(({ end }) => end.kind === "halt");
   const attempts = Math.min(MOST_LAYOUTS, Math.ceil(LAYOUT_EFFORT / blocks.length));
+  const random = new Random("scenes");
+  /** A branch takes a step either way, and one more only where neither side follows it. */
+  const gotoCost = (from: Block, chance: number): number =>
+    BYTES.goto + price * from.frequency * (from.end.kind === "jump" ? 1 : Math.min(chance, 1 - chance));
   const orders = Array.from({ length: attempts }, (_, attempt) => {
-    const bend = bender(attempt);
-    const edges = blocks.flatMap((from) =>
-      successorsOf(from).map((to) => {
-        const saving =
-          BYTES.goto + BYTES.scene / predecessors(to).length ** 2 + (from.end.kind === "jump" ? 10 : 0);
-        return { from, to, saving: bend(saving) };
+    const links = blocks.flatMap((from) =>
+      edgesOf(from).map(([to, chance]) => {
+        const gain =
+          gotoCost(from, chance) +
+          BYTES.scene / predecessors(to).length ** 2 +
+          (from.end.kind === "jump" ? 10 : 0);
+        return { from, to, gain: attempt === 0 ? gain : gain * (0.5 + random.fraction()) };
       }),
     );
-    const order = chained(
-      blocks,
-      edges.sort((a, b) => b.saving - a.saving),
-    );
-    const targets = order.flatMap((block, index) =>
-      successorsOf(block).filter((to) => to !== order[index + 1]),
-    );
-    return { order, bytes: targets.length * BYTES.goto + new Set(targets).size * BYTES.scene };
+    const order = chainBlocks(blocks, links, last);
+    const targets = new Set<Block>();
+    let cost = 0;
+    for (const [index, from] of order.entries()) {
+      const gotos = edgesOf(from).filter(([to]) => to !== order[index + 1]);
+      for (const [to] of gotos) targets.add(to);
+      if (from.end.kind === "branch") cost += BYTES.goto;
+      if (gotos.length === successorsOf(from).length && gotos.length > 0) cost += gotoCost(from, gotos[0][1]);
+    }
+    return { order, cost: cost + targets.size * BYTES.scene };
   });
-  return orders.reduce((best, other) => (other.bytes < best.bytes ? other : best)).order;
-}
-
-/** Attempt 0 leaves each estimate as it is. The others scale it by up to a half, the same in every build. */
-function bender(attempt: number): (estimate: number) => number {
-  let state = attempt;
-  return (estimate) => {
-    state = (Math.imul(state, 0x2c1b3c6d) + 0x297a2d39) >>> 0;
-    return attempt === 0 ? estimate : estimate * (0.5 + state / 2 ** 32);
-  };
-}
-
-/** Links blocks into chains that run on without a goto, taking each edge that still can be. */
-function chained(blocks: readonly Block[], edges: readonly { from: Block; to: Block }[]): Block[] {
-  const [entry] = blocks;
-  const last = blocks.find(({ end }) => end.kind === "halt");
-  const following = new Map<Block, Block>();
-  /** Each chain by its first block and by its last, giving the other end. */
-  const tails = new Map(blocks.map((block) => [block, block]));
-  const heads = new Map(tails);
-  for (const { from, to } of edges) {
-    const [head, tail] = [heads.get(from), tails.get(to)];
-    // The first chain and the last stay apart, to have the others between them.
-    if (!head || !tail || head === to || (head === entry && tail === last)) continue;
-    following.set(from, to);
-    heads.delete(from);
-    tails.delete(to);
-    heads.set(tail, head);
-    tails.set(head, tail);
-  }
-  const closing = last && heads.get(last);
-  const starts = [
-    ...blocks.filter((block) => tails.has(block) && block !== closing),
-    ...(closing ? [closing] : []),
-  ];
-  const order: Block[] = [];
-  for (const start of starts) {
-    for (let block: Block | undefined = start; block; block = following.get(block)) order.push(block);
-  }
-  return order;
+  return orders.reduce((best, other) => (other.cost < best.cost ? other : best)).order;
 }
 
 /** A goto cannot leave its act, so an act can end only where none passes over. */

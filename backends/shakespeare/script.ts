@@ -2,6 +2,8 @@
 import type { Comparison } from "../../ir/ops.ts";
 import type { Position } from "../../ir/program.ts";
 import type { BinaryOperator, UnaryOperator } from "../../runtime/shakespeare/words.ts";
+import { type Block as GraphBlock, reversePostorder, successorsOf } from "../graph/block.ts";
+import { threadJumps } from "../graph/threading.ts";
 
 /** A value and a stack. Until casting there are any number of roles; after it, each is a character. */
 export interface Role {
@@ -46,6 +48,8 @@ export interface Circumstances {
   readonly at: Position;
   /** The answer to the last question that the sentence waits for. */
   readonly when?: boolean;
+  /** How often it is reached, once it is in a scene. */
+  readonly frequency?: number;
 }
 
 export type Line = Sentence & Circumstances;
@@ -53,37 +57,24 @@ export type Line = Sentence & Circumstances;
 export interface Routine {
   readonly name: string;
   readonly recursive: boolean;
-  entry: Block;
+  readonly entry: Block;
   /** It sets this role on every path. */
   readonly result?: Role;
   /** Holds the number of the call to return to. */
   caller?: Role;
 }
 
-export type End =
-  | { readonly kind: "jump"; readonly to: Block }
-  | { readonly kind: "branch"; readonly test: Test; readonly yes: Block; readonly no: Block }
-  /** Follows the answer to a question among the block's lines. */
-  | { readonly kind: "fork"; readonly yes: Block; readonly no: Block }
-  | { readonly kind: "call"; readonly routine: Routine; readonly to: Block; readonly number?: number }
-  | { readonly kind: "return"; readonly routine: Routine }
-  | { readonly kind: "halt" };
-
-export interface Block {
-  lines: Line[];
-  end: End;
-  /** Where its end comes from. */
-  at: Position;
-  /** The name of the routine that starts here. */
-  opens?: string;
+/** `number` tells the call from the routine's others. */
+export interface Call {
+  readonly routine: Routine;
+  readonly number?: number;
 }
+
+/** A branch with no test follows the answer to a question among the block's lines. */
+export type Block = GraphBlock<Line, Test | undefined, Call>;
 
 export function newRole(name?: string, stack?: Role["stack"]): Role {
   return { names: name === undefined ? [] : [name], stack };
-}
-
-export function newBlock(at: Position, end: End = { kind: "halt" }): Block {
-  return { lines: [], end, at };
 }
 
 export function formula(operator: Formula["operator"], ...operands: Value[]): Formula {
@@ -127,35 +118,23 @@ export function roleSetBy(line: Sentence): Role | undefined {
   return line.kind === "assign" || line.kind === "recall" || line.kind === "read" ? line.role : undefined;
 }
 
-export function successorsOf({ end }: Block): Block[] {
-  if ("yes" in end) return [end.yes, end.no];
-  if (end.kind === "call") return [end.routine.entry, end.to];
-  return end.kind === "jump" ? [end.to] : [];
+export function testedValues({ end }: Block): Value[] {
+  return end.kind === "branch" && end.test ? [end.test.left, end.test.right] : [];
 }
 
-/** The blocks that can be reached, each before those that it leads to, loops apart. */
+function calleesOf({ end }: Block): Block[] {
+  return end.kind === "call" ? [end.callee.routine.entry] : [];
+}
+
+/** The blocks of all the routines that can be reached, in reverse postorder. */
 export function blocksFrom(entry: Block): Block[] {
-  const order: Block[] = [];
-  const seen = new Set([entry]);
-  const path = [{ block: entry, rest: successorsOf(entry) }];
-  for (let step = path.at(-1); step; step = path.at(-1)) {
-    const next = step.rest.pop();
-    if (!next) {
-      order.push(step.block);
-      path.pop();
-    } else if (!seen.has(next)) {
-      seen.add(next);
-      path.push({ block: next, rest: successorsOf(next) });
-    }
-  }
-  return order.reverse();
+  return reversePostorder(entry, (block) => [...calleesOf(block), ...successorsOf(block)]);
 }
 
-/** One entry for each edge. */
-export function predecessorsIn(blocks: readonly Block[]): (block: Block) => Block[] {
-  const found = new Map(blocks.map((block): [Block, Block[]] => [block, []]));
-  for (const block of blocks) for (const next of successorsOf(block)) found.get(next)?.push(block);
-  return (block) => found.get(block) ?? [];
+/** Removes the jumps and blocks that a script does not need. */
+export function tidy(entry: Block): void {
+  const blocks = blocksFrom(entry);
+  threadJumps(blocks, { roots: [entry, ...blocks.flatMap(calleesOf)], dropTest: () => [] });
 }
 
 export function sameValue(a: Value, b: Value): boolean {

@@ -53,14 +53,15 @@ function nextPair(scene: Scene, index: number, present: readonly Role[], cast: r
   return [chosen[0], chosen[1]];
 }
 
-/** What the scene's stage directions and changes of speaker cost. */
-export function bytesOfStaging(scene: Scene, cast: readonly Role[]): number {
+/** What the scene's stage directions and changes of speaker cost, in bytes. Each direction is a step, at `price`. */
+export function costOfStaging(scene: Scene, cast: readonly Role[], price: number): number {
   let bytes = 0;
   let before = scene.stage;
   let listener: Role | undefined;
   stagesOf(scene, cast).forEach((stage, index) => {
     if (stage !== before) {
       bytes += stage?.some((role) => before?.includes(role)) ? BYTES.exchange : BYTES.renewal;
+      bytes += 2 * price * ((scene.lines[index] ?? scene.lines.at(-1))?.frequency ?? 0);
       listener = undefined;
     }
     before = stage;
@@ -73,13 +74,13 @@ export function bytesOfStaging(scene: Scene, cast: readonly Role[]): number {
 }
 
 /** Sets each scene's `stage`, by improving one scene at a time from two different starts. */
-export function planStages(scenes: readonly Scene[], cast: readonly Role[], effort = 1): void {
+export function planStages(scenes: readonly Scene[], cast: readonly Role[], price: number, effort = 1): void {
   const sources = new Map<Scene, Set<Scene>>();
   for (const scene of scenes) {
     for (const target of targetsOf(scene)) if (target) obtain(sources, target, () => new Set()).add(scene);
   }
-  const bytesOfAll = (some: Iterable<Scene>): number =>
-    [...some].reduce((sum, scene) => sum + bytesOfStaging(scene, cast), 0);
+  const costOfAll = (some: Iterable<Scene>): number =>
+    [...some].reduce((sum, scene) => sum + costOfStaging(scene, cast, price), 0);
 
   /** The pairs that the scene would be given, and would choose, if it asked for none. */
   const candidatesFor = (scene: Scene): Pair[] => {
@@ -95,13 +96,13 @@ export function planStages(scenes: readonly Scene[], cast: readonly Role[], effo
   const improve = (scene: Scene): boolean => {
     const affected = new Set([scene, ...(sources.get(scene) ?? [])]);
     const before = scene.stage;
-    let best = { stage: before, bytes: bytesOfAll(affected) };
+    let best = { stage: before, bytes: costOfAll(affected) };
     const tried = [before];
     for (const stage of [undefined, ...candidatesFor(scene)]) {
       if (tried.some((other) => other?.[0] === stage?.[0] && other?.[1] === stage?.[1])) continue;
       tried.push(stage);
       scene.stage = stage;
-      const bytes = bytesOfAll(affected);
+      const bytes = costOfAll(affected);
       if (bytes < best.bytes) best = { stage, bytes };
     }
     scene.stage = best.stage;
@@ -113,7 +114,7 @@ export function planStages(scenes: readonly Scene[], cast: readonly Role[], effo
     for (const scene of later) scene.stage = undefined;
     if (inherit) for (const scene of later) scene.stage = candidatesFor(scene)[0];
     for (let round = 0; round < effort * MOST_ROUNDS; round++) if (!later.map(improve).includes(true)) break;
-    return { stages: later.map(({ stage }) => stage), bytes: bytesOfAll(scenes) };
+    return { stages: later.map(({ stage }) => stage), bytes: costOfAll(scenes) };
   });
   const { stages } = plans[plans[0].bytes <= plans[1].bytes ? 0 : 1];
   later.forEach((scene, index) => {

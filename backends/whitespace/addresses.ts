@@ -5,7 +5,7 @@ import { cellsSetBy } from "../../ir/walk.ts";
 import type { CodeBlock } from "./code.ts";
 import type { Plan } from "./plan.ts";
 
-interface Tenants {
+interface Slot {
   readonly cells: Set<Cell>;
   readonly owners: Set<Plan | undefined>;
   /** One of them outlasts a call, so no other routine may have the address. */
@@ -20,26 +20,26 @@ export function assignAddresses(blocks: readonly CodeBlock[], plans: readonly Pl
   }
   const owners = new Map(plans.flatMap((plan) => [...plan.uses.keys()].map((cell) => [cell, plan])));
   const { conflicts, acrossCalls } = findConflicts(plans, (cell) => mentions.has(cell) && owners.has(cell));
-  const shareable: Tenants[] = [];
-  const all: Tenants[] = [];
+  const shareable: Slot[] = [];
+  const all: Slot[] = [];
   const addresses = new Map<Cell, number>();
   for (const [cell] of [...mentions].sort((a, b) => b[1] - a[1])) {
     const owner = owners.get(cell);
     const taken = new Set([...(conflicts.get(cell) ?? [])].map((other) => all[addresses.get(other) ?? -1]));
-    const accepts = (tenants: Tenants): boolean => {
-      const sameRoutine = tenants.owners.size === 1 && tenants.owners.has(owner);
-      return !taken.has(tenants) && (sameRoutine || !(tenants.guarded || acrossCalls.has(cell)));
+    const accepts = (slot: Slot): boolean => {
+      const sameRoutine = slot.owners.size === 1 && slot.owners.has(owner);
+      return !taken.has(slot) && (sameRoutine || !(slot.guarded || acrossCalls.has(cell)));
     };
-    let tenants = owner && shareable.find(accepts);
-    addresses.set(cell, tenants ? all.indexOf(tenants) : all.length);
-    if (!tenants) {
-      tenants = { cells: new Set(), owners: new Set(), guarded: false };
-      all.push(tenants);
-      if (owner) shareable.push(tenants);
+    let slot = owner && shareable.find(accepts);
+    addresses.set(cell, slot ? all.indexOf(slot) : all.length);
+    if (!slot) {
+      slot = { cells: new Set(), owners: new Set(), guarded: false };
+      all.push(slot);
+      if (owner) shareable.push(slot);
     }
-    tenants.cells.add(cell);
-    tenants.owners.add(owner);
-    tenants.guarded ||= acrossCalls.has(cell);
+    slot.cells.add(cell);
+    slot.owners.add(owner);
+    slot.guarded ||= acrossCalls.has(cell);
   }
   for (const block of blocks) {
     block.items = block.items.map((instruction) => {
@@ -67,15 +67,12 @@ function findConflicts(
   for (const { func, blocks, live } of plans) {
     for (const param of func.params) setAmong(param, func.params);
     for (const { block } of blocks) {
-      const needed = live.beforeEnd(block);
-      for (const step of block.items.toReversed()) {
+      live.sweep(block, (step, needed) => {
         const [target] = cellsSetBy(step);
         if (target) setAmong(target, needed);
-        if (step.kind === "call") {
-          for (const cell of needed) if (cell !== target) acrossCalls.add(cell);
-        }
-        live.passBack(step, needed);
-      }
+        if (step.kind === "call") for (const cell of needed) if (cell !== target) acrossCalls.add(cell);
+        return true;
+      });
     }
   }
   return { conflicts, acrossCalls };

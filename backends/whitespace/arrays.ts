@@ -1,10 +1,10 @@
 /** Turns arrays into addresses in the one heap, and a cell each that says where the array ends. */
-import type { Builder } from "../../ir/builder.ts";
-import { binary, load, rangeOf, toExpr } from "../../ir/expr.ts";
+import { Builder } from "../../ir/builder.ts";
+import { binary, load, rangeOf, splitOffset, toExpr } from "../../ir/expr.ts";
 import { isComparison } from "../../ir/ops.ts";
-import { inPlaceOf, promised, rewriteProgram } from "../../ir/passes/rewrite.ts";
+import { promised } from "../../ir/passes/rewrite.ts";
 import { add, div, ge, mul, sub } from "../../ir/primitives/definitions.ts";
-import type { ArrayVar, Body, Cell, Expr, Program, Statement } from "../../ir/program.ts";
+import type { ArrayVar, Body, Cell, Expr, Program } from "../../ir/program.ts";
 import { INT_MAX, NATURAL, UNBOUNDED } from "../../ir/range.ts";
 import {
   arraysOf,
@@ -15,13 +15,16 @@ import {
   mapOperands,
   operandsOf,
 } from "../../ir/walk.ts";
+import { type ArrayAction, lowerWithAppends } from "../graph/storage.ts";
 
 /** Stands for the whole heap, so its index is an address. */
-export const HEAP: ArrayVar = { name: "heap", range: UNBOUNDED };
+export const HEAP: ArrayVar = { name: "heap", range: UNBOUNDED, sparse: true };
 
 /** A constant up to this size can be scaled into an address with no risk of overflow. */
 const SMALL = 4096;
 const LOOP_FACTOR = 4;
+/** An array that is never longer than this has its elements side by side. */
+const LONGEST_CONTIGUOUS = 1024;
 
 export interface Lane {
   /** Element `i` is at `start + i * stride`. */
@@ -36,14 +39,21 @@ export class Arrays {
   readonly lanes = new Map<ArrayVar, Lane>();
 
   constructor(program: Program, firstAddress: number) {
-    const arrays = arraysOf(program);
     const leaning = leaningToAddresses(program);
-    for (const [index, array] of arrays.entries()) {
-      const start = firstAddress + index;
-      const byAddress = (leaning.get(array) ?? 0) >= 0;
+    const lengthOf = ({ maxLength = Infinity }: ArrayVar): number => maxLength;
+    const arrays = arraysOf(program).sort((a, b) => lengthOf(a) - lengthOf(b) || 0);
+    // The longest can always grow at the end.
+    const interleaved = arrays.filter(
+      (array, index) => lengthOf(array) > LONGEST_CONTIGUOUS || index === arrays.length - 1,
+    );
+    let start = firstAddress;
+    for (const array of arrays) {
+      const isInterleaved = interleaved.includes(array);
+      const byAddress = (leaning.get(array) ?? 0) > 0;
       const range = byAddress ? { min: start, max: INT_MAX } : NATURAL;
       const end = { name: `${array.name}.${byAddress ? "end" : "length"}`, global: true, range };
-      this.lanes.set(array, { start, stride: arrays.length, end, byAddress });
+      this.lanes.set(array, { start, stride: isInterleaved ? interleaved.length : 1, end, byAddress });
+      start += isInterleaved ? 1 : lengthOf(array);
     }
   }
 
@@ -53,15 +63,16 @@ export class Arrays {
 
   /** Leaves no array but `HEAP`. */
   lower(program: Program): void {
-    rewriteProgram(program, (statement) => inPlaceOf(statement, (b) => this.statement(b, statement)));
+    lowerWithAppends(program, (b, action) => this.statement(b, action));
     const { main } = program;
-    const emptied = (b: Builder): void => {
-      for (const lane of this.lanes.values()) clear(b, lane);
-    };
-    if (main.body.length > 0) main.body = [...inPlaceOf(main.body[0], emptied), ...main.body];
+    const b = new Builder(main.body[0]?.at);
+    const emptied = b.capture(() => {
+      for (const { start, end, byAddress } of this.lanes.values()) if (byAddress) b.set(end, start);
+    });
+    main.body = [...emptied, ...main.body];
   }
 
-  private statement(b: Builder, statement: Statement): void {
+  private statement(b: Builder, statement: ArrayAction): void {
     if (!("array" in statement)) {
       b.append([mapExprs(statement, (expr) => this.expr(expr))]);
       return;
@@ -71,9 +82,14 @@ export class Arrays {
     const unit = lane.byAddress ? lane.stride : 1;
     if (statement.kind === "store") {
       b.store(HEAP, this.address(array, statement.index), this.expr(statement.value));
-    } else if (statement.kind === "push") {
-      b.store(HEAP, endAddress(lane), this.expr(statement.value));
-      b.set(lane.end, add(lane.end, unit));
+    } else if (statement.kind === "append") {
+      const { values, replaces } = statement;
+      const [address, end] = replaces
+        ? [lane.start, lane.byAddress ? lane.start : 0]
+        : [endAddress(lane), lane.end];
+      for (const [index, value] of values.entries())
+        b.store(HEAP, add(address, index * lane.stride), this.expr(value));
+      b.set(lane.end, add(end, values.length * unit));
     } else if (statement.kind === "pop") {
       b.set(lane.end, sub(lane.end, unit));
       if (statement.cell) b.set(statement.cell, element(array, endAddress(lane)));
@@ -87,8 +103,6 @@ export class Arrays {
         b.set(cursor, add(cursor, lane.stride));
       });
       b.add({ kind: "loop", label: statement.label, body });
-    } else {
-      clear(b, lane);
     }
   }
 
@@ -111,14 +125,10 @@ export class Arrays {
     const lane = this.lane(array);
     const { start, stride } = lane;
     if (index.kind === "const") return toExpr((start + index.value * stride) | 0);
-    const [term, offset] = splitOffset(index);
+    const [term, offset] = splitIndex(index);
     if (isLengthOf(array, term)) return add(endAddress(lane), offset * stride);
     return add(mul(this.expr(term), stride), start + offset * stride);
   }
-}
-
-function clear(b: Builder, { start, end, byAddress }: Lane): void {
-  b.set(end, byAddress ? start : 0);
 }
 
 function endAddress({ start, stride, end, byAddress }: Lane): Expr {
@@ -133,10 +143,10 @@ function isSmall(expr: Expr): expr is Expr & { kind: "const" } {
   return expr.kind === "const" && Math.abs(expr.value) <= SMALL;
 }
 
-function splitOffset(index: Expr): [Expr, number] {
-  if (index.kind !== "binary" || !isSmall(index.right)) return [index, 0];
-  if (index.op === "add") return [index.left, index.right.value];
-  return index.op === "sub" ? [index.left, -index.right.value] : [index, 0];
+/** As `splitOffset`, but a large constant stays where it is. */
+function splitIndex(index: Expr): [Expr, number] {
+  const { base, offset } = splitOffset(index);
+  return Math.abs(offset) <= SMALL ? [base, offset] : [index, 0];
 }
 
 function isLengthOf(array: ArrayVar, expr: Expr): boolean {
@@ -157,7 +167,7 @@ function leaningToAddresses(program: Program): Map<ArrayVar, number> {
   };
   const visitExpr = (expr: Expr, weight: number): void => {
     if (expr.kind === "length") note(expr.array, -weight);
-    else if (expr.kind === "load" && isLengthOf(expr.array, splitOffset(expr.index)[0]))
+    else if (expr.kind === "load" && isLengthOf(expr.array, splitIndex(expr.index)[0]))
       note(expr.array, weight);
     else if (!measuredArray(expr)) for (const operand of operandsOf(expr)) visitExpr(operand, weight);
   };

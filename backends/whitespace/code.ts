@@ -1,8 +1,8 @@
 /** Instructions, and what they cost. */
+import { obtain } from "../../ir/obtain.ts";
 import type { Cell, Position } from "../../ir/program.ts";
-import type { OptimizationLevel } from "../../ir/target-traits.ts";
 import { codesOf, type Mnemonic } from "../../runtime/whitespace/instructions.ts";
-import type { Block } from "./graph.ts";
+import type { Block } from "../graph/block.ts";
 
 export interface Instruction {
   readonly op: Mnemonic;
@@ -10,12 +10,15 @@ export interface Instruction {
   readonly number?: number;
   /** A `push` of this cell's address, until addresses are chosen. */
   readonly cell?: Cell;
+  /** The label that it names. Inside a block, that of a `jz` or `jn` is a fault's. */
   readonly callee?: CodeBlock;
+  /** That `jz` or `jn` goes to the fault where its test fails. */
+  readonly unless?: boolean;
   /** A `printc` of all these bytes, until it is chosen how. */
   readonly text?: readonly number[];
 }
 
-export type CodeBlock = Block<Instruction>;
+export type CodeBlock = Block<Instruction, "jz" | "jn">;
 
 /** About what a label, or an instruction that names one, takes. */
 export const LABELLED_BYTES = 7;
@@ -23,9 +26,9 @@ export const RETURN_BYTES = 3;
 const ADDRESS_BYTES = 6;
 const CODES = codesOf("standard");
 
-export function bytesOf({ op, number, cell, callee }: Omit<Instruction, "at">): number {
+export function bytesOf({ op, number, cell, callee, unless }: Omit<Instruction, "at">): number {
   if (cell) return ADDRESS_BYTES;
-  if (callee) return LABELLED_BYTES;
+  if (callee) return unless ? 3 * LABELLED_BYTES : LABELLED_BYTES;
   return CODES[op].length + (number === undefined ? 0 : 34 - Math.clz32(Math.abs(number)));
 }
 
@@ -35,15 +38,6 @@ export function totalBytes(code: readonly Omit<Instruction, "at">[]): number {
   return bytes;
 }
 
-/** The bytes that it is worth to save one step that runs this often. */
-export type StepPrice = (frequency: number) => number;
-
-export function stepPrice(level: OptimizationLevel): StepPrice {
-  const bytes = level === "size" ? 0.01 : 3;
-  // Guesses of frequency multiply their errors, so high ones are trusted less.
-  return (frequency) => bytes * (frequency > 1 ? frequency ** 0.8 : frequency);
-}
-
 export function copyOf(depth: number, at: Position): Instruction {
   return depth === 0 ? { op: "dup", at } : { op: "copy", number: depth, at };
 }
@@ -51,9 +45,7 @@ export function copyOf(depth: number, at: Position): Instruction {
 /** Gives equal instructions equal numbers. */
 export function instructionNumbering(): (instruction: Instruction) => number {
   const numbers = new Map<string | CodeBlock, number>();
-  return ({ op, number, callee }) => {
-    const key = callee ?? `${op} ${number}`;
-    if (!numbers.has(key)) numbers.set(key, numbers.size);
-    return numbers.get(key) as number;
-  };
+  const numberOf = (key: string | CodeBlock): number => obtain(numbers, key, () => numbers.size);
+  return ({ op, number, callee, unless = false }) =>
+    numberOf(`${op} ${callee ? numberOf(callee) : number} ${unless}`);
 }

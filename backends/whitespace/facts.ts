@@ -17,7 +17,7 @@ import {
   union,
 } from "../../ir/range.ts";
 import { cellsSetBy, mapOperands } from "../../ir/walk.ts";
-import type { Linkage, Step } from "./routine.ts";
+import type { Linkage, Step, Test } from "./routine.ts";
 
 /** Keeps the work on a block bounded, however many cells are live. */
 const MOST_FACTS = 48;
@@ -56,14 +56,14 @@ export class Facts {
   }
 
   /** Whether the branch is taken, if that is known. */
-  outcome(test: "jz" | "jn", value: Expr): boolean | undefined {
+  outcome({ op: test, value }: Test): boolean | undefined {
     const { min, max } = this.rangeOf(value);
     if (test === "jn") return min >= 0 ? false : max < 0 ? true : undefined;
     return min > 0 || max < 0 ? false : min === max ? true : undefined;
   }
 
   /** What is known once the branch has gone this way. */
-  given(test: "jz" | "jn", value: Expr, taken: boolean): Facts {
+  given({ op: test, value }: Test, taken: boolean): Facts {
     const facts = new Facts(this.ranges);
     const { min, max } = this.rangeOf(value);
     if (test === "jz" && taken) facts.narrow(value, exactly(0));

@@ -11,6 +11,7 @@ import { add, div, ge, lt, mul, rem, sub } from "../../ir/primitives/definitions
 import type { Cell, Expr, Func, Position } from "../../ir/program.ts";
 import { INT, INT_MAX, INT_MIN, NATURAL, type Range, union } from "../../ir/range.ts";
 import { RoutinePlace } from "../../ir/runtime-place.ts";
+import { type FunctionGraph, graphOf } from "../graph/from-ir.ts";
 
 export type HelperKind = "div" | "rem" | "compare";
 
@@ -21,26 +22,29 @@ const RARELY = 0.1;
 export class Helpers {
   /** Whether `compare` must give 0 only for equal operands. */
   tellsEquals = false;
-  private readonly wanted = new Map<HelperKind, { func: Func; at: RoutinePlace }>();
+  private readonly wanted = new Map<HelperKind, { func: Func; at: RoutinePlace; calls: number }>();
 
   /** The helper, whose parameters now allow these operands too. It has no body until `finish`. */
-  for(kind: HelperKind, operands: readonly Expr[], site: Position): Func {
-    const { func, at } = obtain(this.wanted, kind, () => {
+  for(kind: HelperKind, operands: readonly Expr[], site: Position, frequency: number): Func {
+    const helper = obtain(this.wanted, kind, () => {
       const params = operands.map((operand) => ({ name: "operand", global: false, range: rangeOf(operand) }));
       return {
         func: { name: kind, params, result: INT, body: [] },
         at: new RoutinePlace(kind),
+        calls: 0,
       };
     });
+    const { func, at } = helper;
     at.usedAt(site);
+    helper.calls += frequency;
     for (const [index, param] of func.params.entries())
       param.range = union(param.range, rangeOf(operands[index]));
     return func;
   }
 
   /** The helpers that are used, each written for just the operands that it can get. */
-  finish(): Func[] {
-    return [...this.wanted].map(([kind, { func, at }]) => {
+  finish(): FunctionGraph[] {
+    return [...this.wanted].map(([kind, { func, at, calls }]) => {
       const b = new Builder(at);
       const [left, right] = func.params;
       // A constant that is on the stack already is cheaper to copy than to push again.
@@ -48,7 +52,7 @@ export class Helpers {
       func.body = b.capture(() =>
         kind === "compare" ? compare(b, left, right, this.tellsEquals) : divide(b, kind, left, right),
       );
-      return func;
+      return graphOf(func, calls);
     });
   }
 }

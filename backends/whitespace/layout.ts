@@ -1,15 +1,15 @@
 /** Puts blocks in the order that needs the fewest jumps, turning tests round where that is free. */
 import { contains, INT } from "../../ir/range.ts";
+import { edgesOf, predecessorsIn } from "../graph/block.ts";
+import { chainBlocks } from "../graph/chains.ts";
 import {
   type CodeBlock,
   copyOf,
   type Instruction,
   LABELLED_BYTES,
   RETURN_BYTES,
-  type StepPrice,
   totalBytes,
 } from "./code.ts";
-import { edgesOf, predecessorsIn } from "./graph.ts";
 import { isBareEnd } from "./link.ts";
 
 /** How many values each instruction of an operand adds to the stack. */
@@ -19,11 +19,11 @@ const GROWTH: Partial<Record<Instruction["op"], number>> = {
 };
 
 /** The first block stays first. */
-export function layOut(blocks: readonly CodeBlock[], price: StepPrice): CodeBlock[] {
+export function layOut(blocks: readonly CodeBlock[], price: number): CodeBlock[] {
   const predecessors = predecessorsIn(blocks);
   const turned = new Map(blocks.map((block) => [block, oppositeTest(block)]));
   const jumpCost = (to: CodeBlock, frequency: number): number =>
-    isBareEnd(to) ? RETURN_BYTES : LABELLED_BYTES + price(frequency);
+    isBareEnd(to) ? RETURN_BYTES : LABELLED_BYTES + price * frequency;
   /** What the block's end costs if this successor is the one that is not branched to. */
   const endings = (block: CodeBlock): { to: CodeBlock; base: number; jump: number }[] => {
     const edges = edgesOf(block).map(([to, chance]) => ({
@@ -34,7 +34,7 @@ export function layOut(blocks: readonly CodeBlock[], price: StepPrice): CodeBloc
     const opposite = turned.get(block);
     if (!opposite) return edges.slice(-1);
     const steps = opposite.length - block.items.length;
-    const base = totalBytes(opposite) - totalBytes(block.items) + steps * price(block.frequency);
+    const base = totalBytes(opposite) - totalBytes(block.items) + steps * price * block.frequency;
     return [edges[1], { ...edges[0], base }];
   };
   const links = blocks.flatMap((from) => {
@@ -46,39 +46,23 @@ export function layOut(blocks: readonly CodeBlock[], price: StepPrice): CodeBloc
     });
   });
 
-  const following = new Map<CodeBlock, CodeBlock>();
-  const lastOfChain = new Map(blocks.map((block) => [block, block]));
-  const firstOfChain = new Map(lastOfChain);
-  for (const { from, to, gain } of links.sort((a, b) => b.gain - a.gain)) {
-    const [first, last] = [firstOfChain.get(from), lastOfChain.get(to)];
-    if (gain <= 0 || !first || !last || first === to || to === blocks[0]) continue;
-    following.set(from, to);
-    firstOfChain.delete(from);
-    lastOfChain.delete(to);
-    firstOfChain.set(last, first);
-    lastOfChain.set(first, last);
-  }
-
-  for (const block of blocks) {
+  const order = chainBlocks(blocks, links);
+  for (const [index, block] of order.entries()) {
     const { end } = block;
     const opposite = turned.get(block);
     if (end.kind !== "branch" || !opposite) continue;
     const [kept, other] = endings(block).map(
-      ({ to, base, jump }) => base + (following.get(block) === to ? 0 : jump),
+      ({ to, base, jump }) => base + (order[index + 1] === to ? 0 : jump),
     );
     if (kept <= other) continue;
     block.items = opposite;
     block.end = { ...end, yes: end.no, no: end.yes };
   }
-  const order: CodeBlock[] = [];
-  for (const first of blocks.filter((block) => lastOfChain.has(block))) {
-    for (let block: CodeBlock | undefined = first; block; block = following.get(block)) order.push(block);
-  }
   return order;
 }
 
 /** For a block that tests `x + k < 0`, instructions that test `(-1 - k) - x < 0`, which is the opposite. */
-function oppositeTest({ items, end }: CodeBlock): Instruction[] | undefined {
+export function oppositeTest({ items, end }: CodeBlock): Instruction[] | undefined {
   if (end.kind !== "branch" || end.test !== "jn" || items.length < 2) return undefined;
   const [constant, { op, at }] = items.slice(-2);
   const number = -1 - (constant.number ?? 0);

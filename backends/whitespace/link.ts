@@ -1,15 +1,18 @@
 /** The whole program as blocks of instructions, in which a call names its routine's first block. */
 import type { Position } from "../../ir/program.ts";
-import type { CodeBlock } from "./code.ts";
-import { destination, newBlock, ordered, redirect, straighten, successorsOf } from "./graph.ts";
+import { newBlock, redirect, reversePostorder, setJump, splitAt, successorsOf } from "../graph/block.ts";
+import { mergeTails } from "../graph/tails.ts";
+import { destination, threadJumps } from "../graph/threading.ts";
+import { bytesOf, type CodeBlock, instructionNumbering, LABELLED_BYTES, RETURN_BYTES } from "./code.ts";
 
+/** The blocks that its instructions name: routines, and the exits of faults. */
 export function calleesOf({ items }: CodeBlock): CodeBlock[] {
   return items.flatMap(({ callee }) => callee ?? []);
 }
 
 /** Every block that can run, the entry first. */
 export function allBlocks(entry: CodeBlock): CodeBlock[] {
-  return ordered(entry, (block) => [...successorsOf(block), ...calleesOf(block)]);
+  return reversePostorder(entry, (block) => [...successorsOf(block), ...calleesOf(block)]);
 }
 
 /** Whether the block only returns, or only ends the program. */
@@ -17,21 +20,14 @@ export function isBareEnd({ items, end }: CodeBlock): boolean {
   return items.length === 0 && (end.kind === "return" || end.kind === "halt");
 }
 
-/** Cuts the block before this instruction, and gives the rest, to which it now jumps. */
-export function splitAt(block: CodeBlock, index: number): CodeBlock {
-  const rest = { ...block, items: block.items.splice(index) };
-  block.end = { kind: "jump", to: rest, at: (block.items.at(-1) ?? rest.end).at };
-  return rest;
-}
-
-/** Puts each routine that is called from one place in that place. No routine may yet share a block. */
+/** Puts each routine that is called from one place in that place. No routine may yet share a block or hold a check. */
 export function inlineSingleCalls(entry: CodeBlock): void {
   const blocks = allBlocks(entry);
   const calls = new Map<CodeBlock, number>();
   for (const callee of blocks.flatMap(calleesOf)) calls.set(callee, (calls.get(callee) ?? 0) + 1);
   const single = [...calls.keys()].filter((callee) => calls.get(callee) === 1);
   const returns = new Map(
-    single.map((callee) => [callee, ordered(callee).filter(({ end }) => end.kind === "return")]),
+    single.map((callee) => [callee, reversePostorder(callee).filter(({ end }) => end.kind === "return")]),
   );
   const continuations = new Map<CodeBlock, CodeBlock>();
   const jumps: [CodeBlock, CodeBlock][] = [];
@@ -42,33 +38,30 @@ export function inlineSingleCalls(entry: CodeBlock): void {
       const rest = splitAt(block, index + 1);
       if (!continuations.has(block)) continuations.set(block, rest);
       block.items.pop();
-      block.end = { kind: "jump", to: callee, at };
+      setJump(block, callee, at);
       for (const returning of returns.get(callee) ?? []) jumps.push([returning, rest]);
     }
   }
-  for (const [returning, to] of jumps) {
-    const last = continuations.get(returning) ?? returning;
-    last.end = { kind: "jump", to, at: last.end.at };
-  }
+  for (const [returning, to] of jumps) setJump(continuations.get(returning) ?? returning, to);
 }
 
 /** Removes needless jumps, and makes a call before a return a jump. One block returns, and one ends. */
 export function tidy(entry: CodeBlock): void {
   const ends = new Map<string, CodeBlock>();
   const shared = (kind: "return" | "halt", at: Position): CodeBlock => {
-    if (!ends.has(kind)) ends.set(kind, { ...newBlock(at), end: { kind, at } });
+    if (!ends.has(kind)) ends.set(kind, { ...newBlock<CodeBlock>(at), end: { kind, at } });
     return ends.get(kind) as CodeBlock;
   };
   let blocks = allBlocks(entry);
   for (const block of blocks) {
     const { kind, at } = block.end;
-    if (kind === "return" || kind === "halt") block.end = { kind: "jump", to: shared(kind, at), at };
+    if (kind === "return" || kind === "halt") setJump(block, shared(kind, at));
   }
   for (const block of blocks) {
     const { items, end } = block;
     const last = items.at(-1);
-    if (!last?.callee || end.kind !== "jump" || destination(end.to) !== ends.get("return")) continue;
-    block.end = { kind: "jump", to: last.callee, at: last.at };
+    if (last?.op !== "call" || end.kind !== "jump" || destination(end.to) !== ends.get("return")) continue;
+    setJump(block, last.callee as CodeBlock, last.at);
     items.pop();
   }
   for (const block of blocks) {
@@ -78,5 +71,18 @@ export function tidy(entry: CodeBlock): void {
     );
   }
   blocks = allBlocks(entry);
-  straighten(blocks, new Set([entry, ...ends.values(), ...blocks.flatMap(calleesOf)]));
+  threadJumps(blocks, { roots: [entry, ...ends.values(), ...blocks.flatMap(calleesOf)] });
+}
+
+/** Says whether anything changed. */
+export function shareTails(blocks: readonly CodeBlock[], price: number): boolean {
+  const merged = mergeTails(blocks, {
+    keyOf: instructionNumbering(),
+    testKey: (test) => test,
+    bytesOf,
+    endBytes: ({ end }) => (end.kind === "jump" && isBareEnd(end.to) ? RETURN_BYTES : LABELLED_BYTES),
+    jumpBytes: LABELLED_BYTES,
+    jumpPrice: price,
+  });
+  return merged !== undefined;
 }

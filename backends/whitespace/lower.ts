@@ -1,11 +1,10 @@
-/** From the program to routines of steps, each planned with a guess at how often it is called. */
+/** From the program to routines of steps, each planned for scheduling. */
 import { CallGraph } from "../../ir/analysis/call-graph.ts";
-import { Builder, NOWHERE } from "../../ir/builder.ts";
-import { READ_RANGES } from "../../ir/ops.ts";
-import { inPlaceOf, rewriteProgram } from "../../ir/passes/rewrite.ts";
-import type { Cell, Func, Program } from "../../ir/program.ts";
-import { cellsIn, globalsOf } from "../../ir/walk.ts";
+import type { Program } from "../../ir/program.ts";
 import type { EmitOptions } from "../backend.ts";
+import { graphsOf } from "../graph/from-ir.ts";
+import { stepPrice } from "../graph/price.ts";
+import { initializeGlobals } from "../graph/storage.ts";
 import type { Arrays } from "./arrays.ts";
 import { Helpers } from "./helpers.ts";
 import { Plan } from "./plan.ts";
@@ -13,64 +12,38 @@ import type { Linkage } from "./routine.ts";
 import { select } from "./select.ts";
 import { simplify } from "./simplify.ts";
 
-const CALLS_OF_RECURSION = 8;
+/** In bytes, for a program whose blocks each run once. */
+const STEP_PRICE = 8;
 
-/** `main` comes first. */
-export function lower(program: Program, arrays: Arrays, { dialect, optimize }: EmitOptions): Plan[] {
-  const { main } = program;
-  const forSpeed = optimize !== "size";
+/** Changes the program. The plan of `main` comes first, and `price` is the bytes that a step is worth. */
+export function lower(
+  program: Program,
+  arrays: Arrays,
+  options: EmitOptions,
+): { plans: Plan[]; price: number } {
   arrays.lower(program);
-  const last = lowerReads(program);
-  const b = new Builder(main.body[0]?.at ?? NOWHERE);
-  const start = b.capture(() => {
-    for (const cell of globalsOf(program)) if (cell !== last) b.set(cell, 0);
-  });
-  main.body = [...start, ...main.body];
+  options.afterRewrite?.("lowerArrays", program);
+  // The ends of arrays are new globals, so this comes second.
+  initializeGlobals(program);
+  options.afterRewrite?.("initializeGlobals", program);
 
-  const graph = new CallGraph(program);
-  const linkage = link(program, graph, last);
-  const options = { wide: dialect !== "standard", forSpeed, helpers: new Helpers() };
-  const funcs = graph.functions.toReversed();
-  const routines = funcs.map((func) => select(func, func === main, options));
-  routines.push(...options.helpers.finish().map((func) => select(func, false, options)));
+  const calls = new CallGraph(program);
+  const graphs = graphsOf(program, calls);
+  const price = stepPrice(graphs, options.optimize, STEP_PRICE);
+  const selection = { wide: options.dialect !== "standard", price, helpers: new Helpers() };
+  const routines = graphs.map((graph) => select(graph, selection));
+  routines.push(...selection.helpers.finish().map((graph) => select(graph, selection)));
 
-  const calls = new Map<Func, number>([[main, 1]]);
-  return routines.map((routine) => {
-    const { func } = routine;
-    simplify(routine, linkage);
-    const count = (calls.get(func) ?? 1) * (graph.isRecursive(func) ? CALLS_OF_RECURSION : 1);
-    const plan = new Plan(routine, count, linkage);
-    for (const { block } of plan.blocks) {
-      for (const step of block.items) {
-        if (step.kind === "call") calls.set(step.callee, (calls.get(step.callee) ?? 0) + block.frequency);
-      }
-    }
-    return plan;
-  });
-}
-
-/** `readc` stores its byte in the heap, so every read goes through one global. Gives that cell. */
-function lowerReads(program: Program): Cell {
-  const last: Cell = { name: "last byte", global: true, range: READ_RANGES.signed };
-  rewriteProgram(program, (statement) => {
-    if (statement.kind !== "read") return statement;
-    return inPlaceOf(statement, (b) => {
-      b.read("signed", last);
-      b.set(statement.cell, last);
-    });
-  });
-  return last;
-}
-
-function link({ main }: Program, graph: CallGraph, lastByte: Cell): Linkage {
-  const known = new Set(graph.functions);
-  const named = new Set([lastByte]);
-  for (const func of known) if (func !== main) cellsIn(func.body, named);
-  return {
-    main,
-    shared: new Set([...named].filter((cell) => cell.global)),
-    reads: (callee, cell) => known.has(callee) && graph.effectsOf(callee).reads.has(cell),
-    writes: (callee, cell) => known.has(callee) && graph.effectsOf(callee).writes.has(cell),
-    reenters: (caller, callee) => known.has(callee) && graph.isRecursiveCall(caller, callee),
+  const known = new Set(calls.functions);
+  const linkage: Linkage = {
+    main: program.main,
+    reads: (callee, cell) => known.has(callee) && calls.effectsOf(callee).reads.has(cell),
+    writes: (callee, cell) => known.has(callee) && calls.effectsOf(callee).writes.has(cell),
+    reenters: (caller, callee) => known.has(callee) && calls.isRecursiveCall(caller, callee),
   };
+  const plans = routines.map((routine) => {
+    simplify(routine, linkage);
+    return new Plan(routine, linkage);
+  });
+  return { plans, price };
 }

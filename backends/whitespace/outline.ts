@@ -7,7 +7,6 @@ import {
   instructionNumbering,
   LABELLED_BYTES,
   RETURN_BYTES,
-  type StepPrice,
 } from "./code.ts";
 
 const LONGEST = 48;
@@ -21,14 +20,14 @@ interface Run {
 }
 
 /** Says whether anything changed. */
-export function outline(blocks: readonly CodeBlock[], price: StepPrice): boolean {
+export function outline(blocks: readonly CodeBlock[], price: number): boolean {
   const numberOf = instructionNumbering();
   // All the instructions in a row, with a gap after each block.
   const code = blocks.flatMap(({ items }): (Instruction | undefined)[] => [...items, undefined]);
   const frequencies = blocks.flatMap(({ items, frequency }) =>
     new Array<number>(items.length + 1).fill(frequency),
   );
-  const callCosts = frequencies.map((frequency) => LABELLED_BYTES + 2 * price(frequency));
+  const callCosts = frequencies.map((frequency) => LABELLED_BYTES + 2 * price * frequency);
   const keys = code.map((instruction) => instruction && numberOf(instruction));
   const taken = new Uint8Array(code.length);
 

@@ -2,10 +2,18 @@
 import { toExpr } from "../../ir/expr.ts";
 import type { Cell, Expr, Func } from "../../ir/program.ts";
 import { cellsSetBy, exprsOf } from "../../ir/walk.ts";
-import { ordered } from "./graph.ts";
-import { forEachCell, Live } from "./live.ts";
-import { Loops } from "./loops.ts";
-import { type Linkage, type Routine, type Step, type StepBlock, valuesOf } from "./routine.ts";
+import { reversePostorder } from "../graph/block.ts";
+import type { Liveness } from "../graph/dataflow.ts";
+import { Loops } from "../graph/loops.ts";
+import {
+  forEachCell,
+  type Linkage,
+  liveCells,
+  type Routine,
+  type Step,
+  type StepBlock,
+  valuesOf,
+} from "./routine.ts";
 
 export interface StepPlan {
   readonly step: Step;
@@ -32,28 +40,28 @@ export interface BlockPlan {
 export class Plan {
   readonly func: Func;
   readonly blocks: readonly BlockPlan[];
-  readonly live: Live;
-  readonly loops: Loops;
+  readonly live: Liveness<StepBlock, Cell>;
+  readonly loops: Loops<StepBlock>;
   readonly isMain: boolean;
   /** The cells that may live on the stack, and how often each is named. */
   readonly uses = new Map<Cell, number>();
 
   constructor(
     { func, entry }: Routine,
-    calls: number,
     readonly linkage: Linkage,
   ) {
-    const blocks = ordered(entry);
+    const blocks = reversePostorder(entry);
+    const calls = entry.frequency;
     this.func = func;
     this.isMain = func === linkage.main;
     // A cell that is set only on the paths that read it still needs a value wherever it is moved.
-    for (const cell of new Live(blocks, linkage).before(entry)) {
-      if (linkage.shared.has(cell) || func.params.includes(cell)) continue;
+    for (const cell of liveCells(blocks, linkage).before(entry)) {
+      if (cell.global || func.params.includes(cell)) continue;
       entry.items.unshift({ kind: "set", cell, value: toExpr(0), at: entry.end.at });
     }
-    this.live = new Live(blocks, linkage);
+    this.live = liveCells(blocks, linkage);
     this.loops = new Loops(blocks);
-    this.loops.estimate(calls);
+    this.loops.estimateFrequencies(calls);
     for (const param of func.params) this.uses.set(param, calls);
     this.blocks = blocks.map((block) => this.planBlock(block));
   }
@@ -61,7 +69,7 @@ export class Plan {
   private planBlock(block: StepBlock): BlockPlan {
     const { live, linkage } = this;
     const note = (cell: Cell): void => {
-      if (!linkage.shared.has(cell)) this.uses.set(cell, (this.uses.get(cell) ?? 0) + block.frequency);
+      if (!cell.global) this.uses.set(cell, (this.uses.get(cell) ?? 0) + block.frequency);
     };
     const dyingIn = (exprs: readonly Expr[], isNeeded: (cell: Cell) => boolean): Cell[] => {
       const dying: Cell[] = [];
@@ -72,16 +80,15 @@ export class Plan {
       return dying;
     };
     const liveAfter = live.after(block);
-    const needed = live.beforeEnd(block);
-    const steps = block.items.toReversed().map((step) => {
+    const steps: StepPlan[] = [];
+    live.sweep(block, (step, needed) => {
       const [target] = cellsSetBy(step);
       if (target) note(target);
       const outlasts = (cell: Cell): boolean => cell !== target && needed.has(cell);
       const recurses = step.kind === "call" && linkage.reenters(this.func, step.callee);
       const endangered = recurses ? [...needed].filter((cell) => outlasts(cell) && !cell.global) : [];
-      const plan = { step, dying: dyingIn(exprsOf(step), outlasts), used: needed.has(target), endangered };
-      live.passBack(step, needed);
-      return plan;
+      steps.push({ step, dying: dyingIn(exprsOf(step), outlasts), used: needed.has(target), endangered });
+      return true;
     });
     const body = this.loops.bodies.get(block);
     return {

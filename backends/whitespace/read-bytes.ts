@@ -1,13 +1,13 @@
 /** `readc` as each dialect wants it. */
 import type { Position } from "../../ir/program.ts";
 import type { Dialect } from "../../runtime/types.ts";
-import { type CodeBlock, type Instruction, LABELLED_BYTES, type StepPrice } from "./code.ts";
-import { splitAt } from "./link.ts";
+import { splitAt } from "../graph/block.ts";
+import { type CodeBlock, type Instruction, LABELLED_BYTES } from "./code.ts";
 
 /** What a read in `esolang-bench` takes in place, beyond a call. */
 const INLINE_BYTES = 10 + 3 * LABELLED_BYTES;
 
-export function expandReads(blocks: readonly CodeBlock[], dialect: Dialect, price: StepPrice): void {
+export function expandReads(blocks: readonly CodeBlock[], dialect: Dialect, price: number): void {
   const reads = blocks.flatMap(({ items }) => items.filter(({ op }) => op === "readc"));
   let routine: CodeBlock | undefined;
   for (const block of blocks) {
@@ -22,7 +22,7 @@ export function expandReads(blocks: readonly CodeBlock[], dialect: Dialect, pric
         continue;
       }
       items.splice(index, again ? 2 : 1, ...(again ? [] : [{ op: "discard", at } as const]));
-      if (reads.length === 1 || 2 * price(block.frequency) > INLINE_BYTES) {
+      if (reads.length === 1 || 2 * price * block.frequency > INLINE_BYTES) {
         readKeepingAddress(block, splitAt(block, index), at);
         continue;
       }

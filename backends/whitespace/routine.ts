@@ -1,31 +1,64 @@
+import { forEachOperand } from "../../ir/analysis/variables.ts";
 import type { Cell, Expr, Func, StatementOf } from "../../ir/program.ts";
-import type { Block } from "./graph.ts";
+import { cellsSetBy, exprsOf } from "../../ir/walk.ts";
+import type { Block } from "../graph/block.ts";
+import { Liveness } from "../graph/dataflow.ts";
 
 /**
  * A statement that Whitespace can do as it stands. Its expressions hold only loads from the heap and the
- * five arithmetic instructions, and a `read` is `readc` into its cell.
+ * five arithmetic instructions.
  */
 export type Step = StatementOf<"set" | "store" | "read" | "write_byte" | "write_int" | "write_text" | "call">;
 
-export type StepBlock = Block<Step>;
+/** Holds if the value is zero (`jz`), or negative (`jn`). */
+export interface Test {
+  readonly op: "jz" | "jn";
+  readonly value: Expr;
+}
+
+export type StepBlock = Block<Step, Test>;
 
 export interface Routine {
   readonly func: Func;
-  /** No edge comes here. */
+  /** No edge comes here, and its frequency is that of the routine's calls. */
   readonly entry: StepBlock;
 }
 
-/** What routines know of each other. */
+/** What routines know of each other. Only a global can be shared, and it must be in the heap. */
 export interface Linkage {
   readonly main: Func;
-  /** The cells that must be in the heap: a global that only `main` names is as good as its local. */
-  readonly shared: ReadonlySet<Cell>;
   reads(callee: Func, cell: Cell): boolean;
   writes(callee: Func, cell: Cell): boolean;
   /** Whether the call can enter the caller again. */
   reenters(caller: Func, callee: Func): boolean;
 }
 
+/** The value that the block's end takes, if any. */
 export function valuesOf({ end }: StepBlock): Expr[] {
-  return end.value ? [end.value] : [];
+  if (end.kind === "branch") return [end.test.value];
+  return end.kind === "return" && end.value ? [end.value] : [];
+}
+
+export function forEachCell(exprs: readonly Expr[], visit: (cell: Cell) => void): void {
+  for (const expr of exprs) forEachOperand(expr, (variable) => "global" in variable && visit(variable));
+}
+
+/** Which cells hold something that the routine, or another, may still read. */
+export function liveCells(blocks: readonly StepBlock[], linkage: Linkage): Liveness<StepBlock, Cell> {
+  // Of the globals, only those that the routine sets matter here.
+  const globals = new Set(
+    blocks.flatMap(({ items }) => items.flatMap(cellsSetBy)).filter((cell) => cell.global),
+  );
+  return new Liveness<StepBlock, Cell>(blocks, {
+    item(step, live) {
+      for (const cell of cellsSetBy(step)) live.delete(cell);
+      forEachCell(exprsOf(step), (cell) => live.add(cell));
+      if (step.kind === "call")
+        for (const cell of globals) if (linkage.reads(step.callee, cell)) live.add(cell);
+    },
+    end(block, live) {
+      forEachCell(valuesOf(block), (cell) => live.add(cell));
+      if (block.end.kind === "return") for (const cell of globals) live.add(cell);
+    },
+  });
 }

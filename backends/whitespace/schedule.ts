@@ -5,10 +5,10 @@
  */
 import { obtain } from "../../ir/obtain.ts";
 import type { Cell, Func } from "../../ir/program.ts";
-import { type CodeBlock, type Instruction, LABELLED_BYTES, type StepPrice, totalBytes } from "./code.ts";
-import { edgesOf, newBlock } from "./graph.ts";
+import { edgesOf, newBlock, setJump } from "../graph/block.ts";
+import { type CodeBlock, type Instruction, LABELLED_BYTES, totalBytes } from "./code.ts";
 import type { BlockPlan, Plan } from "./plan.ts";
-import type { StepBlock } from "./routine.ts";
+import { type StepBlock, valuesOf } from "./routine.ts";
 import { type Slot, Stack } from "./stack.ts";
 import { StepWriter } from "./steps.ts";
 
@@ -28,7 +28,7 @@ export interface Schedule {
 }
 
 export interface ScheduleOptions {
-  readonly price: StepPrice;
+  readonly price: number;
   readonly entryOf: (func: Func) => CodeBlock;
 }
 
@@ -73,7 +73,7 @@ class Scheduler {
   }
 
   private costOf(code: readonly Instruction[], frequency: number): number {
-    return code.length === 0 ? 0 : totalBytes(code) + code.length * this.options.price(frequency);
+    return code.length === 0 ? 0 : totalBytes(code) + code.length * this.options.price * frequency;
   }
 
   private codeFor(block: StepBlock): CodeBlock {
@@ -95,7 +95,8 @@ class Scheduler {
     for (const step of plan.steps) writer.step(step);
     const { end } = block;
     stack.at = end.at;
-    if (end.value) writer.last(end.value);
+    const [value] = valuesOf(block);
+    if (value) writer.last(value);
     if (end.kind === "branch") {
       stack.slots.pop();
       const [yes, no] = edgesOf(block).map(([next, chance]) => {
@@ -104,18 +105,18 @@ class Scheduler {
         this.leave(block, next, edge, stack.slots);
         return edge;
       });
-      code.end = { kind: "branch", test: end.test, chance: end.chance, yes, no, at: end.at };
+      code.end = { kind: "branch", test: end.test.op, chance: end.chance, yes, no, at: end.at };
     } else if (end.kind === "jump") {
       this.leave(block, end.to, code, stack.slots);
     } else {
-      if (end.value) stack.slide(stack.slots.length - 1);
+      if (value) stack.slide(stack.slots.length - 1);
       else if (end.kind === "return") stack.discard(stack.slots.length);
-      code.end = { kind: end.kind, at: end.at };
+      code.end = end.kind === "halt" ? end : { kind: "return", at: end.at };
     }
   }
 
   private leave(from: StepBlock, to: StepBlock, code: CodeBlock, slots: readonly Slot[]): void {
-    code.end = { kind: "jump", to: this.codeFor(to), at: from.end.at };
+    setJump(code, this.codeFor(to), from.end.at);
     const arrival = {
       code,
       slots: needed(slots, this.plan.live.before(to)),
@@ -137,7 +138,7 @@ class Scheduler {
 
   /** Half of such blocks need a jump. */
   private detour({ frequency }: CodeBlock): number {
-    return LABELLED_BYTES + this.options.price(frequency) / 2;
+    return LABELLED_BYTES + (this.options.price * frequency) / 2;
   }
 
   /** The cheapest depth at which to build the layout, as the stack and the layout from there up. */

@@ -1,66 +1,70 @@
 /** From a function to blocks of steps: comparisons become `jz` and `jn`, and division gets its signs right. */
-import { type BasicBlock, flowGraph, type Straight } from "../../ir/analysis/flow-graph.ts";
 import { NOWHERE } from "../../ir/builder.ts";
 import { binary, rangeOf, sameExpr, toExpr } from "../../ir/expr.ts";
 import { obtain } from "../../ir/obtain.ts";
 import { isComparison } from "../../ir/ops.ts";
 import { promised } from "../../ir/passes/rewrite.ts";
 import { div, mul, rem, sub } from "../../ir/primitives/definitions.ts";
-import type { Cell, Expr, ExprOf, Func, Position, StatementOf } from "../../ir/program.ts";
+import type { Cell, Expr, ExprOf, Position, StatementOf } from "../../ir/program.ts";
 import { BOOL, clamp, INT, INT_MAX, INT_MIN, isWithin, NATURAL, type Range } from "../../ir/range.ts";
 import { mapExprs, mapOperands, rewriteExpr } from "../../ir/walk.ts";
-import { newBlock } from "./graph.ts";
+import { newBlock, setJump } from "../graph/block.ts";
+import type { FunctionGraph, IrBlock, Straight } from "../graph/from-ir.ts";
 import { type HelperKind, type Helpers, NEGATIVE } from "./helpers.ts";
 import type { Routine, Step, StepBlock } from "./routine.ts";
 
 export interface SelectOptions {
   /** Integers have no bound, and `div` truncates: the harnesses' rules. */
   readonly wide: boolean;
-  readonly forSpeed: boolean;
+  /** The bytes that a step is worth. */
+  readonly price: number;
   readonly helpers: Helpers;
 }
 
 interface Outcomes {
   readonly yes: StepBlock;
   readonly no: StepBlock;
-  readonly chance?: number;
+  readonly chance: number;
 }
 
 const CHANCE_OF_NEGATIVE = 0.03;
+/** Testing signs in place takes about this many bytes more than a call of a helper, for each step that it saves. */
+const BYTES_PER_STEP_SAVED = 6;
 
-export function select(func: Func, isMain: boolean, options: SelectOptions): Routine {
-  return { func, entry: new Selector(options).graph(flowGraph(func, { isMain })) };
+export function select({ func, blocks }: FunctionGraph, options: SelectOptions): Routine {
+  return { func, entry: new Selector(options).graph(blocks) };
 }
 
 class Selector {
-  private readonly blocks = new Map<BasicBlock, StepBlock>();
+  private readonly blocks = new Map<IrBlock, StepBlock>();
   private at: Position = NOWHERE;
   private current = this.block();
-  private hot = false;
+  private frequency = 0;
 
   constructor(private readonly options: SelectOptions) {}
 
-  graph(sources: readonly BasicBlock[]): StepBlock {
+  graph(sources: readonly IrBlock[]): StepBlock {
     const entry = this.current;
-    const blockFor = (source: BasicBlock): StepBlock => obtain(this.blocks, source, () => this.block());
-    this.at = (sources[0].statements[0] ?? sources[0].end).at;
+    const blockFor = (source: IrBlock): StepBlock => obtain(this.blocks, source, () => this.block());
+    this.at = (sources[0].items[0] ?? sources[0].end).at;
+    entry.frequency = sources[0].frequency;
     this.jump(blockFor(sources[0]));
     for (const source of sources) {
       this.current = blockFor(source);
-      this.hot = this.options.forSpeed && source.loopDepth > 0;
-      for (const statement of source.statements) {
+      this.frequency = source.frequency;
+      for (const statement of source.items) {
         this.at = statement.at;
         this.statement(statement);
       }
       const { end } = source;
       this.at = end.at;
       if (end.kind === "jump") this.jump(blockFor(end.to));
-      else if (end.kind === "branch")
-        this.branch(end.condition, { yes: blockFor(end.yes), no: blockFor(end.no) });
-      else {
-        const value = end.kind === "return" && end.value ? this.value(end.value) : undefined;
-        this.current.end = { kind: end.kind, value, at: end.at };
-      }
+      else if (end.kind === "branch") {
+        this.branch(end.test, { yes: blockFor(end.yes), no: blockFor(end.no), chance: end.chance });
+      } else if (end.kind === "return") {
+        const value = end.value && this.value(end.value);
+        this.current.end = { ...end, value };
+      } else if (end.kind === "halt") this.current.end = end;
     }
     return entry;
   }
@@ -86,16 +90,20 @@ class Selector {
     return index ? { ...store, index, value } : store;
   }
 
+  private get hot(): boolean {
+    return this.frequency * this.options.price > BYTES_PER_STEP_SAVED;
+  }
+
   private block(): StepBlock {
     return newBlock(this.at);
   }
 
   private jump(to: StepBlock): void {
-    this.current.end = { kind: "jump", to, at: this.at };
+    setJump(this.current, to, this.at);
   }
 
-  private test(test: "jz" | "jn", value: Expr, outcomes: Outcomes): void {
-    this.current.end = { kind: "branch", test, value, ...outcomes, at: this.at };
+  private test(op: "jz" | "jn", value: Expr, outcomes: Outcomes): void {
+    this.current.end = { kind: "branch", test: { op, value }, ...outcomes, at: this.at };
   }
 
   private set(cell: Cell, value: Expr): void {
@@ -111,7 +119,7 @@ class Selector {
   }
 
   private help(kind: HelperKind, args: Expr[], cell: Cell): Expr {
-    const callee = this.options.helpers.for(kind, args, this.at);
+    const callee = this.options.helpers.for(kind, args, this.at, this.frequency);
     this.current.items.push({ kind: "call", callee, args, cell, at: this.at });
     return toExpr(cell);
   }
@@ -128,7 +136,7 @@ class Selector {
 
   private truth(condition: Expr, cell: Cell): Expr {
     const [no, yes, after] = [this.block(), this.block(), this.block()];
-    this.branch(condition, { yes, no });
+    this.branch(condition, { yes, no, chance: 0.5 });
     for (const [value, block] of [no, yes].entries()) {
       this.current = block;
       this.set(cell, toExpr(value));
@@ -170,14 +178,15 @@ class Selector {
     return toExpr(result);
   }
 
-  private branch(condition: Expr, { yes, no }: Outcomes): void {
-    const { chance } = condition;
-    const straight = { yes, no, chance };
+  private branch(condition: Expr, straight: Outcomes): void {
     if (condition.kind === "unary" && condition.op === "not") {
       this.branch(condition.operand, opposite(straight));
     } else if (condition.kind === "binary" && (condition.op === "and" || condition.op === "or")) {
       const rest = this.block();
-      this.branch(condition.left, condition.op === "and" ? { yes: rest, no } : { yes, no: rest });
+      this.branch(
+        condition.left,
+        condition.op === "and" ? { ...straight, yes: rest } : { ...straight, no: rest },
+      );
       this.current = rest;
       this.branch(condition.right, straight);
     } else if (condition.kind === "binary" && isComparison(condition.op)) {
@@ -231,7 +240,14 @@ class Selector {
       const [yes, no] = halves(onLeft ? a : b).map((half) => (onLeft ? decide(half, b) : decide(a, half)));
       const value = onLeft ? left : right;
       const block = this.block();
-      block.end = { kind: "branch", test: "jn", value, yes, no, chance: CHANCE_OF_NEGATIVE, at: this.at };
+      block.end = {
+        kind: "branch",
+        test: { op: "jn", value },
+        yes,
+        no,
+        chance: CHANCE_OF_NEGATIVE,
+        at: this.at,
+      };
       return block;
     };
     this.jump(decide(leftRange, rightRange));
@@ -249,7 +265,7 @@ function temporary(range: Range): Cell {
 }
 
 function opposite({ yes, no, chance }: Outcomes): Outcomes {
-  return { yes: no, no: yes, chance: chance === undefined ? undefined : 1 - chance };
+  return { yes: no, no: yes, chance: 1 - chance };
 }
 
 function differenceFits(a: Range, b: Range): boolean {

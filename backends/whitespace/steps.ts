@@ -1,4 +1,5 @@
 /** Instructions for the steps of one block. An operand's last use takes it off the stack. */
+import { READ_RANGES } from "../../ir/ops.ts";
 import type { Cell, Expr, Func } from "../../ir/program.ts";
 import { operandsOf } from "../../ir/walk.ts";
 import type { CodeBlock, Instruction } from "./code.ts";
@@ -7,6 +8,8 @@ import type { Stack } from "./stack.ts";
 
 /** More junk than this is removed even where it could stay, to keep `copy` short. */
 const MOST_JUNK = 8;
+
+const READ_BUFFER: Cell = { name: "last byte", global: true, range: READ_RANGES.signed };
 
 export class StepWriter {
   private dying: Cell[] = [];
@@ -32,8 +35,7 @@ export class StepWriter {
         stack.apply({ op: "store" }, 2, 0);
         break;
       case "read":
-        stack.pushAddress(step.cell);
-        stack.apply({ op: "readc" }, 1, 0);
+        this.read(step.cell, plan.used);
         break;
       case "write_text":
         stack.apply({ op: "printc", text: step.bytes }, 0, 0);
@@ -67,6 +69,18 @@ export class StepWriter {
       this.value(value);
       this.keep(used ? cell : undefined);
     }
+  }
+
+  /** `readc` stores its byte in the heap, so it reaches the stack by way of a buffer. */
+  private read(cell: Cell, used: boolean): void {
+    const { stack } = this;
+    const isBuffered = this.onStack.has(cell) || !used;
+    if (isBuffered) this.clearTop();
+    stack.pushAddress(isBuffered ? READ_BUFFER : cell);
+    stack.apply({ op: "readc" }, 1, 0);
+    if (!isBuffered || !used) return;
+    stack.fetch(READ_BUFFER);
+    this.keep(cell);
   }
 
   private call(

@@ -1,12 +1,13 @@
 /** Moves a `swap` that opens a block back into the blocks before it, where that lets two cancel. */
-import { bytesOf, type CodeBlock, type StepPrice } from "./code.ts";
-import { predecessorsIn } from "./graph.ts";
+
+import { predecessorsIn } from "../graph/block.ts";
+import { bytesOf, type CodeBlock } from "./code.ts";
 import { calleesOf } from "./link.ts";
 
-export function cancelSwaps(blocks: readonly CodeBlock[], price: StepPrice): void {
+export function cancelSwaps(blocks: readonly CodeBlock[], price: number): void {
   const predecessors = predecessorsIn(blocks);
   const called = new Set(blocks.flatMap(calleesOf));
-  const cost = ({ frequency }: CodeBlock): number => bytesOf({ op: "swap" }) + price(frequency);
+  const cost = ({ frequency }: CodeBlock): number => bytesOf({ op: "swap" }) + price * frequency;
   const endsInSwap = ({ items }: CodeBlock): boolean => items.at(-1)?.op === "swap";
   for (const block of blocks) {
     const earlier = predecessors(block);

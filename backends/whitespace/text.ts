@@ -3,17 +3,30 @@
  * they are pushed as small negative numbers above a 0, and one shared routine prints them.
  */
 
+import { faultMessage } from "../../ir/ops.ts";
 import type { Position } from "../../ir/program.ts";
 import { RoutinePlace } from "../../ir/runtime-place.ts";
-import { type CodeBlock, type Instruction, LABELLED_BYTES, type StepPrice, totalBytes } from "./code.ts";
-import { newBlock } from "./graph.ts";
+import { newBlock } from "../graph/block.ts";
+import { shareFaultExits } from "../graph/faults.ts";
+import { type CodeBlock, type Instruction, LABELLED_BYTES, totalBytes } from "./code.ts";
 import { reuseValues } from "./reuse.ts";
 
 /** Bounds what a text puts on the stack. */
 const PIECE_BYTES = 1024;
 const LOOP_STEPS = 5;
 
-export function expandTexts(blocks: readonly CodeBlock[], price: StepPrice): void {
+/** Gives the block that reports each kind of fault. Tail merging later makes them share the start of the message. */
+export function reportFaults(blocks: readonly CodeBlock[]): Set<CodeBlock> {
+  const exits = shareFaultExits(blocks, (kinds) =>
+    [...kinds].map(([kind, at]): CodeBlock => {
+      const text = [...new TextEncoder().encode(faultMessage(kind))];
+      return { ...newBlock<CodeBlock>(at), items: [{ op: "printc", text, at }] };
+    }),
+  );
+  return new Set(exits);
+}
+
+export function expandTexts(blocks: readonly CodeBlock[], price: number): void {
   const uses = blocks.flatMap(({ items, frequency }) =>
     items.filter(({ text }) => text).map((instruction) => ({ instruction, frequency })),
   );
@@ -35,7 +48,7 @@ export function expandTexts(blocks: readonly CodeBlock[], price: StepPrice): voi
       { op: "call", callee: printer, at },
     ]);
     const extraSteps = looped.length + 2 + LOOP_STEPS * text.length - direct.length;
-    const saved = totalBytes(direct) - totalBytes(looped) - extraSteps * price(frequency);
+    const saved = totalBytes(direct) - totalBytes(looped) - extraSteps * price * frequency;
     choices.set(instruction, { direct, looped: saved > 0 ? looped : undefined });
     if (saved <= 0) continue;
     place.usedAt(at);

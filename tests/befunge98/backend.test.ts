@@ -114,9 +114,11 @@ describe.each(HARNESSES)("memory in the %s dialect", (dialect) => {
   );
 });
 
-test("the layout search is repeatable, and pays", async () => {
-  const [first, again] = [await build(REVERSE, { effort: 1 }), await build(REVERSE, { effort: 1 })];
-  const plain = await build(REVERSE, { effort: 0 });
+test("the search for a grid is repeatable, and pays", async () => {
+  const options = { dialect: "esolang-bench", memory: 64 };
+  const [first, again, plain] = await Promise.all(
+    [1, 1, 0].map((effort) => build(REVERSE, { ...options, effort })),
+  );
   expect(again.text).toBe(first.text);
   expect(first.code.length).toBeLessThan(plain.code.length * 0.8);
   expect((await first.run("50")).steps).toBeLessThan((await plain.run("50")).steps * 0.9);

@@ -1,5 +1,4 @@
 /** Simulated annealing over plans. The effort is a count, not a time, so the result does not depend on the machine. */
-import type { Abilities } from "../dialects.ts";
 import type { Goal } from "../schedule.ts";
 import type { Node } from "./nodes.ts";
 import { pack } from "./pack.ts";
@@ -13,10 +12,10 @@ const MOST_WORK = 200_000;
 const FIRST_TEMPERATURE = 3;
 const LAST_TEMPERATURE = 0.5;
 
-export function findPlan(nodes: readonly Node[], abilities: Abilities, goal: Goal): Plan {
+export function findPlan(nodes: readonly Node[], goal: Goal): Plan {
   const costOf = (plan: Plan): number => {
-    const { bytes, steps, blanks } = pack(sketch(nodes, plan, abilities.unbounded), 0);
-    return bytes + (abilities.unbounded ? steps : steps + blanks) * goal.stepPrice;
+    const { bytes, steps, blanks } = pack(sketch(nodes, plan), 0);
+    return bytes + (steps + blanks) * goal.stepPrice;
   };
   const mutator = new Mutator(nodes);
   const best = mutator.firstPlan();

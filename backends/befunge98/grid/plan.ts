@@ -1,9 +1,10 @@
 /** The choices that make a layout. Any values give a correct program, so a search may change them freely. */
+import { Random } from "../../../runtime/random.ts";
 import type { Node } from "./nodes.ts";
 
 /** The block before it in the order may run straight into it. */
 export const JOINED = 1;
-/** The pointer goes back after its code: round the edge where that is free, or else along the next row. */
+/** The pointer goes back after its code: along the next row. */
 export const RETURNING = 2;
 /** Of two exits that both need an arrow, the second comes first. */
 export const REVERSED = 4;
@@ -42,16 +43,13 @@ export class Plan {
 
 /** Random changes to plans, from a fixed seed, so that a program always compiles to the same bytes. */
 export class Mutator {
-  private state = 0x2545f491;
+  private readonly generator = new Random("layout");
 
   constructor(private readonly nodes: readonly Node[]) {}
 
-  /** From 0 up to 1, by xorshift. */
+  /** From 0 up to 1. */
   random(): number {
-    this.state ^= this.state << 13;
-    this.state ^= this.state >>> 17;
-    this.state ^= this.state << 5;
-    return (this.state >>> 0) / 2 ** 32;
+    return this.generator.fraction();
   }
 
   /** Each block has rows to itself, and all jumps run in a margin at the left. */

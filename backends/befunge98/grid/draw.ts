@@ -1,9 +1,18 @@
-/** Writes a sketch as text, and notes where in the source each byte came from. */
+/**
+ * Lays the program out in two dimensions, for a dialect with no `j`. Code runs east or west along rows, and a jump
+ * is an arrow into a column. parts.ts names the pieces, and search.ts chooses among layouts.
+ */
 import type { Position } from "../../../ir/program.ts";
-import type { Emitted, Span } from "../../backend.ts";
+import type { Emitted } from "../../backend.ts";
+import { SpanWriter } from "../../graph/spans.ts";
+import type { CodeBlock } from "../code.ts";
 import type { Frame } from "../memory.ts";
+import type { Goal } from "../schedule.ts";
+import { nodesOf } from "./nodes.ts";
 import { pack } from "./pack.ts";
 import { type Sketch, Stop, type Wire } from "./parts.ts";
+import { findPlan } from "./search.ts";
+import { sketch as sketchOf } from "./sketch.ts";
 
 interface Mark {
   readonly x: number;
@@ -11,7 +20,9 @@ interface Mark {
   readonly at: Position;
 }
 
-export function draw(sketch: Sketch, frame: Frame): Emitted {
+export function layOutInGrid(blocks: readonly CodeBlock[], goal: Goal, frame: Frame): Emitted {
+  const nodes = nodesOf(blocks);
+  const sketch = sketchOf(nodes, findPlan(nodes, goal));
   const marks = sketch.rows.map((): Mark[] => []);
   const put = (text: string, at: Position, x: number, y: number, westward: boolean): void => {
     marks[y].push({ x, text: westward ? [...text].reverse().join("") : text, at });
@@ -24,24 +35,23 @@ export function draw(sketch: Sketch, frame: Frame): Emitted {
     put(textOf(stop, sketch), at, wire.column.x + wire.offset - stop.left, row, westward);
   }
 
-  const lines = [...frame.above];
-  const spans: Span[] = [];
-  let offset = lines.reduce((total, line) => total + line.length + 1, 0);
+  const writer = new SpanWriter();
+  for (const row of frame.above) writer.write(`${row}\n`);
   for (const [y, row] of marks.entries()) {
-    let line = y === 0 ? frame.opening : "";
-    for (const { x, text, at } of row.sort((a, b) => a.x - b.x)) {
-      // A harness strips white space from the start of a program.
-      if (offset === 0 && line === "" && x > 0) line = ">";
-      if (x < line.length) throw new Error("two instructions were laid out in one cell");
-      line = line.padEnd(x) + text;
-      const last = spans.at(-1);
-      const start = last?.at === at && last.end === offset + x ? (spans.pop() as Span).start : offset + x;
-      if (at.line > 0) spans.push({ start, end: offset + line.length, at });
+    row.sort((a, b) => a.x - b.x);
+    // A harness strips white space from the start of a program.
+    const opening = y > 0 ? "" : frame.opening || (row[0].x > 0 ? ">" : "");
+    let width = opening.length;
+    writer.write(opening);
+    for (const { x, text, at } of row) {
+      if (x < width) throw new Error("two instructions were laid out in one cell");
+      writer.write(" ".repeat(x - width));
+      writer.write(text, at);
+      width = x + text.length;
     }
-    lines.push(line);
-    offset += line.length + 1;
+    writer.write("\n");
   }
-  return { code: new TextEncoder().encode(`${[...lines, ...frame.below].join("\n")}\n`), spans };
+  return writer.finish();
 }
 
 /** In the order in which the pointer meets its cells. */

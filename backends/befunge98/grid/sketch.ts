@@ -9,9 +9,8 @@ import { FORKED, JOINED, type Plan, RANKS, RETURNING, REVERSED, SHARING } from "
 const NONE = -1;
 const FAR = 2 * RANKS;
 
-/** `wraps` says that the pointer may go round the edge. */
-export function sketch(nodes: readonly Node[], plan: Plan, wraps: boolean): Sketch {
-  const sketcher = new Sketcher(nodes, plan, wraps);
+export function sketch(nodes: readonly Node[], plan: Plan): Sketch {
+  const sketcher = new Sketcher(nodes, plan);
   sketcher.connect();
   sketcher.follow();
   return sketcher;
@@ -35,8 +34,6 @@ class Sketcher implements Sketch {
   private openingNode: Node;
   private firstRank = -FAR;
   private lastRank = -FAR;
-  /** Where in `parts` the pointer went round the edge. */
-  private wrappedAt = NONE;
   private mayShare = false;
   /** The ranks in use in the last row. */
   private rowLow = -FAR;
@@ -50,7 +47,6 @@ class Sketcher implements Sketch {
   constructor(
     private readonly nodes: readonly Node[],
     private readonly plan: Plan,
-    private readonly wraps: boolean,
   ) {
     this.wires = nodes.map(() => undefined);
     this.straight = nodes.map(() => NONE);
@@ -137,12 +133,6 @@ class Sketcher implements Sketch {
 
   private jump(exit: Exit): void {
     const wire = this.wireOf(exit);
-    if (wire === this.opening && this.wraps && this.wrappedAt === NONE && this.isReturning()) {
-      this.settle(1);
-      this.run(this.node.ops.length);
-      this.wrappedAt = this.parts.length;
-      return;
-    }
     this.send(this.stop("arrow", wire, OPEN, this.approach(wire)), exit);
   }
 
@@ -175,26 +165,16 @@ class Sketcher implements Sketch {
     this.jumps.push({ from, wire: this.wireOf(exit), weight: exit.weight });
   }
 
-  /** Runs the rest of the code up to the wire, turning or wrapping as needed. Says if it arrives heading west. */
+  /** Runs the rest of the code up to the wire, turning as needed. Says if it arrives heading west. */
   private approach(wire: Wire): boolean {
     const { rank } = wire.column;
     const { ops } = this.node;
-    const isReturning = this.isReturning();
-    if (isReturning && !this.wraps && this.nextOp < ops.length) {
+    if (this.plan.flags[this.node.index] & RETURNING && this.nextOp < ops.length) {
       this.settle(1);
       this.turn(this.direction * (FAR - 1), rank);
     }
-    const toward = rank < this.lastRank ? -1 : 1;
-    this.settle(isReturning && this.wraps && rank !== this.lastRank ? -toward : toward);
-    const { direction } = this;
-    const isAhead = (rank - this.lastRank) * direction > 0;
-    const isBeforeFirst = (this.firstRank - rank) * direction > 0;
-    if (this.wrappedAt === NONE && isBeforeFirst && isReturning && this.wraps) {
-      // The code stays on the right, where it does not widen the margin.
-      if (direction > 0) this.run(ops.length);
-      this.wrappedAt = this.parts.length;
-    } else if (!isAhead || (this.wrappedAt !== NONE && !isBeforeFirst))
-      this.turn(this.lastRank + direction, rank);
+    this.settle(rank < this.lastRank ? -1 : 1);
+    if ((rank - this.lastRank) * this.direction <= 0) this.turn(this.lastRank + this.direction, rank);
     this.run(ops.length);
     return this.direction < 0;
   }
@@ -212,10 +192,6 @@ class Sketcher implements Sketch {
     this.settle(nextRank < rank ? -1 : 1);
   }
 
-  private isReturning(): boolean {
-    return (this.plan.flags[this.node.index] & RETURNING) !== 0;
-  }
-
   private open(wire: Wire, node: Node, mayShare: boolean): void {
     this.parts = [];
     this.direction = 0;
@@ -223,7 +199,6 @@ class Sketcher implements Sketch {
     this.openingNode = node;
     this.firstRank = wire.column.rank;
     this.lastRank = wire.column.rank;
-    this.wrappedAt = NONE;
     this.mayShare = mayShare;
   }
 
@@ -249,12 +224,10 @@ class Sketcher implements Sketch {
 
   /** Makes the stretch a row, or part of the last one. */
   private close(): void {
-    const { rows, wrappedAt, firstRank, lastRank } = this;
-    const wrapped = wrappedAt !== NONE;
-    const row = wrapped ? this.parts.splice(wrappedAt).concat(this.parts) : this.parts;
+    const { rows, parts: row, firstRank, lastRank } = this;
     if (this.direction < 0) row.reverse();
-    const low = wrapped ? -FAR : Math.min(firstRank, lastRank);
-    const high = wrapped ? FAR : Math.max(firstRank, lastRank);
+    const low = Math.min(firstRank, lastRank);
+    const high = Math.max(firstRank, lastRank);
     const last = rows.length - 1;
     if (this.mayShare && (low > this.rowHigh || high < this.rowLow)) {
       rows[last] = low > this.rowHigh ? rows[last].concat(row) : row.concat(rows[last]);

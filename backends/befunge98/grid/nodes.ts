@@ -1,7 +1,7 @@
 /** Blocks as the layout sees them: numbered, measured, and with the text of each way to branch. */
 import type { Position } from "../../../ir/program.ts";
-import { type Block, type End, type Op, shortest, stepsOf, successorsOf, testFor } from "../code.ts";
-import type { Abilities } from "../dialects.ts";
+import { successorsOf } from "../../graph/block.ts";
+import { type CodeBlock, type Op, stepsOf, testFor } from "../code.ts";
 
 /** The cells on each side of an arrow, in the order in which the pointer meets them. */
 export interface Gate {
@@ -22,7 +22,7 @@ export interface Exit {
 
 export interface Node {
   readonly index: number;
-  readonly kind: End["kind"];
+  readonly kind: CodeBlock["end"]["kind"];
   readonly at: Position;
   readonly weight: number;
   readonly ops: readonly Op[];
@@ -39,41 +39,37 @@ export interface Node {
 export const OPEN = gate("");
 const PUSH_SPACE = "' ";
 
-export function nodesOf(blocks: readonly Block[], abilities: Abilities): Node[] {
+export function nodesOf(blocks: readonly CodeBlock[]): Node[] {
   const indexes = new Map(blocks.map((block, index) => [block, index]));
   const nodes = blocks.map((block, index): Node => {
-    const { end, weight } = block;
-    // Funge-space ends at the last cell that is not a space, so `'` could not fetch one there.
-    const isFragile = abilities.unbounded && block.ops.at(-1)?.text === PUSH_SPACE;
-    const ops = isFragile ? [...block.ops, { text: "z", at: end.at }] : block.ops;
+    const { items: ops, end, frequency: weight } = block;
     const offsets = [0];
     for (const op of ops) offsets.push(offsets[offsets.length - 1] + op.text.length);
     const cuts = [...offsets.keys()].filter((cut) => {
-      return cut === ops.length || (!ops[cut].straight && ops[cut - 1]?.text !== PUSH_SPACE);
+      return cut === ops.length || ops[cut - 1]?.text !== PUSH_SPACE;
     });
     const exits = successorsOf(block).map((next, place): Exit => {
       const to = indexes.get(next) as number;
       if (end.kind !== "branch") {
         return {
           to,
-          weight: end.kind === "table" ? next.weight : weight,
+          weight: end.kind === "table" ? next.frequency : weight,
           east: OPEN,
           west: OPEN,
           fork: OPEN,
         };
       }
       const truth = place === 0;
-      const [onZero, onOther] = [testFor(end.tests, !truth), testFor(end.tests, truth)];
-      const skipping = abilities.skips ? [`${testFor(end.tests, !truth, true)}jv`] : [];
+      const [onZero, onOther] = [testFor(end.test, !truth), testFor(end.test, truth)];
       return {
         to,
         weight: weight * (truth ? end.chance : 1 - end.chance),
-        east: gateRound(shortest([...skipping, `${onOther}#v_`])),
-        west: gateRound(shortest([...skipping, `${onZero}#v_`])),
+        east: gateRound(`${onOther}#v_`),
+        west: gateRound(`${onZero}#v_`),
         fork: gate(onOther),
       };
     });
-    const table = gate(abilities.table.instruction, "v".repeat(Math.max(0, exits.length - 1)));
+    const table = gate("k", "v".repeat(Math.max(0, exits.length - 1)));
     return { index, kind: end.kind, at: end.at, weight, ops, offsets, cuts, exits, sources: [], gate: table };
   });
   for (const node of nodes) for (const exit of node.exits) nodes[exit.to].sources.push(node.index);
