@@ -20,7 +20,10 @@ export function renderProfile({ dialect, nearest, traits }: Profile): string {
     return [`  ${topic}`, answer, expected === undefined ? note : `${note} (${dialect}: ${expected})`];
   });
   const hint = nearest && nearest !== dialect ? ` To hold it to that instead, add --dialect ${nearest}.` : "";
-  return `Profile, against the ${dialect} dialect:\n${table(rows, "l")}Nearest dialect: ${nearest ?? "none"}.${hint}\n\n`;
+  const verdict = nearest
+    ? `Nearest dialect: ${nearest}.${hint}`
+    : "No dialect is near. It may be an interpreter of another language, or of another version of this one.";
+  return `Profile, against the ${dialect} dialect:\n${table(rows, "l")}${verdict}\n\n`;
 }
 
 export function renderFinding(finding: Finding, { against, timeout }: FuzzOptions): string {

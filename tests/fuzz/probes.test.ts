@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { runWith } from "../../runtime/run.ts";
 import { LANGUAGES } from "../../runtime/types.ts";
 import { loadInterpreter } from "../../src/api/registry.ts";
-import { NATIVE_GENERATORS } from "../../src/tools/fuzz/lanes.ts";
+import { NATIVE_GENERATORS, nativeLane } from "../../src/tools/fuzz/lanes.ts";
 import { greet } from "../../src/tools/fuzz/probes/greet.ts";
 import { probe } from "../../src/tools/fuzz/probes/profile.ts";
 import { QUESTIONNAIRES } from "../../src/tools/fuzz/probes/questionnaires.ts";
@@ -55,6 +55,28 @@ test.each([
   expect(faultsOf(result)).toContain(fault);
   expect(result).toMatchObject({ profile: { nearest: "esolang-bench" }, runsCompiled: false });
   expect(result.avoided).toContain(feature);
+});
+
+test("an interpreter that is like no dialect is near none", async () => {
+  const command = await imitating("befunge98", "standard");
+  const answers = { '0a"7"+,@': "7", "1.2.@": "1\n2" };
+  const run = async (program, input) => {
+    const answer = answers[new TextDecoder().decode(program)];
+    return answer ? { verdict: "ok", output: new TextEncoder().encode(answer) } : command.run(program, input);
+  };
+  expect((await probe({ run }, "befunge98", "standard", 1)).profile.nearest).toBeUndefined();
+});
+
+test("plays keep to the original grammar once its freedoms are left out", () => {
+  const freedoms = new Set(["no verb", "no simile", "no article", "empty scene", "question in a recall"]);
+  const lane = nativeLane("shakespeare", ["standard"]);
+  const plays = (without) =>
+    Array.from({ length: 60 }, (_, seed) =>
+      Buffer.from(lane.draw(seed).first(without).value.program).toString(),
+    );
+  const loose = /scene \w+:[^.]*\.\s*(?:scene|act|$)|[:.!] you (?!is|am|are|art|be)|recall[^.!]*\?/i;
+  expect(plays(freedoms).filter((play) => loose.test(play))).toEqual([]);
+  expect(plays(new Set()).some((play) => loose.test(play))).toBe(true);
 });
 
 test("a choice is kept apart from a fault", async () => {

@@ -1,6 +1,7 @@
 /**
  * Which feature a finding is put down to. A shrunk program holds the faulty instruction, and the everyday
- * ones that feed it and print its result; so the suspect is the one that the fewest programs have.
+ * ones that feed it and print its result. So the suspect is one that no program has yet passed with, and
+ * among those, the one that the fewest programs have.
  */
 import { obtain } from "../../../ir/obtain.ts";
 import type { Lane } from "./lanes.ts";
@@ -13,6 +14,13 @@ const MOST_SUSPECTS = 3;
 
 export class Blame {
   private readonly shares = new Map<Lane, Map<string, number>>();
+  private readonly passed = new Map<Lane, Set<string>>();
+
+  /** A program with these features has agreed everywhere. */
+  acquit(lane: Lane, features: readonly string[]): void {
+    const passed = obtain(this.passed, lane, () => new Set());
+    for (const feature of features) passed.add(feature);
+  }
 
   /** The likeliest feature first, and then others that are not everyday ones. */
   suspects(lane: Lane, features: readonly string[]): string[] {
@@ -20,8 +28,9 @@ export class Blame {
     const shares = obtain(this.shares, lane, () => sharesOf(lane));
     const shareOf = (feature: string): number =>
       (shares.get(feature) ?? 0) * (lane.corners.includes(feature) ? CORNER_DISCOUNT : 1);
+    const hasPassed = (feature: string): number => Number(this.passed.get(lane)?.has(feature) ?? false);
     return features
-      .toSorted((a, b) => shareOf(a) - shareOf(b))
+      .toSorted((a, b) => hasPassed(a) - hasPassed(b) || shareOf(a) - shareOf(b))
       .filter((feature, rank) => rank === 0 || (rank < MOST_SUSPECTS && shareOf(feature) < EVERYDAY_SHARE));
   }
 }

@@ -8,7 +8,7 @@ import { Blame, named } from "./blame.ts";
 import type { Variation } from "./eso/variations.ts";
 import { describe, type Finding, nameOf } from "./finding.ts";
 import { keep } from "./keep.ts";
-import type { Case, Lane } from "./lanes.ts";
+import type { Case, Draw, Lane } from "./lanes.ts";
 import type { Panel } from "./panel.ts";
 import { PAIRS } from "./reach/constructs.ts";
 import { reachOf } from "./reach/trace.ts";
@@ -118,8 +118,7 @@ export class Campaign {
       const without = this.leftOut(lane, new Dice("recount", index).chance(RECOUNTED_SHARE));
       const draw = lane.draw(this.plan.seed, index);
       const drawn = draw.first(without).value;
-      const cases = distinctCases(drawn, draw.variations(drawn));
-      const series = draw.setups.map((setup) => cases.map(({ varied }) => trialOf(setup, varied)));
+      const { cases, series } = seriesOf(draw, drawn);
       const attempt: Attempt = { lane, drawn, trials: series[0], comparisons: [], failures: [] };
       const all = await askAll(series);
       for (const [place, judgements] of all.entries()) {
@@ -150,6 +149,7 @@ export class Campaign {
     if (total === 0) tally.discarded++;
     else for (const feature of drawn.features) tally.features[feature]++;
     if (total > 0 && lane.language === "eso") for (const pair of reachOf(drawn)) this.reach[pair]++;
+    if (total > 0 && failures.length === 0) this.blame.acquit(lane, drawn.features);
     const { keep: folder, seed } = this.plan;
     if (folder !== undefined) {
       await keep(folder, `${lane.generator}-${seed}-${String(this.programs).padStart(6, "0")}`, trials);
@@ -192,7 +192,14 @@ export class Campaign {
     const feature = suspects.at(0);
     const summary = `${feature ? `${suspects.map(named).join(", ")}: ` : ""}${describe(difference)}`;
     const origin = { seed: this.plan.seed, run: this.programs, shrunk, count: 1 };
-    const finding = { name: nameOf(trial, feature), summary, feature, ...origin, ...trial, ...difference };
+    const finding = {
+      name: nameOf(trial, feature ?? difference.symptom),
+      summary,
+      feature,
+      ...origin,
+      ...trial,
+      ...difference,
+    };
     this.found.push({ lane, finding });
     // Compiled programs would only show an interpreter's known fault again, at greater length.
     const native = this.rota.filter(({ language }) => language !== "eso");
@@ -201,12 +208,16 @@ export class Campaign {
   }
 }
 
-/** The case as it was drawn, and with each other input that the variations give. */
-function distinctCases(drawn: Case, variations: readonly Variation[]): { varied: Case; vary: Variation }[] {
-  const all = [(input: Uint8Array) => input, ...variations].map((vary) => ({
+/** The case as it was drawn, and with each other input that the variations give; and their trials on each target. */
+export function seriesOf(
+  draw: Draw,
+  drawn: Case,
+): { cases: { varied: Case; vary: Variation }[]; series: Series[] } {
+  const all = [(input: Uint8Array) => input, ...draw.variations(drawn)].map((vary) => ({
     varied: { ...drawn, input: vary(drawn.input) },
     vary,
   }));
   const inputs = all.map(({ varied }) => varied.input.join());
-  return all.filter((_, index) => inputs.indexOf(inputs[index]) === index);
+  const cases = all.filter((_, index) => inputs.indexOf(inputs[index]) === index);
+  return { cases, series: draw.setups.map((setup) => cases.map(({ varied }) => trialOf(setup, varied))) };
 }

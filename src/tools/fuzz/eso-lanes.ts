@@ -27,7 +27,7 @@ const VARIATIONS = 6;
 const SIZES = [2, 3, 4, 4, 6, 8, 12];
 /** Of the statements beside those that a program's aim needs. */
 const AIMED_SIZES = [1, 1, 2, 3, 6];
-const AIMED_SHARE = 0.55;
+const AIMED_SHARE = 0.45;
 /** Plain builds go through the fewest passes, so they get the fewest programs. */
 const LEVELS = [...OPTIMIZATION_LEVELS, "speed", "size"] as const;
 

@@ -24,9 +24,24 @@ export interface Finding extends Trial, Difference {
 
 const SHOWN_BYTES = 40;
 
-export function nameOf({ target, dialect, build, program, input }: Trial, feature = ""): string {
+/** For a feature that is only a symbol, which a file's name should not hold. */
+// biome-ignore format: a table
+const SYMBOLS: Readonly<Record<string, string>> = {
+  "+": "plus", "-": "minus", "*": "star", "/": "slash", "%": "percent", "!": "bang", "`": "backquote",
+  "<": "less", ">": "greater", "^": "caret", _: "underscore", "|": "bar", '"': "quote", "'": "apostrophe",
+  ":": "colon", ";": "semicolon", "\\": "backslash", $: "dollar", ".": "dot", ",": "comma", "#": "hash",
+  "&": "ampersand", "~": "tilde", "@": "at", "=": "equals", "?": "query",
+  "[": "left-bracket", "]": "right-bracket", "{": "left-brace", "}": "right-brace",
+};
+
+/** `what` is the feature that differs, or if none is known, the symptom. */
+export function nameOf({ target, dialect, build, program, input }: Trial, what: string): string {
   const hash = createHash("sha256").update(JSON.stringify([dialect, build, input.join()]));
-  const words = feature.toLowerCase().match(/[a-z\d]+/g) ?? [];
+  const words =
+    what
+      .replace(/\.eso$/i, "")
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? [...what].flatMap((symbol) => SYMBOLS[symbol] ?? []);
   return [target, ...words, hash.update(program).digest("hex").slice(0, 8)].join("-");
 }
 

@@ -45,7 +45,7 @@ export function value(scope: Scope, like: Shape, depth: number): Value {
     ...operators(scope, like, depth - 1),
     [3, () => call(scope, like, depth - 1), "function"],
     [4, () => libraryCall(scope, like, depth - 1)],
-    [0.8, () => popped(scope, type), "pop"],
+    [isScalar(like) ? 0.8 : 2, () => popped(scope, type), "pop"],
     [0.3, () => elementOfTemporary(scope, like, depth - 1), "array", "index"],
   ];
   return writer.choose(depth > 0 ? [...leaves, ...branches()] : leaves) ?? literal(dice, like);

@@ -141,6 +141,7 @@ export function compound(dice: Dice, shape: ArrayShape | StructShape, make: (par
 /** A type that this program may use, with nothing known of its values. */
 export function someType(writer: Writer, depth = 0): Shape {
   const { dice } = writer;
+  if (writer.theme && depth === 0 && dice.chance(0.6)) return structuredClone(somePartOf(dice, writer.theme));
   const chars = charShape(writer.chars);
   const compounds = depth < 2 ? 1 : 0;
   for (;;) {
@@ -156,16 +157,37 @@ export function someType(writer: Writer, depth = 0): Shape {
   }
 }
 
+function somePartOf(dice: Dice, shape: Shape): Shape {
+  if (isScalar(shape) || dice.chance(0.55)) return shape;
+  return somePartOf(dice, shape.kind === "array" ? shape.item : dice.pick(shape.fields));
+}
+
+/** A type with arrays or structs inside it. */
+export function someTheme(writer: Writer): Shape {
+  const { dice } = writer;
+  const row = (): Shape => arrayShape(dice.pick([intShape(INT), charShape(writer.chars)]), 1);
+  const rows = (): Shape => arrayShape(row(), 1);
+  const struct = (): Shape =>
+    newStruct(writer, dice.shuffled([intShape(INT), dice.pick([row, row, rows])()]));
+  return dice.pick([row, rows, rows, struct, () => arrayShape(dice.pick([struct, struct, rows])(), 1)])();
+}
+
 export function someStruct(writer: Writer, depth: number): StructShape {
   const { dice, structs } = writer;
   if (structs.length > 0 && dice.chance(depth === 0 ? 0.7 : 0.5)) return structuredClone(dice.pick(structs));
-  const fields = dice.list(dice.int(1, 3), () => someType(writer, depth + 1));
+  return newStruct(
+    writer,
+    dice.list(dice.int(1, 3), () => someType(writer, depth + 1)),
+  );
+}
+
+function newStruct(writer: Writer, fields: readonly Shape[]): StructShape {
   const shape: StructShape = { kind: "struct", name: writer.fresh("S"), fields };
   const declared = fields.map((field, i) => `${fieldName(i)}: ${typeOf(field)}`).join(", ");
   writer.items.set(
     shape.name,
     featuring(code`struct ${shape.name} { ${declared} }`, ...featuresOfType(shape)),
   );
-  structs.push(structuredClone(shape));
+  writer.structs.push(structuredClone(shape));
   return shape;
 }

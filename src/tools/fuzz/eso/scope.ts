@@ -34,6 +34,8 @@ export class Writer {
   tailNumbers: Range | undefined = INT;
   /** About how many numbers or lines will be read from the tail. */
   tailReads = 0;
+  /** A type that most of its variables have, or are parts of, so that they are often assigned to one another. */
+  theme: Shape | undefined;
   private readonly counts = new Map<string, number>();
 
   constructor(

@@ -7,6 +7,7 @@ import type { NativeCase, NativeGenerator } from "./generator.ts";
 const TILE_ROWS = 3;
 /** Prints a value without `.`, as two characters: its sign, and its square modulo 63. */
 const SHOW_AS_CHARACTERS = ":0\\`68*+,:*79*%68*+,";
+const WIDE = "over 80 columns";
 const BEFUNGE_93 = '+-*/%!`><^v_|":\\$.,#gp&~@';
 const INSTRUCTIONS: Record<Dialect, string> = {
   standard: `${BEFUNGE_93}'kn[]rxjs;qzw{}uy`,
@@ -24,7 +25,7 @@ export const befunge98Generator: NativeGenerator = {
   features(dialect: Dialect): readonly string[] {
     const corners = kindsOf(dialect).flatMap(({ corner }) => corner ?? []);
     const digits = dialect === "esolang-bench" ? ["0-9"] : ["0-9", "a-f"];
-    return [...digits, ...INSTRUCTIONS[dialect], ...new Set(corners)];
+    return [...digits, ...INSTRUCTIONS[dialect], ...new Set(corners), WIDE];
   },
 
   cases(dialect: Dialect, without: ReadonlySet<string>): Arbitrary<NativeCase> {
@@ -65,12 +66,13 @@ function assemble(
     // What stands in for `.` is in every tile, and is no more to blame for a failure than `.` would be.
     const code = drawn.join("\n").replaceAll(SHOW_AS_CHARACTERS, "");
     const used = [...featuresOf(code, dialect), ...(corner ? [corner] : [])];
+    const width = Math.max(...drawn.map((row) => row.length));
+    if (left + width + ending.length > 80) used.push(WIDE);
     const reads = used.includes("~") || used.includes("&");
     if (used.some((feature) => without.has(feature)) || (reads && drained)) continue;
     if (reads) input += ` ${numbers[index]}`;
     drained ||= corner === "end of input";
     for (const feature of used) features.add(feature);
-    const width = Math.max(...drawn.map((row) => row.length));
     for (const [y, row] of drawn.entries()) rows[y] = (rows[y] ?? "").padEnd(left) + row;
     rows[0] = rows[0].padEnd(left + width);
   }

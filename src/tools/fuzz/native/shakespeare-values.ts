@@ -6,6 +6,7 @@ export const VALUE_FEATURES = [
   "noun",
   "negative noun",
   "adjective",
+  "no article",
   "nothing",
   "first person",
   "second person",
@@ -47,7 +48,11 @@ function nounPhrase(negative: boolean): fc.Arbitrary<Piece> {
     )
     .map(([article, before, noun]) =>
       joined(
-        [negative ? "negative noun" : "noun", ...(before.length > 0 ? ["adjective"] : [])],
+        [
+          negative ? "negative noun" : "noun",
+          ...(before.length > 0 ? ["adjective"] : []),
+          ...(article === "" ? ["no article"] : []),
+        ],
         [article, ...before, noun].join(" ").trim(),
       ),
     );

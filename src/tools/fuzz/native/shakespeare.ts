@@ -1,5 +1,6 @@
 // Plays that end. Romeo and Juliet hold the stage between pieces, and every piece leaves the stacks as it
-// found them, so that any piece can be dropped. Puck and Ajax count loops, and Mark Antony visits.
+// found them, so that any piece can be dropped. Puck and Ajax count loops, and Mark Antony visits. Whatever
+// the original grammar lacks is a feature of its own, which a probe asks about.
 
 import fc from "fast-check";
 import * as words from "../../../../runtime/shakespeare/words.ts";
@@ -14,6 +15,7 @@ const FEATURES = [
   ...["assignment", "write number", "write character", "read number", "read character", "end of input"],
   ...["beyond ASCII", "remember", "recall", "greater", "less", "equal", "if so", "if not", "goto", "loop"],
   ...["act", "enter", "exit", "exeunt", "crowd", "pause", "letter case", "line break"],
+  ...["no verb", "no simile", "empty scene", "question in a recall"],
 ];
 
 const GUEST = "Mark Antony";
@@ -30,18 +32,19 @@ const letter = fc.integer({ min: 32, max: 126 });
 const beyondAscii = oneOf([0xe9, 0x20ac, 0x1f3ad]);
 
 const show = joined(["write number"], " Open your heart!");
-const assign = (amount: Piece): Piece => joined(["assignment"], " You are ", amount, ".");
+const assign = (amount: Piece): Piece => joined(["assignment"], " You are as good as ", amount, ".");
 const forget = assign(constant(1));
 /** Keeps a value small, however often a loop works on it. */
 const reduced = (amount: Piece): Piece => binary("remainder", amount, constant(1024));
 
 const assignment = fc
-  .tuple(oneOf(words.YOU), oneOf(["", ...words.BE]), fc.option(oneOf(ADJECTIVES)), value, stop)
+  .tuple(oneOf(words.YOU), oneOf([...words.BE, ""]), fc.option(oneOf(ADJECTIVES), { freq: 3 }), value, stop)
   .map(([you, be, like, amount, end]) => {
     const opening = [you, be, like && `as ${like} as`].filter(Boolean).join(" ");
     const grows = amount.features.some((feature) => /person|name|cube|factorial/.test(feature));
     const after = grows && amount.features.length > 1 ? [assign(reduced(LISTENER))] : [];
-    return joined(["assignment"], ` ${opening} `, amount, end, show, ...after);
+    const freedoms = [...(be ? [] : ["no verb"]), ...(like ? [] : ["no simile"])];
+    return joined(["assignment", ...freedoms], ` ${opening} `, amount, end, show, ...after);
   });
 
 const comparison = fc.oneof(
@@ -122,9 +125,19 @@ const directions: fc.Arbitrary<Piece> = fc.oneof(
   }),
 );
 
+const plainRecall = joined(["recall"], " Recall what was, or was not!");
+const recall = oneOf([
+  plainRecall,
+  plainRecall,
+  joined(["recall", "question in a recall"], " Recall what was, or was it?!"),
+]);
+
 const goto = fc
   .tuple(oneOf(words.LET_US), oneOf(words.PROCEED_TO))
   .map(([letUs, proceed]) => joined(["goto"], ` ${letUs} ${proceed} scene `));
+
+/** Follows a heading that may have nothing else after it. */
+const filler = joined([], "Romeo:", show, "\n");
 
 /** A piece that is sure to run may read, as the input for it is then known. */
 function pieces(depth: number, sure: boolean): fc.Arbitrary<Piece> {
@@ -139,13 +152,18 @@ function pieces(depth: number, sure: boolean): fc.Arbitrary<Piece> {
   const skip = fc
     .tuple(fc.option(fc.tuple(question, condition)), goto, body(false))
     .map(([test, go, skipped]) =>
-      joined([], "Romeo:", ...(test ?? []), go, `${OPEN}.\n`, skipped, `Scene ${SHUT}: After.\n`),
+      joined([], "Romeo:", ...(test ?? []), go, `${OPEN}.\n`, skipped, `Scene ${SHUT}: After.\n`, filler),
     );
   const stack = fc
-    .tuple(speaker, fc.array(fc.oneof(value, value, largeValues), { minLength: 1, maxLength: 3 }), body(sure))
-    .map(([who, kept, between]) => {
+    .tuple(
+      speaker,
+      fc.array(fc.oneof(value, value, largeValues), { minLength: 1, maxLength: 3 }),
+      body(sure),
+      recall,
+    )
+    .map(([who, kept, between, pop]) => {
       const pushes = kept.map((amount) => joined(["remember"], " Remember ", amount, "."));
-      const pops = kept.map(() => joined(["recall"], " Recall what was, or was it?!", show));
+      const pops = kept.map(() => joined([], pop, show));
       return joined([], `${who}:`, ...pushes, "\n", between, `${who}:`, ...pops, forget, "\n");
     });
   const loop = fc
@@ -173,18 +191,19 @@ function pieces(depth: number, sure: boolean): fc.Arbitrary<Piece> {
   return fc.oneof({ withCrossShrink: true }, ...simple, skip, stack, loop);
 }
 
-const newAct = joined(["act"], "Act @: Later.\nScene I: The same place.\n");
+const newAct = joined(["act"], "Act @: Later.\nScene I: The same place.\n", filler);
+const emptyScene = joined(["empty scene"], "Scene #: Silence.\nScene #: Speech.\n", filler);
 const endOfInput = joined(["read character", "end of input"], "Romeo: Open your mind.", show, "\n");
 
 /** Numbers the acts and scenes. Scenes start again in each act, so a goto must keep to its own. */
 function numbered(text: string, stride: number): string {
   const open: string[] = [];
   let [act, scene] = [1, 1];
-  return text.replace(/[@<>]/g, (mark) => {
+  return text.replace(/[@#<>]/g, (mark) => {
     if (mark === SHUT) return open.pop() ?? "";
-    if (mark === OPEN) {
+    if (mark !== "@") {
       scene += stride;
-      open.push(words.numeral(scene));
+      if (mark === OPEN) open.push(words.numeral(scene));
       return words.numeral(scene);
     }
     scene = 1;
@@ -193,7 +212,11 @@ function numbered(text: string, stride: number): string {
 }
 
 function standardCases(without: ReadonlySet<string>): fc.Arbitrary<NativeCase> {
-  const top = fc.oneof({ weight: 12, arbitrary: pieces(2, true) }, fc.constant(newAct));
+  const top = fc.oneof(
+    { weight: 16, arbitrary: pieces(2, true) },
+    fc.constant(newAct),
+    fc.constant(emptyScene),
+  );
   return fc
     .tuple(fc.array(top, { minLength: 1, maxLength: 8 }), fc.boolean(), oneOf([1, 4, 49]))
     .map(([body, readsPastEnd, stride]) => {

@@ -39,6 +39,13 @@ const PROBES: readonly Probe[] = [
     features: ["a-f"],
   },
   {
+    topic: "playfield",
+    program: `"A"v\n@  >${" ".repeat(80)},@`,
+    allowed: { A: "is as wide as the program" },
+    wrong: { [FAILS]: "has 80 columns, as in Befunge-93" },
+    features: ["over 80 columns"],
+  },
+  {
     topic: "end of input",
     program: `#v~1+${DIGIT}@\n >"R",@`,
     allowed: { R: "`~` reflects" },

@@ -27,7 +27,7 @@ export interface Trait {
 export interface Profile {
   /** The dialect that the interpreter is held to. */
   readonly dialect: Dialect;
-  /** The dialect that answers most like it. Absent if it cannot run the plainest program of any. */
+  /** The dialect that answers most like it. Absent if none is near: held to any, it would have several faults. */
   readonly nearest?: Dialect;
   readonly traits: readonly Trait[];
 }
@@ -48,6 +48,7 @@ export interface Probed {
 }
 
 const MOST_STEPS = 1_000_000;
+const MOST_FAULTS_WHEN_NEAR = 1;
 const SHOWN_BYTES = 40;
 
 export async function probe(
@@ -58,7 +59,7 @@ export async function probe(
 ): Promise<Probed> {
   const interpreter = await loadInterpreter(target);
   const dialects = [...new Set([dialect, ...DIALECTS])].filter((name) => interpreter.dialects[name]);
-  const likeness = new Map(dialects.map((name) => [name, 0]));
+  const likeness = dialects.map((name) => ({ name, same: 0, faults: 0 }));
   const probes = QUESTIONNAIRES[target].probes(dialect);
   const trials = probes.map(({ program, input = "" }) => {
     return { target, dialect, program: bytesOf(program), input: bytesOf(input) };
@@ -77,8 +78,10 @@ export async function probe(
       }),
     );
     const answer = answerOf(run);
-    for (const [position, name] of dialects.entries()) {
-      if (answerOf(ours[position]) === answer) likeness.set(name, (likeness.get(name) ?? 0) + 1);
+    for (const [position, tally] of likeness.entries()) {
+      const theirs = answerOf(ours[position]);
+      if (theirs === answer) tally.same++;
+      else if (each.wrong) tally.faults++;
     }
     const trait = traitOf(each, answer, answerOf(ours[0]));
     traits.push(trait);
@@ -93,7 +96,8 @@ export async function probe(
       difference: { subject: "interpreter", symptom: symptomOf(run), ...outputs },
     });
   }
-  const nearest = dialects.toSorted((a, b) => (likeness.get(b) ?? 0) - (likeness.get(a) ?? 0))[0];
+  const near = likeness.filter((tally) => tally.faults <= MOST_FAULTS_WHEN_NEAR);
+  const nearest = near.sort((a, b) => b.same - a.same).at(0)?.name;
   return { profile: { dialect, nearest, traits }, faults, avoided, runsCompiled };
 }
 

@@ -7,10 +7,18 @@ const SHOW = "Open your heart!";
 
 const play = (speech: string, before = ""): string =>
   `A Probe.\n${CAST}Act I: All.\nScene I: A stage.\n[Enter Romeo and Juliet]\n${before}Romeo: ${speech}\n`;
-const speak = (code: number): string => `You are ${constant(code).text}. Speak your mind!`;
-const SQUARE = "You are the product of you and you.";
+const speak = (code: number): string => `You are as good as ${constant(code).text}. Speak your mind!`;
+const SQUARE = "You are as good as the product of you and you.";
 const negative = (operator: string): string =>
-  `You are ${operator} between the sum of a pig and a big big pig and a big cat. ${SHOW}`;
+  `You are as good as ${operator} between the sum of a pig and a big big pig and a big cat. ${SHOW}`;
+
+const THREE = `You are as good as ${constant(3).text}.`;
+
+/** Something that shakespearelang reads, and the original grammar does not. The play prints 3. */
+function freedom(topic: string, program: string, compiled = true): Probe {
+  const allowed = { 3: "is read", [FAILS]: "is an error" };
+  return { topic, program, allowed, features: [topic], compiled, needs: "write number" };
+}
 
 const PROBES: readonly Probe[] = [
   {
@@ -67,6 +75,15 @@ const PROBES: readonly Probe[] = [
     allowed: { "\xc3\xa9\xc4\x80": "code points, as UTF-8", "\xc3\0": "bytes", [FAILS]: "is an error" },
     features: ["beyond ASCII"],
   },
+  freedom("no verb", play("You the sum of a big cat and a cat. Open your heart!")),
+  freedom("no simile", play("You are the sum of a big cat and a cat. Open your heart!")),
+  freedom("no article", play("You are as good as the sum of big cat and cat. Open your heart!")),
+  freedom("empty scene", play(`${THREE} Open your heart!`, "Scene II: Silence.\nScene III: Speech.\n")),
+  freedom(
+    "question in a recall",
+    play(`${THREE} Remember you. Recall it, will you?! Open your heart!`),
+    false,
+  ),
   {
     topic: "`[A pause]`",
     program: play(speak(65), "[A pause]\n"),

@@ -5,6 +5,18 @@ import { type Cut, type Reducer, withoutRuns } from "./reducer.ts";
 const anyOf = (phrases: readonly string[]): string => `\\b(?:${phrases.join("|")})\\b`;
 const operators = Object.entries({ ...words.BINARY_OPERATORS, ...words.UNARY_OPERATORS });
 
+const NOUNS = [...words.NEUTRAL_NOUNS, ...words.POSITIVE_NOUNS, ...words.NEGATIVE_NOUNS];
+const ADDRESS = `[:.!?,] ${anyOf(words.YOU)}`;
+
+/** What the original grammar lacks. A cut may bring in none of it, or the play could fail for another reason. */
+const FREEDOMS: Readonly<Record<string, string>> = {
+  "no verb": `${ADDRESS} (?!${anyOf(words.BE)})`,
+  "no simile": `${ADDRESS} (?:${anyOf(words.BE)} )?(?!as |${anyOf(words.BE)})`,
+  "no article": `(?:${anyOf([...words.BE, ...words.YOU, "as", "than", "of", "and", "between", "twice", "remember"])}) (?:${anyOf(ADJECTIVES)} )*${anyOf(NOUNS)}`,
+  "empty scene": "scene \\w+:[^.]*\\. ?(?:(?:act|scene) \\w+:|$)",
+  "question in a recall": "recall[^.!]*\\?",
+};
+
 /** What a play must say to have a feature. One that is not here is taken to last through any cut. */
 const SIGNS: Readonly<Record<string, string>> = {
   ...Object.fromEntries(operators.map(([name, phrase]) => [name, `(?<!remainder of )${phrase}`])),
@@ -38,6 +50,7 @@ const SIGNS: Readonly<Record<string, string>> = {
   exeunt: "exeunt",
   crowd: "enter romeo, ",
   pause: "a pause",
+  ...FREEDOMS,
 };
 
 /** A sentence with the space before it, a speaker's name, or a whole heading or direction. */
@@ -81,6 +94,7 @@ export const shakespeareReducer: Reducer = {
       if (feature === "letter case") return /[A-Z]{4}/.test(text.replace(/\b[IVXLCDM]+\b/g, ""));
       return !(feature in SIGNS) || new RegExp(SIGNS[feature], "i").test(flat);
     };
+    if (Object.keys(FREEDOMS).some((freedom) => has(freedom) && !before.includes(freedom))) return undefined;
     // A cut can turn one operator into another.
     return [...new Set([...before, ...operators.map(([name]) => name)])].filter(has);
   },
