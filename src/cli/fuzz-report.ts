@@ -43,7 +43,8 @@ export function renderFinding(finding: Finding, { against, timeout }: FuzzOption
 }
 
 function placeOf({ subject, target, dialect, build }: Finding): string {
-  const flags = build ? ` -O ${build.optimize}${build.checked ? " --checked" : ""}` : "";
+  const mode = build?.checked ? " --checked" : build?.unchecked ? " --unchecked" : "";
+  const flags = build ? ` -O ${build.optimize}${mode}` : "";
   if (subject === "interpreter") return build ? `Fault, on Eso built with${flags}` : "Fault";
   return `Fault in esoc's ${subject} (--target ${target} --dialect ${dialect}${flags})`;
 }

@@ -19,7 +19,7 @@ import type { Setup } from "./trial.ts";
 export type Machines = ReadonlyMap<Target, readonly Dialect[]>;
 
 const CR = 13;
-const FAULTY_SHARE = 0.25;
+const FAULTY_SHARE = 0.3;
 /** A back end's searches take most of its time, and any effort must give a right program. */
 const LOW_EFFORT = 0.01;
 const FULL_EFFORT_SHARE = 0.02;
@@ -28,7 +28,8 @@ const SIZES = [2, 3, 4, 4, 6, 8, 12];
 /** Of the statements beside those that a program's aim needs. */
 const AIMED_SIZES = [1, 1, 2, 3, 6];
 const AIMED_SHARE = 0.45;
-/** Plain builds go through the fewest passes, so they get the fewest programs. */
+const MODES = ["default", "default", "default", "unchecked", "unchecked", "checked"];
+/** Unoptimised builds go through the fewest passes, so they get the fewest programs. */
 const LEVELS = [...OPTIMIZATION_LEVELS, "speed", "size"] as const;
 
 /** `portable` programs get only ASCII with no CR, which is all that reaches an interpreter that reads text. */
@@ -107,12 +108,15 @@ function constantly(input: Uint8Array): Variation {
   return () => input;
 }
 
-function setupsFor(machines: Machines, seed: readonly number[], checked: boolean): Setup[] {
+function setupsFor(machines: Machines, seed: readonly number[], faults: boolean): Setup[] {
   return [...machines].map(([target, dialects]) => {
     const dice = new Dice(...seed, target);
     const optimize = dice.pick(LEVELS);
     const effort = dice.chance(FULL_EFFORT_SHARE) ? 1 : LOW_EFFORT;
-    return { target, dialect: dice.pick(dialects), build: { optimize, checked, effort } };
+    // An unchecked build may do anything at a fault, so a program that is likely to meet one would be wasted.
+    const mode = dice.pick(faults ? ["default", "default", "checked"] : MODES);
+    const build = { optimize, checked: mode === "checked", unchecked: mode === "unchecked", effort };
+    return { target, dialect: dice.pick(dialects), build };
   });
 }
 

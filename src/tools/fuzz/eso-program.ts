@@ -4,13 +4,14 @@ import { compileIr } from "../../../backends/compile.ts";
 import type { CheckedProgram } from "../../../frontend/check/tree.ts";
 import { obtain } from "../../../ir/obtain.ts";
 import type { FaultKind } from "../../../ir/ops.ts";
+import { type Contract, contractFor } from "../../api/contract.ts";
 import { checkedOutput } from "../../api/judge.ts";
 import { loadBackend } from "../../api/registry.ts";
 import { evaluateLowered } from "../../api/run.ts";
 import { type Lowered, lower } from "../../api/source.ts";
 import { checked } from "./tree/check.ts";
 import { evaluateTree } from "./tree/evaluate.ts";
-import type { Setup } from "./trial.ts";
+import type { Setup, Trial } from "./trial.ts";
 
 /** What a program means, on one input. */
 export interface Meaning {
@@ -34,6 +35,7 @@ const TREE_STEPS_TO_A_STEP = 10;
 export class EsoProgram {
   private static last: EsoProgram | undefined;
   private readonly meanings = new Map<string, Meaning | undefined>();
+  private readonly contracts = new Map<string, Contract | undefined>();
   private readonly codes = new Map<string, Uint8Array | undefined>();
   private readonly tree: CheckedProgram | undefined;
 
@@ -68,6 +70,14 @@ export class EsoProgram {
       if (Buffer.compare(compared, meaning.output) !== 0) return { ...right, lowered: meaning.output };
       return ended ? meaning : undefined;
     });
+  }
+
+  /** What the trial's build may print. Gives nothing if anything will do. */
+  contractFor({ target, build, input, mostSteps: maxSteps = MOST_STEPS }: Trial): Contract | undefined {
+    const [checked, unchecked, onlyUtf8] = [build?.checked, build?.unchecked, target === "shakespeare"];
+    return obtain(this.contracts, [checked, unchecked, onlyUtf8, input].join(), () =>
+      contractFor(this.lowered.program, { input, maxSteps, checked, unchecked, onlyUtf8 }),
+    );
   }
 
   /** Gives nothing if the back end refuses the program, as it may. */

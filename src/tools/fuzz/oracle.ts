@@ -3,10 +3,10 @@ import type { Target } from "../../../backends/backend.ts";
 import type { FaultKind } from "../../../ir/ops.ts";
 import { faultMessage } from "../../../ir/ops.ts";
 import type { Groundwork } from "../../../runtime/session.ts";
-import type { Limits, RunOptions, RunResult } from "../../../runtime/types.ts";
+import type { RunOptions, RunResult } from "../../../runtime/types.ts";
+import type { Contract } from "../../api/contract.ts";
 import { loadBackend, loadRunner } from "../../api/registry.ts";
 import { messageOf } from "../../support/errors.ts";
-import { utf8Of } from "../../support/literal.ts";
 import { EsoProgram, type Meaning } from "./eso-program.ts";
 import {
   type Difference,
@@ -19,6 +19,7 @@ import {
 } from "./trial.ts";
 
 const NOTHING = new Uint8Array(0);
+const OUT_OF_ROOM = faultMessage("out of memory");
 const MOST_NATIVE_STEPS = 500_000;
 const SPARE_OUTPUT_BYTES = 1000;
 /** A compiled program hangs if it takes this many steps for each of the evaluator's. Sound ones take far fewer. */
@@ -63,10 +64,15 @@ export async function judgeOwn(trial: Trial): Promise<Judgement> {
   const reference = await referenceFor(trial);
   if (reference === "discarded" || "symptom" in reference) return reference;
   if (trial.build) return "agreed";
-  const limits = limitsFor(reference.output, 2 * reference.steps + 1000);
+  const limits = {
+    steps: 2 * reference.steps + 1000,
+    outputBytes: reference.output.length + SPARE_OUTPUT_BYTES,
+  };
   const fast = await runOn(trial, trial.program, { limits });
-  const wrong = differenceFrom(reference.output, fast, "fast path");
-  if (wrong || fast.steps === reference.steps) return wrong ?? "agreed";
+  if (fast.verdict !== "ok" || Buffer.compare(reference.output, fast.output) !== 0) {
+    return failureOf(reference.output, fast, "fast path");
+  }
+  if (fast.steps === reference.steps) return "agreed";
   const detail = `counted ${fast.steps} steps, not ${reference.steps}`;
   const { output } = reference;
   return { subject: "fast path", symptom: "wrong step count", expected: output, actual: output, detail };
@@ -92,51 +98,56 @@ async function compiledReference(
   build: NonNullable<Trial["build"]>,
   memory?: number,
 ): Promise<Reference | Difference | "discarded"> {
-  const { target, dialect, input } = trial;
+  const { target, dialect, input, mostSteps } = trial;
   let meaning: Meaning | undefined;
+  let contract: Contract | undefined;
   let code: Uint8Array | undefined;
   try {
     const program = await EsoProgram.of(new TextDecoder().decode(trial.program));
-    meaning = program.meaningOn(input, trial.mostSteps);
+    meaning = program.meaningOn(input, mostSteps);
     if (meaning?.lowered) {
       const { output: expected, lowered: actual, fault } = meaning;
       return { subject: "front end", symptom: "wrong output", expected, actual, fault };
     }
-    if (!meaning || (meaning.fault && !build.checked)) return "discarded";
-    if (target === "shakespeare" && [input, meaning.printed].some((bytes) => utf8Of(bytes) === undefined))
-      return "discarded";
+    contract = meaning && program.contractFor(trial);
+    if (!meaning || !contract) return "discarded";
     const highBytes = [input, meaning.output].some((bytes) => bytes.some((byte) => byte > 127));
     code = await program.codeFor({ target, dialect, build }, { highBytes, memory });
   } catch (thrown) {
     return { ...crash("compiler", meaning?.output ?? NOTHING, messageOf(thrown)), fault: meaning?.fault };
   }
   if (!code) return "discarded";
-  const { output, fault, steps } = meaning;
-  const hanging = (steps + 100) * STEPS_TO_A_STEP[target];
+  const { expected, fault, allows, mostBytes } = contract;
+  const hanging = (meaning.steps + 100) * STEPS_TO_A_STEP[target];
+  const outputBytes = mostBytes + SPARE_OUTPUT_BYTES;
   const limits =
     target === "wasm"
-      ? { ...limitsFor(output), seconds: WASM_SECONDS }
-      : limitsFor(output, Math.min(hanging, MOST_TARGET_STEPS[target]));
+      ? { outputBytes, seconds: WASM_SECONDS }
+      : { outputBytes, steps: Math.min(hanging, MOST_TARGET_STEPS[target]) };
   const options = { limits, strict: dialect === "standard" };
   const run = await runOn(trial, code, options, groundworkFor(code));
-  const wrong = differenceFrom(output, run, "compiler");
-  if (!wrong) return { code, output, steps: run.steps, fault };
-  const isSlow = run.error?.limit === "steps" && hanging > MOST_TARGET_STEPS[target];
-  if (isSlow && Buffer.compare(run.output, output.subarray(0, run.output.length)) === 0) return "discarded";
-  if (!memory && ranOutOfRoom(wrong)) return compiledReference(trial, build, AMPLE_ROOM);
-  if (target === "wasm") return { ...wrong, fault };
+  const isRight = ({ verdict, output }: RunResult): boolean => verdict === "ok" && allows(output);
+  if (isRight(run)) return { code, output: run.output.slice(), steps: run.steps, fault };
+  // Past an overflow, a build may carry on with numbers of any length, and nothing says how long that takes.
+  const mayGoOn = fault === "overflow" && !build.checked;
+  const [right, printed] = [mayGoOn ? meaning.printed : expected, run.output].map(latin1);
+  const isRightSoFar = (text: string): boolean =>
+    right.startsWith(text) || (mayGoOn && text.startsWith(right));
+  const mayBeSlow = mayGoOn || hanging > MOST_TARGET_STEPS[target];
+  if (run.error?.limit === "steps" && mayBeSlow && isRightSoFar(printed)) return "discarded";
+  // A build with a fixed room for arrays may stop early, if it says so.
+  if (!memory && printed.endsWith(OUT_OF_ROOM) && isRightSoFar(printed.slice(0, -OUT_OF_ROOM.length))) {
+    return compiledReference(trial, build, AMPLE_ROOM);
+  }
+  const wrong = { ...failureOf(expected, run, "compiler"), fault };
+  if (target === "wasm") return wrong;
   const patience = { ...limits, steps: Math.min(limits.steps ?? 0, 20 * MOST_NATIVE_STEPS) };
   const plain = await runOn(trial, code, { ...options, limits: patience, plain: true });
-  return { ...wrong, fault, subject: differenceFrom(output, plain, "compiler") ? "compiler" : "fast path" };
+  return isRight(plain) ? { ...wrong, subject: "fast path" } : wrong;
 }
 
-/** A build with a fixed room for arrays may stop early, if it says so and all that it printed before is right. */
-function ranOutOfRoom({ expected, actual }: Difference): boolean {
-  const [right, printed] = [expected, actual].map((bytes) => Buffer.from(bytes).toString("latin1"));
-  return (
-    printed.endsWith(faultMessage("out of memory")) &&
-    right.startsWith(printed.slice(0, -faultMessage("out of memory").length))
-  );
+function latin1(bytes: Uint8Array): string {
+  return Buffer.from(bytes).toString("latin1");
 }
 
 async function runOn(
@@ -155,16 +166,7 @@ function groundworkFor(code: Uint8Array): Groundwork {
   return lastRun.groundwork;
 }
 
-function limitsFor(expected: Uint8Array, steps?: number): Limits {
-  return { steps, outputBytes: expected.length + SPARE_OUTPUT_BYTES };
-}
-
-function differenceFrom(
-  expected: Uint8Array,
-  run: RunResult,
-  subject: Difference["subject"],
-): Difference | undefined {
-  if (run.verdict === "ok" && Buffer.compare(expected, run.output) === 0) return undefined;
+function failureOf(expected: Uint8Array, run: RunResult, subject: Difference["subject"]): Difference {
   return {
     subject,
     symptom: symptomOf(run),

@@ -19,7 +19,9 @@ export class OutsideJudge implements Judge {
   async judge(trial: Trial, hasty = false): Promise<Judgement> {
     const reference = await this.own.reference(trial);
     if (reference === "discarded" || "symptom" in reference) return reference;
-    if (trial.build && !isModest(reference, trial.target)) return "discarded";
+    // What follows an overflow depends on the width of the interpreter's integers.
+    const isOpen = reference.fault === "overflow" && !trial.build?.checked;
+    if (trial.build && (isOpen || !isModest(reference, trial.target))) return "discarded";
     const { code, output: expected, fault } = reference;
     const run = await this.command.run(code, trial.input, hasty);
     if (run.verdict === "ok" && sameOutput(expected, run.output)) return "agreed";

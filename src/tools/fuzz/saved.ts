@@ -33,8 +33,11 @@ const RECORD = z.object({
     .object({
       optimize: z.enum(OPTIMIZATION_LEVELS),
       checked: z.boolean(),
+      unchecked: z.boolean().optional(),
       effort: z.number().min(0).max(1).optional(),
     })
+    // A record that does not say was made when every build was either checked or unchecked.
+    .transform((build) => ({ ...build, unchecked: build.unchecked ?? !build.checked }))
     .optional(),
 });
 

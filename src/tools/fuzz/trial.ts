@@ -11,6 +11,7 @@ export interface Setup {
   readonly build?: {
     readonly optimize: OptimizationLevel;
     readonly checked: boolean;
+    readonly unchecked: boolean;
     /** The share of its usual work that a back end may put into searching. */
     readonly effort?: number;
   };
@@ -34,7 +35,7 @@ export interface Difference {
   readonly actual: Uint8Array;
   /** The error message, or whatever else the two outputs do not show. */
   readonly detail?: string;
-  /** The fault that a checked build should report. Its message is the end of `expected`. */
+  /** The fault that a build should report. Its message is the end of `expected`. */
   readonly fault?: FaultKind;
   /** What an Eso program was compiled to, if an outside interpreter ran it. */
   readonly compiled?: Uint8Array;

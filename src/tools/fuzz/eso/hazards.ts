@@ -1,4 +1,4 @@
-/** Statements that fault, or only just do not, for testing `--checked`. */
+/** Statements that fault, or only just do not. */
 import { INT } from "../../../../ir/range.ts";
 import { block, type Code, cast, code, featuring, infix, nameOf, type Operator } from "./code.ts";
 import { knownInt } from "./input.ts";

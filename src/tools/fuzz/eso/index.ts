@@ -19,7 +19,7 @@ export interface EsoCase {
 export interface EsoCaseOptions {
   /** The most statements, about, besides the opening reads and the closing prints. The default is 8. */
   readonly size?: number;
-  /** Makes faults of every kind common, for testing `--checked`. Otherwise they are rare. */
+  /** Makes faults of every kind common. Otherwise they are rare. */
   readonly faults?: boolean;
   /** Features that no program may have. */
   readonly without?: Iterable<string>;

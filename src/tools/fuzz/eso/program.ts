@@ -11,6 +11,7 @@ import { openingRead, passThrough, someTail, someTailNumbers } from "./input.ts"
 import { literal, scalar, someInt, someTheme, someType } from "./literals.ts";
 import { shown } from "./output.ts";
 import { ARRAY_PATTERNS } from "./patterns/arrays.ts";
+import { OVERFLOW } from "./patterns/overflow.ts";
 import { type Pattern, written } from "./patterns/pattern.ts";
 import { SCALAR_PATTERNS } from "./patterns/scalars.ts";
 import { type Planted, type Scope, Writer } from "./scope.ts";
@@ -35,7 +36,7 @@ const TRIES_WITH_AN_AIM = 3;
 export function someDraft(dice: Dice, options: DraftOptions): Draft {
   const unlucky = SHARE_OF_PROGRAMS.flatMap(([share, features]) => (dice.chance(share) ? [] : features));
   let nest = options.aim && nestFor(dice, options.aim);
-  const pattern = !nest && dice.chance(PATTERN_SHARE) ? somePattern(dice, options.without) : undefined;
+  const pattern = !nest && dice.chance(PATTERN_SHARE) ? somePattern(dice, options) : undefined;
   const themed =
     !pattern && dice.chance(nest ? 0.1 : 0.4) && !THEMES_NEED.some((each) => options.without.has(each));
   const needed = [
@@ -58,8 +59,9 @@ export function someDraft(dice: Dice, options: DraftOptions): Draft {
   }
 }
 
-function somePattern(dice: Dice, without: ReadonlySet<string>): Pattern | undefined {
-  const pattern = dice.weighted(PATTERNS.map((each) => [each[0], each] as const));
+function somePattern(dice: Dice, { faults, without }: DraftOptions): Pattern | undefined {
+  const pattern =
+    faults && dice.chance(0.5) ? OVERFLOW : dice.weighted(PATTERNS.map((each) => [each[0], each] as const));
   return pattern[1].some((feature) => without.has(feature)) ? undefined : pattern;
 }
 

@@ -52,7 +52,7 @@ export async function greet(
       ? {
           target,
           dialect,
-          build: { optimize: "speed", checked: false },
+          build: { optimize: "speed", checked: false, unchecked: false },
           program: bytesOf(ESO_GREETING),
           input: NO_INPUT,
         }
