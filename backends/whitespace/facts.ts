@@ -118,8 +118,8 @@ export class Facts {
 /** A bound that moves goes on to the next that tells signs apart, so that a loop's facts settle. */
 function widened(old: Range, { min, max }: Range): Range {
   return {
-    min: min >= old.min ? old.min : min >= 0 ? Math.min(min, 1) : INT_MIN,
-    max: max <= old.max ? old.max : max <= 1 ? Math.max(max, -1) : INT_MAX,
+    min: min >= old.min ? old.min : min >= 0 ? Math.min(min, 1) : min >= INT_MIN ? INT_MIN : -Infinity,
+    max: max <= old.max ? old.max : max <= 1 ? Math.max(max, -1) : max <= INT_MAX ? INT_MAX : Infinity,
   };
 }
 
