@@ -1,7 +1,7 @@
 /** Runs the instrumented fuzzer. Time is CPU time throughout, so that a busy machine gives the same score. */
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import { messageOf } from "../../src/support/errors.ts";
+import { messageOf, UsageError } from "../../src/support/errors.ts";
 import type { Job, Message, Recording, Tried } from "./subject.ts";
 
 /** As `esoc fuzz --timeout 10`. */
@@ -26,11 +26,22 @@ function start({ script, flags }: Subject, job: Job, mutant = -1): Worker {
   return new Worker(script, { workerData, execArgv: [], resourceLimits: { maxOldGenerationSizeMb: 1024 } });
 }
 
-export async function record(subject: Subject, job: Job): Promise<Recording> {
+export async function record(subject: Subject, job: Extract<Job, { seed: number }>): Promise<Recording> {
   const worker = start(subject, job);
-  const [recording] = await once(worker, "message");
-  await worker.terminate();
-  return recording;
+  const since = process.cpuUsage();
+  const poll = setInterval(() => {
+    if (process.cpuUsage(since).user / 1e6 < job.seconds + 3 * HANG_SECONDS) return;
+    worker.emit(
+      "error",
+      new UsageError(`\`esoc fuzz --target ${job.target} --seed ${job.seed}\` hangs with no mutant`),
+    );
+  }, POLL_MILLISECONDS);
+  try {
+    return (await once(worker, "message"))[0];
+  } finally {
+    clearInterval(poll);
+    await worker.terminate();
+  }
 }
 
 /** Goes on from an earlier hunt, through the programs that reach the mutant, up to its first finding. */

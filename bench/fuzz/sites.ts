@@ -16,7 +16,7 @@ export const PARTS = {
 /** Files whose work is not to decide what a valid program prints, or that both sides of a comparison share. */
 const LEFT_OUT = [
   // The tree evaluator runs what the parser and the checker made. Their tests are in tests/frontend.
-  /^frontend\/(?!lower\/)/,
+  /^frontend\/(?!desugar\/|lower\/)/,
   // The IR's own text, checks and oracle.
   /^ir\/(?:parse|print|verify|evaluate|evaluator-input)\.ts/,
   // Estimates and searches, which choose among right programs.

@@ -56,7 +56,9 @@ describe("the IR means what the source does", () => {
   });
 
   test("and a failing case shrinks to a few lines that still compile", () => {
-    const hasNoProduct = fc.property(esoCases(), ({ source }) => irOf(source) && !source.includes(" * "));
+    // That leaves out the patterns, whose fixed text only the fuzzer's cuts can shrink.
+    const cases = esoCases({ without: ["for range", "while"] });
+    const hasNoProduct = fc.property(cases, ({ source }) => irOf(source) && !source.includes(" * "));
     const [{ source }] = fc.check(hasNoProduct, { seed: 1 }).counterexample;
     expect(source).toContain(" * ");
     expect(source.split("\n").length).toBeLessThan(10);

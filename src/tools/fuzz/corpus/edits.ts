@@ -6,7 +6,16 @@ import { obtain } from "../../../../ir/obtain.ts";
 import type { Dice } from "../../../support/dice.ts";
 import { someInt } from "../eso/literals.ts";
 import { offsetsReached, type Specimen } from "./specimen.ts";
-import { type Binding, BODY, type Extent, namesIn, type Part, renamed, type Syntax } from "./syntax.ts";
+import {
+  type Binding,
+  BODY,
+  type Extent,
+  isDeclaration,
+  namesIn,
+  type Part,
+  renamed,
+  type Syntax,
+} from "./syntax.ts";
 
 /** A program that is being varied. */
 export interface Subject {
@@ -52,7 +61,7 @@ function someStatements(dice: Dice, syntax: Syntax, among = syntax.statements): 
   if (!first) return undefined;
   const rest = (first.parent as Part).children.filter(({ start }) => start >= first.start);
   // What a `let` declares is needed to the end of its block.
-  const count = first.kind === "let" ? rest.length : Math.min(rest.length, dice.pick([1, 1, 1, 2, 3]));
+  const count = isDeclaration(first) ? rest.length : Math.min(rest.length, dice.pick([1, 1, 1, 2, 3]));
   return { start: first.start, end: rest[count - 1].end };
 }
 
@@ -116,10 +125,10 @@ function moveToFunction(recursive: boolean): Edit {
 const callItself: Edit = ({ dice, syntax, suffix }) => {
   const statement = pick(dice, syntax.statements);
   if (!statement) return undefined;
-  let body = statement;
-  while (body.parent && (body.kind !== BODY || body.parent.parent)) body = body.parent;
-  const name = [...syntax.text.slice(0, body.start).matchAll(/\bfn\s+(\w+)/g)].at(-1)?.[1];
-  if (name === undefined || name === "main") return undefined;
+  const item = syntax.items.find(({ start, end }) => start <= statement.start && statement.start < end);
+  const name = item && /^fn\s+(\w+)/.exec(syntax.textOf(item))?.[1];
+  const body = item?.children.find(({ kind }) => kind === BODY);
+  if (!body || name === undefined || name === "main") return undefined;
   const args = syntax.visibleAt(body.start).flatMap((each) => (each.isGlobal ? [] : each.name));
   const call = `if calls${suffix} < ${dice.int(1, 3)} { calls${suffix} += 1; ${name}(${args.join(", ")}); }\n`;
   return `${syntax.with(before(statement), call)}let calls${suffix} = 0;\n`;

@@ -1,7 +1,8 @@
 /** Reads a corpus: Eso programs, each as one file, with inputs that it runs on. */
 import { basename } from "node:path";
 import { loadItems } from "../../../../frontend/imports.ts";
-import { SourceFile } from "../../../../frontend/source.ts";
+import { SourceFile, textOf } from "../../../../frontend/source.ts";
+import type { Item } from "../../../../frontend/syntax/ast.ts";
 import { casesIn } from "../../../api/cases.ts";
 import { lower } from "../../../api/source.ts";
 import { bytesOf } from "../../../support/compare.ts";
@@ -10,7 +11,7 @@ import { packagePath } from "../../../support/files/package.ts";
 import { findSources, readSource } from "../../files/source.ts";
 import { inputBeside } from "../../testing/beside.ts";
 import { Specimen } from "./specimen.ts";
-import { type Extent, Syntax } from "./syntax.ts";
+import { Syntax } from "./syntax.ts";
 
 export interface Skipped {
   readonly file: string;
@@ -77,18 +78,10 @@ function inOneFile(source: ReturnType<typeof readSource>): string {
   const entry = new SourceFile({ path: source.path as string, text: source.text });
   const readImport = source.imports as Parameters<typeof loadItems>[1];
   const items = loadItems(entry, readImport, () => {});
-  const files = new Set(items.map(({ span }) => span.file));
-  const texts = [...files].map((file, index) => {
-    const mains = items.flatMap((item) =>
-      item.kind === "fn" && item.name.text === "main" && item.name.span.file === file && file !== entry
-        ? [item.name.span]
-        : [],
-    );
-    const text = mains.reduce(
-      (all, { end }: Extent) => `${all.slice(0, end)}_${index}${all.slice(end)}`,
-      file.text,
-    );
-    return text.replace(/\bimport\s*"[^"\n]*"\s*;/g, "");
-  });
-  return texts.join("\n");
+  const isOthersMain = (item: Item): boolean =>
+    item.kind === "fn" && item.name.text === "main" && item.span.file !== entry;
+  return items
+    .filter((item) => !isOthersMain(item))
+    .map(({ span }) => textOf(span))
+    .join("\n");
 }

@@ -52,6 +52,10 @@ export class Syntax {
     return items && new Syntax(text, items);
   }
 
+  get items(): Part[] {
+    return this.parts.filter(({ parent }) => !parent);
+  }
+
   get statements(): Part[] {
     return this.parts.filter(({ parent }) => parent?.kind === BODY);
   }
@@ -106,9 +110,14 @@ export class Syntax {
   private scopeOf({ role, span }: Variable): Extent {
     if (role === "global") return { start: 0, end: this.text.length };
     const holder = this.statements.findLast(({ start, end }) => start <= span.start && span.start < end);
-    if (holder?.kind === "let") return { start: holder.end, end: (holder.parent as Part).end };
+    if (holder && isDeclaration(holder)) return { start: holder.end, end: (holder.parent as Part).end };
     return this.parts.find(({ kind, start }) => kind === BODY && start > span.start) ?? span;
   }
+}
+
+/** Whether the statement declares variables for the rest of its block. */
+export function isDeclaration({ kind }: Part): boolean {
+  return kind === "let" || kind === "unpack";
 }
 
 function objectsIn(node: object): object[] {

@@ -9,6 +9,7 @@ export const ESO_FEATURES = [
   "array", "string", "struct", "nested array",
   "index", "len", "push", "pop", "repeat literal", "concatenation", "deep comparison",
   "read_int", "read_char", "peek_char", "read_line", "read_word", "read_ints", "skip_space", "eof",
+  "block value", "tuple and enum", "closure and slice", "collection",
   "library", "big integer", "high bytes",
 ] as const;
 

@@ -11,6 +11,7 @@ import { openingRead, passThrough, someTail, someTailNumbers } from "./input.ts"
 import { literal, scalar, someInt, someTheme, someType } from "./literals.ts";
 import { shown } from "./output.ts";
 import { ARRAY_PATTERNS } from "./patterns/arrays.ts";
+import { FORM_PATTERNS } from "./patterns/forms.ts";
 import { OVERFLOW } from "./patterns/overflow.ts";
 import { type Pattern, written } from "./patterns/pattern.ts";
 import { SCALAR_PATTERNS } from "./patterns/scalars.ts";
@@ -28,9 +29,9 @@ export interface DraftOptions {
 
 const BIG_INTEGERS_NEED = ["library", "struct", "string"];
 const THEMES_NEED = ["array", "string", "struct", "nested array", "function", "global"];
-const PATTERNS = [...SCALAR_PATTERNS, ...ARRAY_PATTERNS];
+const PATTERNS = [...SCALAR_PATTERNS, ...ARRAY_PATTERNS, ...FORM_PATTERNS];
 /** Of the programs that have no aim. */
-const PATTERN_SHARE = 0.45;
+const PATTERN_SHARE = 0.55;
 const TRIES_WITH_AN_AIM = 3;
 
 export function someDraft(dice: Dice, options: DraftOptions): Draft {

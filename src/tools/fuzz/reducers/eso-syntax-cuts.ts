@@ -17,10 +17,9 @@ export function syntaxCuts(text: string): Cut[] {
   );
   return [
     ...(/^\s*\/\/|\n\s*\n/m.test(text) ? [() => withoutBlankLines(text.replace(/^\s*\/\/.*/gm, ""))] : []),
-    ...functionsIn(syntax).flatMap((item) => replacing(item, [""])),
+    ...syntax.items.flatMap((item) => replacing(item, [""])),
     ...largestFirst(syntax.statements).flatMap((statement) => {
-      const bodies = statement.children.filter(({ kind }) => kind === BODY);
-      return replacing(statement, ["", ...bodies.map(inside)]);
+      return replacing(statement, ["", ...bodiesIn(statement).map(inside)]);
     }),
     ...largestFirst(expressions).flatMap((expression) =>
       replacing(expression, [...PLAINEST, ...expression.children.map((child) => syntax.textOf(child))]),
@@ -28,11 +27,9 @@ export function syntaxCuts(text: string): Cut[] {
   ];
 }
 
-function functionsIn(syntax: Syntax): Extent[] {
-  const bodies = syntax.parts.filter(
-    ({ kind, parent }) => kind === BODY && (!parent || parent.kind === "fn"),
-  );
-  return bodies.map(({ start, end }) => ({ start: Math.max(0, syntax.text.lastIndexOf("fn ", start)), end }));
+/** The outermost blocks inside the part. */
+function bodiesIn({ children }: Part): Part[] {
+  return children.flatMap((child) => (child.kind === BODY ? [child] : bodiesIn(child)));
 }
 
 function withoutBlankLines(text: string): string {
