@@ -30,6 +30,8 @@ export interface Span {
   readonly start: number;
   readonly end: number;
   readonly at: Position;
+  /** The kind of operation, such as `load` or `divide`, where a back end tells them apart. */
+  readonly operation?: string;
 }
 
 export interface Emitted {

@@ -1,5 +1,6 @@
 import type { BitOp, RawRead } from "./ops.ts";
 import type { Expr, Statement } from "./program.ts";
+import type { Range } from "./range.ts";
 
 export const OPTIMIZATION_LEVELS = ["none", "speed", "size"] as const;
 export type OptimizationLevel = (typeof OPTIMIZATION_LEVELS)[number];
@@ -41,6 +42,8 @@ export interface TargetTraits {
    * `callCost`. For a target whose operations differ greatly in size. By default each adds 1.
    */
   nodeCost?(node: Expr | Statement): number;
+  /** Arrays share storage only if this gives the same for their elements' ranges. By default it is their width. */
+  elementFormat?(range: Range): unknown;
   /** No array is ever longer, nor would one be that a pass removes: no interpreter has the memory. */
   readonly maxLength?: number;
   /** The room of each array. To pass it is the fault `out of memory`. `input` may not be native. */

@@ -18,12 +18,6 @@ const ALLOWED: Readonly<Record<string, readonly string[]>> = {
   "src/experiment": ["src/support", "src/api", "src/tools"],
 };
 
-/** Imports that close a cycle, and are yet to be undone. */
-const TOLERATED = [
-  "backends/brainfuck/arrays backends/brainfuck/lowering",
-  "backends/brainfuck/flow backends/brainfuck/numbers",
-];
-
 const root = process.argv[2] ?? ".";
 /** For each folder, those beside it that it imports, each with a file that does so. */
 const graph = new Map<string, Map<string, string>>();
@@ -35,8 +29,7 @@ for (const path of findFiles([root], (name) => name.endsWith(".ts"))) {
     // A folder's own files are a part of it, and may use its subfolders as those use them.
     if (depth < 0 || depth >= to.length || to[0] === ".") continue;
     const [importer, imported] = [from, to].map((parts) => parts.slice(0, depth + 1).join("/"));
-    if (!TOLERATED.includes(`${importer} ${imported}`))
-      obtain(graph, importer, () => new Map()).set(imported, file);
+    obtain(graph, importer, () => new Map()).set(imported, file);
   }
 }
 

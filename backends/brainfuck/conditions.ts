@@ -1,16 +1,16 @@
 /** Splits the paths by a truth value, without working the value out. */
-import { isLogic, rangeOf } from "../../ir/expr.ts";
+import { isConstant, isLogic, rangeOf } from "../../ir/expr.ts";
 import { BINARY, type Comparison, UNARY } from "../../ir/ops.ts";
 import type { Cell, Expr, ExprOf } from "../../ir/program.ts";
 import { magnitude, type Range, union } from "../../ir/range.ts";
 import { walkExpr } from "../../ir/walk.ts";
-import type { Access } from "./arrays/access.ts";
+import { type LengthTest, lengthTests } from "./arrays/ends.ts";
 import type { Expressions } from "./expressions.ts";
 import { isKnown } from "./flow/contents.ts";
 import { inverse, type Path, type Split } from "./flow/flow.ts";
-import type { Held, Value } from "./flow/machine.ts";
-import { emptinessTest } from "./lowering/arrays.ts";
-import { comparison } from "./numbers/comparison.ts";
+import type { Stored, Value } from "./flow/machine.ts";
+import { shiftOf } from "./numbers/arithmetic.ts";
+import { comparison, hasMoreDigits } from "./numbers/comparison.ts";
 import { within } from "./numbers/narrow.ts";
 
 const COMPARISONS: ReadonlySet<string> = new Set<Comparison>(["eq", "ne", "lt", "le", "gt", "ge"]);
@@ -31,13 +31,40 @@ export function condition(x: Expressions, expr: Expr): Split {
     const second = facing(m.flow.splitFrom(first.yes, () => condition(x, expr.right)));
     return facing({ yes: second.yes, no: [...first.no, ...second.no] });
   }
-  const emptiness = emptinessTest(expr);
-  if (emptiness)
-    return (emptiness.ifEmpty ? (split: Split): Split => split : inverse)(x.stack.isEmpty(emptiness.array));
-  if (expr.kind === "binary" && expr.op === "gt" && expr.left.kind === "length")
-    return (x.access as Access).isLongerThan(expr.left.array, rangeOf(expr.right).min);
+  const lengths = lengthTests(expr);
+  if (lengths) {
+    const found = allOf(x, lengths.tests);
+    return lengths.negated ? inverse(found) : found;
+  }
+  const quotient =
+    expr.kind === "binary" &&
+    expr.op === "ne" &&
+    isConstant(expr.right, 0) &&
+    shiftedDown(expr.left, m.radix);
+  if (quotient) return hasMoreDigits(m, x.value(quotient.value), quotient.places);
   if (expr.kind !== "binary" || !COMPARISONS.has(expr.op)) return comparison(m, "ne", x.value(expr), 0);
   return comparison(m, expr.op as Comparison, leftOperand(x, expr), x.value(expr.right));
+}
+
+function allOf(x: Expressions, tests: readonly LengthTest[]): Split {
+  const { flow } = x.m;
+  const no: Path[] = [];
+  for (const { array, than, holds } of tests) {
+    const longer = array && flow.reachable ? x.arrays.isLonger(array, than) : { yes: [], no: flow.leave() };
+    const found = holds ? longer : inverse(longer);
+    no.push(...found.no);
+    flow.paths = found.yes;
+  }
+  return { yes: flow.leave(), no };
+}
+
+/** The expression as a value without its lowest digits, if it is one. */
+function shiftedDown(expr: Expr, radix: number): { value: Expr; places: number } | undefined {
+  if (expr.kind !== "binary" || expr.op !== "div" || expr.right.kind !== "const" || expr.right.value <= 1)
+    return undefined;
+  const { places, rest } = shiftOf(expr.right.value, radix);
+  const inner = shiftedDown(expr.left, radix) ?? { value: expr.left, places: 0 };
+  return rest === 1 ? { value: inner.value, places: inner.places + places } : undefined;
 }
 
 /** Whether a remainder is 0 does not depend on its sign. */
@@ -45,7 +72,7 @@ function leftOperand(x: Expressions, { op, left, right }: ExprOf<"binary">): Val
   const isZeroTest = (op === "eq" || op === "ne") && right.kind === "const" && right.value === 0;
   if (!isZeroTest || left.kind !== "binary" || left.op !== "rem") return x.value(left);
   const range = { min: 0, max: magnitude(rangeOf(left)) };
-  return x.divide(left.left, left.right, { remainder: { range } }).remainder as Held;
+  return x.divide(left.left, left.right, { remainder: { range } }).remainder as Stored;
 }
 
 /** A condition on one narrow cell is a set of values, whatever its form. */
@@ -61,7 +88,7 @@ function byTable(x: Expressions, expr: Expr): Split | undefined {
   const sought = width(true) <= width(false);
   const found: Path[] = [];
   for (const run of runs.filter(({ truth }) => truth === sought)) {
-    const { yes, no } = within(m, value.unit, run);
+    const { yes, no } = within(m, value.slot, run);
     found.push(...yes);
     m.flow.paths = no;
   }

@@ -1,30 +1,33 @@
 /** Writes bodies: branches, blocks, loops and calls. It tells the machine what is live at each statement. */
 import type { Liveness } from "../../ir/analysis/liveness.ts";
 import type { VariableSet } from "../../ir/analysis/variables.ts";
+import { obtain } from "../../ir/obtain.ts";
 import type { ArrayVar, Body, Cell, Label, Statement, StatementOf } from "../../ir/program.ts";
-import { cellsIn, cellsSetBy, exprsOf, someStatement, walkExpr } from "../../ir/walk.ts";
-import { type Cursor, TrailCursor } from "./arrays/cursor.ts";
-import type { FixedRow, Rows } from "./arrays/rows.ts";
-import type { TrailLevels } from "./arrays/trail-levels.ts";
-import { handOver, Traveller } from "./arrays/traveller.ts";
-import type { Verbatim } from "./arrays/verbatim.ts";
+import { calleesIn, cellsIn, cellsSetBy, exprsOf, walkExpr } from "../../ir/walk.ts";
+import type { Access } from "./arrays/access.ts";
+import { Cursor, type SlotPairs } from "./arrays/cursor.ts";
+import type { Rows } from "./arrays/rows.ts";
 import { condition } from "./conditions.ts";
 import { Expressions } from "./expressions.ts";
 import type { Path } from "./flow/flow.ts";
 import { Machine } from "./flow/machine.ts";
 import type { Functions } from "./functions.ts";
-import type { Journeys, Loop } from "./lowering/journeys.ts";
+import type { CursorLoops, Loop } from "./lowering/cursor-loops.ts";
+import { wholeRowOperation } from "./lowering/each.ts";
+import type { Frequencies } from "./lowering/frequencies.ts";
 import { writeStatement } from "./statements.ts";
-import { newUnit, TURNS, type Unit } from "./tape/code.ts";
+import { newSlot, type Slot } from "./tape/code.ts";
+import type { Verbatim } from "./verbatim.ts";
 
 /** What is known of the whole program. */
 export interface Plan {
   readonly liveness: Liveness;
+  readonly frequencies: Frequencies;
   readonly rows: Rows;
-  readonly journeys: Journeys;
-  readonly levels: TrailLevels;
+  readonly access: Access;
+  readonly cursorLoops: CursorLoops;
   readonly ported: Verbatim["ported"];
-  readonly functions?: Functions;
+  readonly functions: Functions;
 }
 
 export class Control {
@@ -41,9 +44,15 @@ export class Control {
   body(body: Body): void {
     for (const statement of body) {
       if (!this.m.flow.reachable) return;
-      this.m.writer.at = statement.at;
+      this.moveTo(statement);
       this.statement(statement);
     }
+  }
+
+  private moveTo(statement: Statement): void {
+    const { writer } = this.m;
+    writer.at = statement.at;
+    writer.weight = this.plan.frequencies.get(statement) ?? 1;
   }
 
   private statement(statement: Statement): void {
@@ -56,26 +65,28 @@ export class Control {
         return this.labelled(statement.label, () => this.body(statement.body));
       case "loop":
       case "each":
-        if (plan.journeys.has(statement.label)) return this.travel(statement);
-        return statement.kind === "each" ? this.eachByTrail(statement) : this.loop(statement);
+        if (plan.cursorLoops.has(statement.label)) return this.cursorLoop(statement);
+        return statement.kind === "each" ? this.wholeRow(statement) : this.loop(statement);
       case "exit":
         return void this.exits.get(statement.label)?.push(...flow.leave());
       case "halt":
-        return void flow.leave();
+        return flow.halt();
+      case "fault":
+        return flow.fault(statement.fault);
       case "call":
-        return plan.functions?.call(statement);
+        return m.writer.doing("call", () => plan.functions.call(statement));
     }
     const after = plan.liveness.after(statement);
     const set = cellsSetBy(statement);
     this.begin(statement, (cell) => after.has(cell) && !set.includes(cell));
-    writeStatement(this.x, statement, (cell) => after.has(cell));
+    writeStatement(this.x, plan.access, statement, (cell) => after.has(cell));
   }
 
   private begin(statement: Statement, survives: (cell: Cell) => boolean): void {
     const operands: Cell[] = [];
     for (const expr of exprsOf(statement))
       walkExpr(expr, (part) => part.kind === "cell" && operands.push(part.cell));
-    this.m.begin(this.m.housed(this.plan.liveness.before(statement)), operands, survives);
+    this.m.begin(this.m.allocated(this.plan.liveness.before(statement)), operands, survives);
   }
 
   private branch(statement: StatementOf<"if">): void {
@@ -85,7 +96,9 @@ export class Control {
     const starts = [yes, no].map((body) => (body[0] ? liveness.before(body[0]) : liveness.after(statement)));
     this.begin(statement, (cell) => starts.some((live) => live.has(cell)));
     this.m.flow.branch(
-      condition(this.x, statement.condition),
+      this.m.writer.doing(yes[0]?.kind === "fault" ? "check" : "compare", () =>
+        condition(this.x, statement.condition),
+      ),
       () => this.body(yes),
       () => this.body(no),
     );
@@ -101,12 +114,12 @@ export class Control {
 
   private loop(loop: Loop, cursor?: Cursor): void {
     const { m, plan } = this;
-    const live = m.housed(this.atTurn(loop));
+    const live = m.allocated(this.atIteration(loop));
     this.labelled(loop.label, (exits) => {
-      const turn = (): void => {
+      const iteration = (): void => {
         m.begin(live, [], () => true);
         if (cursor && loop.kind === "each") {
-          const { value, ended } = cursor.next(m.storage.homeOf(loop.cell));
+          const { value, ended } = m.writer.doing("load", () => cursor.next(m.storage.slotOf(loop.cell)));
           exits.push(...ended);
           if (plan.liveness.atHead(loop).has(loop.cell)) this.x.assign(loop.cell, value);
         }
@@ -115,84 +128,74 @@ export class Control {
         m.storage.keepOnly(live);
       };
       m.storage.keepOnly(live);
-      const dispatcher = plan.functions?.dispatcher;
-      if (!dispatcher || !someStatement(loop.body, ({ kind }) => kind === "call"))
-        return m.flow.loop(m.atRest(live), turn);
-      const head = dispatcher.entry(live);
-      dispatcher.jump(head);
-      dispatcher.land(head);
-      m.writer.weight *= TURNS;
-      m.flow.loopDepth++;
-      turn();
-      dispatcher.jump(head);
-      m.flow.loopDepth--;
-      m.writer.weight /= TURNS;
+      if (calleesIn(loop.body).length > 0) plan.functions.loop(live, iteration);
+      else m.flow.loop(m.atRest(live), iteration);
     });
   }
 
-  /** What is live where a turn begins. For `each`, that is before it has looked for an element. */
-  private atTurn(loop: Loop): VariableSet {
+  /** What is live where an iteration begins. For `each`, that is before it has looked for an element. */
+  private atIteration(loop: Loop): VariableSet {
     const { liveness } = this.plan;
     const head = liveness.atHead(loop);
     return loop.kind === "each" ? head.without(loop.cell).union(liveness.after(loop)) : head;
   }
 
-  private eachByTrail(each: StatementOf<"each">): void {
-    const { m } = this;
-    const { rows, levels, liveness } = this.plan;
-    const cursor = new TrailCursor(m, rows.of(each.array) as FixedRow, rows.scratch(levels.of(each)));
-    this.loop(each, cursor);
-    m.storage.keepOnly(m.housed(liveness.after(each)));
-    if (m.flow.reachable) cursor.close();
+  private wholeRow(each: StatementOf<"each">): void {
+    const { m, plan } = this;
+    const operation = wholeRowOperation(each);
+    m.storage.keepOnly(m.allocated(plan.liveness.after(each)));
+    if (typeof operation === "object")
+      m.writer.doing("whole array", () => plan.access.copy(each.array, operation.copyTo));
+    else if (operation === "print") m.writer.doing("print", () => plan.access.print(each.array));
+    else throw new Error("an each was left in the program");
   }
 
-  /** To the code around it, a travelling loop is one straight piece. */
-  private travel(loop: Loop): void {
+  /** To the code around it, a cursor loop is one straight piece. */
+  private cursorLoop(loop: Loop): void {
     const { m, plan } = this;
-    const host = plan.rows.scratch();
-    const [before, after] = [this.atTurn(loop), plan.liveness.after(loop)];
-    m.storage.keepOnly(m.housed(before));
-    const away = new Machine(m.writer, { host }, m.code.ops, m.compact);
-    const row = plan.rows.of(plan.journeys.get(loop.label) as ArrayVar) as FixedRow;
+    const { writer } = m;
+    const [before, after] = [this.atIteration(loop), plan.liveness.after(loop)];
+    m.storage.keepOnly(m.allocated(before));
+    const away = new Machine(writer, { radix: m.radix, host: plan.rows.carrier }, m.code.ops, m.compact);
+    const base = plan.rows.of(plan.cursorLoops.get(loop.label) as ArrayVar);
     const ported = plan.ported.get(loop.label);
-    const port = ported && {
-      ...newUnit("cell", away.storage.space),
-      pin: { row: row.unit, column: +(loop.kind === "loop") },
-    };
-    const lodgings = lodge(
+    const port = ported && { ...newSlot("cell", away.storage.space), pin: base.slot };
+    const standIns = mirrorSlots(
       m,
       away,
       [...cellsIn([loop])].filter((cell) => !ported?.includes(cell)),
     );
-    if (port) for (const cell of ported) away.storage.lodge(cell, port);
-    const unitsOf = (live: VariableSet): [Unit, Unit][] =>
-      [...new Set(away.housed(live).map((cell) => m.storage.homeOf(cell)))].map((home) => [
-        home,
-        lodgings.get(home) as Unit,
+    if (port) for (const cell of ported) away.storage.assign(cell, port);
+    const pairsOf = (live: VariableSet): SlotPairs =>
+      [...new Set(away.allocated(live).map((cell) => m.storage.slotOf(cell)))].map((slot) => [
+        slot,
+        standIns.get(slot) as Slot,
       ]);
-    const traveller = new Traveller(away, row, host, port);
-    for (const [home, lodging] of unitsOf(before)) handOver(m, m, home, away, lodging);
-    away.storage.keepOnly(away.housed(before));
-    if (loop.kind === "loop") traveller.goAllTheWay(1);
-    new Control(new Expressions(away, this.x.representation, traveller), plan).loop(loop, traveller);
+    const [entering, leaving] = [pairsOf(before), pairsOf(after)];
+    for (const [slot] of leaving) if (!entering.some(([other]) => other === slot)) m.clear(slot);
+
+    const cursor = new Cursor(away, plan.rows, base, port);
+    writer.doing("cursor", () => cursor.enter(m, entering, loop.kind === "each" ? "start" : "end"));
+    away.storage.keepOnly(away.allocated(before));
+    new Control(new Expressions(away, this.x.representation, cursor), plan).loop(loop, cursor);
     if (!away.flow.reachable) return void m.flow.leave();
-    m.writer.at = loop.at;
-    away.storage.keepOnly(away.housed(after));
-    traveller.goAllTheWay(-1);
-    for (const [home, lodging] of unitsOf(after)) handOver(m, away, lodging, m, home);
+    this.moveTo(loop);
+    away.storage.keepOnly(away.allocated(after));
+    writer.doing("cursor", () => cursor.leave(m, leaving));
   }
 }
 
-/** Gives the cells homes in the travelling space, shared as their own are. It maps the one to the other. */
-function lodge(home: Machine, away: Machine, cells: readonly Cell[]): Map<Unit, Unit> {
-  const lodgings = new Map<Unit, Unit>();
+/** Gives the variables slots in a cursor's space, shared as their own are. It maps the one to the other. */
+function mirrorSlots(home: Machine, away: Machine, cells: readonly Cell[]): Map<Slot, Slot> {
+  const standIns = new Map<Slot, Slot>();
   for (const cell of cells) {
-    const unit = home.storage.homeOf(cell);
-    const lodging = lodgings.get(unit) ?? away.storage.house(unit.kind === "lane" ? "lane" : "cell", []);
-    lodging.lookahead = unit.lookahead;
-    lodgings.set(unit, lodging);
-    away.storage.lodge(cell, lodging);
+    const slot = home.storage.slotOf(cell);
+    const standIn = obtain(standIns, slot, () =>
+      away.storage.allocate(slot.kind === "lane" ? "lane" : "cell", []),
+    );
+    standIn.lookahead = slot.lookahead;
+    away.storage.assign(cell, standIn);
   }
   away.storage.enterFunction(cells);
-  return lodgings;
+  return standIns;
 }

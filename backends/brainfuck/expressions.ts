@@ -1,22 +1,37 @@
 /** Works out expressions. Each result is a constant, a variable as it stands, or a temporary. */
 import { binary, rangeOf, splitOffset } from "../../ir/expr.ts";
-import type { Cell, Expr, ExprOf } from "../../ir/program.ts";
+import { type BinaryOp, isBitOp } from "../../ir/ops.ts";
+import type { ArrayVar, Cell, Expr, ExprOf } from "../../ir/program.ts";
 import { clamp, isWithin, type Range } from "../../ir/range.ts";
-import type { Access, Stack } from "./arrays/access.ts";
+import type { Arrays, Index } from "./arrays/access.ts";
+import { indexEnd } from "./arrays/ends.ts";
 import { condition } from "./conditions.ts";
+import type { BitwiseOp } from "./digits/bits.ts";
+import { shortLimit } from "./digits/products.ts";
 import { isKnown, isSmall } from "./flow/contents.ts";
-import { type Held, isWide, type Machine, rangeOfValue, type Value } from "./flow/machine.ts";
-import { difference, negate, product, sum, withDigit } from "./numbers/arithmetic.ts";
-import { upFrom } from "./numbers/counting.ts";
-import { DIGIT } from "./numbers/digits.ts";
+import { upFrom } from "./flow/counting.ts";
+import { isWide, type Machine, rangeOfValue, type Stored, type Value } from "./flow/machine.ts";
+import { bitwise, difference, negate, product, sum, withDigit } from "./numbers/arithmetic.ts";
 import { division, narrowRemainder, type Parts, type Wanted } from "./numbers/division.ts";
-import { divideNarrow, ownNarrow, pour, setNarrow, shiftNarrow } from "./numbers/narrow.ts";
+import { addInto, divideNarrow, ownNarrow, setNarrow, shiftNarrow } from "./numbers/narrow.ts";
+import { isShortDivisor, type Representation } from "./numbers/representation.ts";
 import { moveWide, toNarrow, toWide } from "./numbers/wide.ts";
-import { isShortDivisor, type Representation } from "./representation.ts";
-import type { Unit } from "./tape/code.ts";
+import type { Slot } from "./tape/code.ts";
 
 /** Where to count a character from when `'0'`, `'A'` or `'a'` is taken from it. Signs and spaces lie below '0'. */
 const ORIGINS: Readonly<Record<number, number>> = { 48: 32, 65: 65, 97: 97 };
+
+/** What a profile calls each operator, other than those that give a truth value. */
+const OPERATIONS: Partial<Record<BinaryOp, string>> = {
+  add: "add",
+  sub: "add",
+  mul: "multiply",
+  div: "divide",
+  rem: "divide",
+  bit_and: "bits",
+  bit_or: "bits",
+  bit_xor: "bits",
+};
 
 interface Term {
   readonly expr: Expr;
@@ -27,30 +42,33 @@ export class Expressions {
   constructor(
     readonly m: Machine,
     readonly representation: Representation,
-    readonly stack: Stack,
-    /** A travelling loop has none. */
-    readonly access?: Access,
+    readonly arrays: Arrays,
   ) {}
 
-  /** `wish` is where the result had best be put. */
-  value(expr: Expr, wish?: Unit): Value {
+  /** `hint` is the destination hint: the slot that the result should go to, if it is free. */
+  value(expr: Expr, hint?: Slot): Value {
     const range = rangeOf(expr);
     if (isKnown(range)) return range.min;
-    const value = this.compute(expr, range, wish);
+    const value = this.compute(expr, range, hint);
     if (typeof value === "number") return value;
     const held = { ...value, range: clamp(value.range, range) };
-    this.m.promise(held);
+    this.m.assume(held);
     return held;
   }
 
-  /** The expression's value is known to lie in `range`, which fits a cell. */
-  narrow(expr: Expr, range: Range, wish?: Unit): Value {
-    return toNarrow(this.m, this.value(expr, wish), range, wish);
+  index(array: ArrayVar, index: Expr): Index {
+    const end = indexEnd(array, index);
+    return end ? { end } : { value: this.value(index) };
   }
 
-  divide(left: Expr, right: Expr, wanted: Parts<Wanted>): Parts<Held> {
+  /** The expression's value is known to lie in `range`, which fits a cell. */
+  narrow(expr: Expr, range: Range, hint?: Slot): Value {
+    return toNarrow(this.m, this.value(expr, hint), range, hint);
+  }
+
+  divide(left: Expr, right: Expr, wanted: Parts<Wanted>): Parts<Stored> {
     const { m } = this;
-    const dividend = this.value(left, wanted.quotient?.wish);
+    const dividend = this.value(left, wanted.quotient?.hint);
     const divisor = this.value(right);
     const isShort = typeof divisor === "number" && isShortDivisor(right);
     if (!isShort || typeof dividend === "number" || isWide(dividend))
@@ -64,28 +82,28 @@ export class Expressions {
     return { quotient: wanted.quotient && parts.quotient, remainder: wanted.remainder && parts.remainder };
   }
 
-  /** Puts the value in the cell's home, and ends its use. No other value may be there. */
+  /** Puts the value in the variable's slot, and ends its use. No other value may be there. */
   assign(cell: Cell, value: Value): void {
     const { m } = this;
-    const home = m.storage.homeOf(cell);
+    const slot = m.storage.slotOf(cell);
     const range = clamp(rangeOfValue(value), cell.range);
-    if (typeof value === "number" && home.kind === "cell") setNarrow(m, home, value);
-    else if (home.kind === "cell") this.settleIn(home, toNarrow(m, value, range, home) as Held);
-    else this.settleIn(home, toWide(m, value, home));
-    m.storage.claim(home);
-    m.promise({ unit: home, range });
+    if (typeof value === "number" && slot.kind === "cell") setNarrow(m, slot, value);
+    else if (slot.kind === "cell") this.moveTo(slot, toNarrow(m, value, range, slot) as Stored);
+    else this.moveTo(slot, toWide(m, value, slot));
+    m.storage.claim(slot);
+    m.assume({ slot: slot, range });
   }
 
-  /** Moves the value to a unit of its own kind. */
-  settleIn(unit: Unit, value: Held): void {
+  /** Moves the value to a slot of its own kind. */
+  moveTo(slot: Slot, value: Stored): void {
     const { m } = this;
-    if (value.unit === unit) return;
-    m.wipe(unit);
-    if (unit.kind === "lane") moveWide(m, value, unit);
-    else pour(m, value, unit);
+    if (value.slot === slot) return;
+    m.clear(slot);
+    if (slot.kind === "lane") moveWide(m, value, slot);
+    else addInto(m, value, slot);
   }
 
-  private compute(expr: Expr, range: Range, wish?: Unit): Value {
+  private compute(expr: Expr, range: Range, hint?: Slot): Value {
     const { m } = this;
     switch (expr.kind) {
       case "const":
@@ -95,24 +113,28 @@ export class Expressions {
       case "length":
         throw new Error("a length was left in the program");
       case "load":
-        return (this.access as Access).load(expr.array, this.value(expr.index), wish);
+        return m.writer.doing("load", () =>
+          this.arrays.load(expr.array, this.index(expr.array, expr.index), hint),
+        );
       case "unary":
-        if (expr.op === "not") return this.truth(expr, wish);
-        if (this.representation.isNarrow(expr)) return this.narrowSum(expr, range, wish);
-        return negate(m, this.value(expr.operand, wish), range, wish);
+        if (expr.op === "not") return this.truth(expr, hint);
+        if (this.representation.isNarrow(expr)) return this.narrowSum(expr, range, hint);
+        return negate(m, this.value(expr.operand, hint), range, hint);
       case "binary":
-        return this.operate(expr, range, wish);
+        return m.writer.doing(OPERATIONS[expr.op] ?? "compare", () => this.operate(expr, range, hint));
     }
   }
 
-  private operate(expr: ExprOf<"binary">, range: Range, wish?: Unit): Value {
+  private operate(expr: ExprOf<"binary">, range: Range, hint?: Slot): Value {
     const { op, left, right } = expr;
-    if (op === "div") return this.divide(left, right, { quotient: { range, wish } }).quotient as Held;
-    if (op === "rem") return this.divide(left, right, { remainder: { range, wish } }).remainder as Held;
-    if (op !== "add" && op !== "sub" && op !== "mul") return this.truth(expr, wish);
-    if (this.representation.isNarrow(expr)) return this.narrowSum(expr, range, wish);
-    if (op === "mul") return product(this.m, this.value(left), this.value(right), range, wish);
-    return this.wideSum(this.regrouped(expr), range, wish);
+    if (op === "div") return this.divide(left, right, { quotient: { range, hint } }).quotient as Stored;
+    if (op === "rem") return this.divide(left, right, { remainder: { range, hint } }).remainder as Stored;
+    if (isBitOp(op))
+      return bitwise(this.m, op as BitwiseOp, this.value(left), this.value(right), range, hint);
+    if (op !== "add" && op !== "sub" && op !== "mul") return this.truth(expr, hint);
+    if (this.representation.isNarrow(expr)) return this.narrowSum(expr, range, hint);
+    if (op === "mul") return product(this.m, this.value(left), this.value(right), range, hint);
+    return this.wideSum(this.regrouped(expr), range, hint);
   }
 
   /** `n + c - '0'` is cheaper as `n + (c - '0')`. */
@@ -121,23 +143,28 @@ export class Expressions {
     if (offset === 0 || base.kind !== "binary" || (base.op !== "add" && base.op !== "sub")) return expr;
     const right = binary("add", base.right, base.op === "add" ? offset : -offset);
     const isNarrow = this.representation.isNarrow(base.right) && this.representation.isNarrow(right);
-    return isNarrow ? { kind: "binary", op: base.op, left: base.left, right } : expr;
+    return isNarrow ? { ...base, right } : expr;
   }
 
-  private wideSum({ op, left, right }: ExprOf<"binary">, range: Range, wish?: Unit): Value {
+  private wideSum({ op, left, right }: ExprOf<"binary">, range: Range, hint?: Slot): Value {
     const { m } = this;
-    const tens = tenfold(left);
-    if (
-      tens &&
-      isWithin(rangeOf(right), DIGIT) &&
-      (op === "add" ? rangeOf(tens).min >= 0 : rangeOf(tens).max <= 0)
-    )
-      return withDigit(m, this.value(tens, wish), this.narrow(right, DIGIT), range, wish);
-    const a = this.value(left, wish);
-    return (op === "add" ? sum : difference)(m, a, this.value(right), range, wish);
+    if (left.kind === "binary" && left.op === "mul" && left.right.kind === "const") {
+      const base = left.right.value;
+      const digits = { min: 0, max: base - 1 };
+      const { min, max } = rangeOf(left.left);
+      if (
+        base > 1 &&
+        base <= shortLimit(m.radix) &&
+        isWithin(rangeOf(right), digits) &&
+        (op === "add" ? min >= 0 : max <= 0)
+      )
+        return withDigit(m, this.value(left.left, hint), base, this.narrow(right, digits), range, hint);
+    }
+    const a = this.value(left, hint);
+    return (op === "add" ? sum : difference)(m, a, this.value(right), range, hint);
   }
 
-  private narrowSum(expr: Expr, range: Range, wish?: Unit): Held {
+  private narrowSum(expr: Expr, range: Range, hint?: Slot): Stored {
     const { m } = this;
     const terms: Term[] = [];
     let constant = this.gather(expr, 1, terms);
@@ -146,19 +173,19 @@ export class Expressions {
       return factor !== 1 ? 0 : !isFree ? 1 : !isSmall(rangeOf(term)) ? 4 : term.kind === "cell" ? 3 : 2;
     };
     const counting = (-constant) in ORIGINS ? upFrom(ORIGINS[-constant]) : undefined;
-    let total: Unit | undefined;
+    let total: Slot | undefined;
     for (const { expr: term, factor } of terms.sort((a, b) => fitness(b) - fitness(a))) {
-      const value = this.narrow(term, rangeOf(term), total ? undefined : wish);
+      const value = this.narrow(term, rangeOf(term), total ? undefined : hint);
       if (typeof value === "number") constant += value * factor;
-      else if (!total && factor === 1) total = ownNarrow(m, value, wish, counting).unit;
+      else if (!total && factor === 1) total = ownNarrow(m, value, hint, counting).slot;
       else {
-        total ??= m.fresh("cell", wish);
-        pour(m, value, total, factor, counting);
+        total ??= m.temporary("cell", hint);
+        addInto(m, value, total, factor, counting);
       }
     }
-    const unit = total ?? m.fresh("cell", wish);
-    shiftNarrow(m, unit, constant, range);
-    return { unit, range };
+    const slot = total ?? m.temporary("cell", hint);
+    shiftNarrow(m, slot, constant, range);
+    return { slot, range };
   }
 
   /** Lists the terms of a sum, and gives its constant. */
@@ -175,21 +202,15 @@ export class Expressions {
     return 0;
   }
 
-  private truth(expr: Expr, wish?: Unit): Held {
+  private truth(expr: Expr, hint?: Slot): Stored {
     const { m } = this;
     const found = condition(this, expr);
-    const unit = m.storage.take("cell", () => 0, wish);
+    const slot = m.storage.take("cell", () => 0, hint);
     m.flow.branch(
       found,
-      () => setNarrow(m, unit, 1),
-      () => setNarrow(m, unit, 0),
+      () => setNarrow(m, slot, 1),
+      () => setNarrow(m, slot, 0),
     );
-    return { unit, range: { min: 0, max: 1 } };
+    return { slot, range: { min: 0, max: 1 } };
   }
-}
-
-function tenfold(expr: Expr): Expr | undefined {
-  const found =
-    expr.kind === "binary" && expr.op === "mul" && expr.right.kind === "const" && expr.right.value === 10;
-  return found ? expr.left : undefined;
 }

@@ -1,37 +1,44 @@
 /**
- * The Brainfuck back end. Narrow values are counts in the cells of a header. Wide ones are decimal digits:
- * frame k holds digit k of every one, so one short loop serves numbers of any length. Arrays are interleaved.
+ * The Brainfuck back end. Narrow values are counts in the cells of a header. Wide ones are lanes of digits: frame k
+ * holds digit k of every one, so one short loop serves numbers of any length. Arrays are rows across the columns.
  *
- *     without arrays:   header | zeros | frame 0 | frame 1 | ...
- *     with arrays:      ... | frame 1 | frame 0 | zeros | header | zeros | column 0 | column 1 | ...
+ *     without arrays:   header | frame 0 | frame 1 | ...
+ *     with arrays:      ... | frame 1 | frame 0 | header | zeros | column 0 | column 1 | ...
+ *
+ * A folder imports only from those before it in this list:
+ *
+ *     tape/       commands at symbolic addresses, and their placement
+ *     digits/     arithmetic on lanes
+ *     flow/       branches and jumps, and what each slot holds on each path
+ *     numbers/    operations on signed values
+ *     arrays/     operations on rows
+ *     lowering/   rewrites of the IR, into what the files here generate code for
  */
 import { CallGraph } from "../../ir/analysis/call-graph.ts";
 import { Liveness } from "../../ir/analysis/liveness.ts";
 import { assignSlots } from "../../ir/analysis/slots.ts";
-import { reportFaults } from "../../ir/passes/report-faults.ts";
+import { BIT_OPS } from "../../ir/ops.ts";
 import type { Cell, Program } from "../../ir/program.ts";
 import type { Primitive, TargetTraits } from "../../ir/target-traits.ts";
 import { localsOf } from "../../ir/walk.ts";
-import { type Backend, type EmitOptions, type Emitted, Unsupported } from "../backend.ts";
+import type { Backend, EmitOptions, Emitted } from "../backend.ts";
 import { Access } from "./arrays/access.ts";
-import { Rows } from "./arrays/rows.ts";
-import { TrailLevels } from "./arrays/trail-levels.ts";
-import { findVerbatim } from "./arrays/verbatim.ts";
+import { elementFormat, Rows } from "./arrays/rows.ts";
 import { Control } from "./control.ts";
-import { nodeCost } from "./costs.ts";
-import { Dispatcher } from "./dispatcher.ts";
 import { Expressions } from "./expressions.ts";
 import { Machine } from "./flow/machine.ts";
 import type { Storage } from "./flow/storage.ts";
 import { Functions } from "./functions.ts";
-import { lowerArrays } from "./lowering/arrays.ts";
-import { lowerCalls, saveLocals } from "./lowering/calls.ts";
-import { DigitCells } from "./lowering/digit-cells.ts";
-import { lowerInput } from "./lowering/input.ts";
-import { planJourneys } from "./lowering/journeys.ts";
-import { Representation } from "./representation.ts";
+import { bytesOf, totalsOf } from "./lowering/costs.ts";
+import { estimateFrequencies } from "./lowering/frequencies.ts";
+import { lower } from "./lowering/pipeline.ts";
+import { assertLocalsSaved } from "./lowering/recursion.ts";
+import { FOR_SIZE, FOR_SPEED, type Tuning } from "./lowering/tuning.ts";
+import { Representation } from "./numbers/representation.ts";
 import { type Op, Writer } from "./tape/code.ts";
 import { render } from "./tape/render.ts";
+import { writeFaultReport } from "./text.ts";
+import { findVerbatim } from "./verbatim.ts";
 
 const NATIVE = new Set<Primitive>([
   "input",
@@ -44,81 +51,85 @@ const NATIVE = new Set<Primitive>([
   "mul",
   "div",
   "rem",
+  ...BIT_OPS,
 ]);
 
-/** The output grows with the square of this. */
-const MOST_VALUES = 1000;
+/** The passes count costs in IR nodes. One stands for this many bytes. */
+const BYTES_PER_NODE = 50;
 
-export const backend: Backend = {
-  target: "brainfuck",
-  traits,
-  emit,
-};
+export const backend = backendWith({});
 
-function traits({ optimize }: EmitOptions): TargetTraits {
+export function backendWith(overrides: Partial<Tuning>): Backend {
+  const tuningFor = ({ optimize }: EmitOptions): Tuning => ({
+    ...(optimize === "size" ? FOR_SIZE : FOR_SPEED),
+    ...overrides,
+  });
+  return {
+    target: "brainfuck",
+    traits: (options) => traitsFor(tuningFor(options)),
+    emit: (program, options) => emit(program, options, tuningFor(options)),
+  };
+}
+
+function traitsFor({ callBytes }: Tuning): TargetTraits {
   return {
     native: NATIVE,
-    nodeCost,
-    callCost: optimize === "size" ? 30 : 200,
+    nodeCost: (node) => bytesOf(node) / BYTES_PER_NODE,
+    callCost: callBytes / BYTES_PER_NODE,
     loadCost: 40,
-    lengthCost: 20,
+    elementFormat,
     exactIntegers: true,
   };
 }
 
-function emit(program: Program, options: EmitOptions): Emitted {
-  const compact = options.optimize === "size";
-  const { ahead, peeks } = lowerInput(program, compact);
-  reportFaults(program, { target: { ...traits(options), native: new Set() } });
-  const linkage = lowerCalls(program);
-  const cells = new DigitCells();
-  lowerArrays(program, cells);
-  const journeys = planJourneys(program, cells, compact);
-  saveLocals(program);
+function emit(program: Program, options: EmitOptions, tuning: Tuning): Emitted {
+  const { optimize: level, afterRewrite, effort = 1 } = options;
+  const lowered = lower(program, { level, target: traitsFor(tuning), afterPass: afterRewrite }, tuning);
+  const { radix, cursorLoops, lookahead, linkage } = lowered;
   const calls = new CallGraph(program);
   const liveness = new Liveness(program, calls, true);
+  assertLocalsSaved(liveness);
+  const frequencies = estimateFrequencies(program, calls);
   const representation = new Representation(program);
 
   const ops: Op[] = [];
   const writer = new Writer();
-  const m = new Machine(writer, {}, ops, compact);
-  house(m.storage, program, liveness, representation);
-  if (ahead && m.storage.hasHome(ahead)) m.storage.homeOf(ahead).lookahead = peeks ? "often" : "seldom";
-  const { arrays, ported } = findVerbatim(liveness, journeys, m.storage);
-  const rows = new Rows(m.storage.space, cells.owners, arrays);
-  const access = new Access(m, rows);
-  const dispatcher = linkage.links.size > 0 && new Dispatcher(m, m.housed(liveness.atEntry(program.main)));
-  const functions = dispatcher ? new Functions(m, dispatcher, liveness, linkage) : undefined;
-  const levels = new TrailLevels(calls, journeys);
-  const control = new Control(new Expressions(m, representation, access, access), {
-    liveness,
-    rows,
-    journeys,
-    levels,
-    ported,
-    functions,
-  });
+  const m = new Machine(writer, { radix }, ops, level === "size");
+  allocateSlots(m.storage, program, liveness, representation);
+  if (lookahead.ahead && m.storage.has(lookahead.ahead))
+    m.storage.slotOf(lookahead.ahead).lookahead = lookahead.peeks ? "often" : "seldom";
+  const { arrays, ported } = findVerbatim(liveness, cursorLoops, m.storage);
+  const rows = new Rows(m.storage.space, arrays);
+  const fast = totalsOf(frequencies).bytes >= tuning.fastFrom;
+  const access = new Access(m, rows, lowered.checkedArrays, fast);
+  const functions = new Functions(m, liveness, linkage);
+  const plan = { liveness, frequencies, rows, access, cursorLoops, ported, functions };
+  const control = new Control(new Expressions(m, representation, access), plan);
   for (const func of calls.functions.toReversed()) {
-    m.storage.enterFunction(localsOf(func));
+    m.storage.enterFunction([...localsOf(func), ...linkage.channels]);
     if (func === program.main) control.body(func.body);
-    else functions?.define(func, () => control.body(func.body));
+    else functions.define(func, () => control.body(func.body));
     m.flow.leave();
     m.flow.loopDepth = 1;
   }
-  const goal = { stepWeight: compact ? 0.002 : 1, effort: options.effort ?? 1 };
-  return render([...writer.capture(() => rows.start(writer), 1), ...ops], goal);
+  writer.ops = ops;
+  writer.weight = 1;
+  functions.writeDispatcher();
+  writeFaultReport(m);
+  return render(ops, { stepShare: tuning.stepShare, effort, digits: lowered.digits });
 }
 
-function house(storage: Storage, program: Program, liveness: Liveness, representation: Representation): void {
+function allocateSlots(
+  storage: Storage,
+  program: Program,
+  liveness: Liveness,
+  representation: Representation,
+): void {
   for (const kind of ["cell", "lane"] as const) {
     const only = (cell: Cell): boolean => representation.isNarrowCell(cell) === (kind === "cell");
     const { slotOf, count } = assignSlots(program, { liveness, only });
-    if (count > MOST_VALUES)
-      throw new Unsupported(
-        `the program holds ${count} values at once; Brainfuck has room for ${MOST_VALUES}. Keep them in an array`,
-      );
     const sharers = Array.from({ length: count }, (): Cell[] => []);
     for (const [cell, slot] of slotOf) sharers[slot].push(cell);
-    for (const cells of sharers) storage.house(kind, cells);
+    for (const cells of sharers) storage.allocate(kind, cells);
   }
 }

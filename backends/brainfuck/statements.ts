@@ -1,5 +1,5 @@
 /** Writes the statements that have no bodies. */
-import { binary, rangeOf } from "../../ir/expr.ts";
+import { binary, exact, rangeOf } from "../../ir/expr.ts";
 import type { Cell, Statement, StatementOf } from "../../ir/program.ts";
 import { BYTE, clamp } from "../../ir/range.ts";
 import type { Access } from "./arrays/access.ts";
@@ -7,46 +7,55 @@ import type { Expressions } from "./expressions.ts";
 import { isWide } from "./flow/machine.ts";
 import type { Wanted } from "./numbers/division.ts";
 import { setNarrow } from "./numbers/narrow.ts";
-import { writeByte, writeInt, writeText } from "./output.ts";
+import { writeByte, writeInt } from "./output.ts";
 import { spot } from "./tape/code.ts";
+import { writeText } from "./text.ts";
 
-/** `isWanted` says whether a cell that the statement sets is ever read. */
+/** `isWanted` says whether a cell that the statement sets is ever read. `access` serves what a cursor loop never does. */
 export function writeStatement(
   x: Expressions,
+  access: Access,
   statement: Statement,
   isWanted: (cell: Cell) => boolean,
 ): void {
-  const { m, stack } = x;
-  const access = x.access as Access;
+  const { m, arrays } = x;
+  const { writer } = m;
   switch (statement.kind) {
-    case "set":
-      if (isWanted(statement.cell))
-        x.assign(statement.cell, x.value(statement.value, m.storage.homeOf(statement.cell)));
+    case "set": {
+      const { cell, value } = statement;
+      if (isWanted(cell)) writer.doing("copy", () => x.assign(cell, x.value(value, m.storage.slotOf(cell))));
       return;
+    }
     case "divmod":
-      return divmod(x, statement, isWanted);
+      return writer.doing("divide", () => divmod(x, statement, isWanted));
     case "read":
-      return read(x, statement.cell, isWanted(statement.cell));
-    case "store":
-      return access.store(statement.array, x.value(statement.index), x.value(statement.value));
+      return writer.doing("read", () => read(x, statement.cell, isWanted(statement.cell)));
+    case "store": {
+      const { array, index, value } = statement;
+      return writer.doing("store", () => arrays.store(array, x.index(array, index), x.value(value)));
+    }
     case "push":
-      return stack.push(statement.array, x.value(statement.value));
+      return writer.doing("push", () => arrays.push(statement.array, x.value(statement.value)));
     case "extend":
-      return access.extend(statement.array, statement.values);
+      return writer.doing("push", () => access.extend(statement.array, statement.values));
     case "pop": {
       const { array, cell } = statement;
-      return cell && isWanted(cell)
-        ? x.assign(cell, stack.pop(array, m.storage.homeOf(cell)))
-        : stack.discard(array);
+      return writer.doing("pop", () =>
+        cell && isWanted(cell)
+          ? x.assign(cell, arrays.pop(array, m.storage.slotOf(cell)))
+          : arrays.discard(array),
+      );
     }
     case "clear":
-      return access.clear(statement.array);
+      return writer.doing("whole array", () => access.clear(statement.array));
     case "write_byte":
-      return writeByte(m, x.narrow(statement.value, clamp(rangeOf(statement.value), BYTE)));
+      return writer.doing("print", () =>
+        writeByte(m, x.narrow(statement.value, clamp(rangeOf(statement.value), BYTE))),
+      );
     case "write_int":
-      return writeInt(m, x.value(statement.value));
+      return writer.doing("print", () => writeInt(m, x.value(statement.value)));
     case "write_text":
-      return writeText(m, statement.bytes);
+      return writer.doing("print", () => writeText(m, statement.bytes));
     default:
       throw new Error(`a ${statement.kind} was left in the program`);
   }
@@ -55,11 +64,11 @@ export function writeStatement(
 /** The cell is at 0 first, for interpreters that leave it unchanged at the end of input. */
 function read(x: Expressions, cell: Cell, wanted: boolean): void {
   const { m } = x;
-  const unit = m.storage.take("cell", () => 0, m.storage.homeOf(cell));
-  setNarrow(m, unit, 0);
-  m.code.read(spot(unit));
-  m.flow.contents.set(unit, { ...BYTE, offset: 0 });
-  if (wanted) x.assign(cell, { unit, range: BYTE });
+  const slot = m.storage.take("cell", () => 0, m.storage.slotOf(cell));
+  setNarrow(m, slot, 0);
+  m.code.read(spot(slot));
+  m.flow.contents.set(slot, { ...BYTE, offset: 0 });
+  if (wanted) x.assign(cell, { slot, range: BYTE });
 }
 
 function divmod(x: Expressions, statement: StatementOf<"divmod">, isWanted: (cell: Cell) => boolean): void {
@@ -67,16 +76,16 @@ function divmod(x: Expressions, statement: StatementOf<"divmod">, isWanted: (cel
   const { left, right, quotient, remainder } = statement;
   const want = (op: "div" | "rem", cell: Cell): Wanted | undefined =>
     isWanted(cell)
-      ? { range: clamp(rangeOf(binary(op, left, right)), cell.range), wish: m.storage.homeOf(cell) }
+      ? { range: clamp(rangeOf(exact(binary(op, left, right))), cell.range), hint: m.storage.slotOf(cell) }
       : undefined;
   const wanted = { quotient: want("div", quotient), remainder: want("rem", remainder) };
   if (!wanted.quotient && !wanted.remainder) return;
   const parts = x.divide(left, right, wanted);
   let over = parts.remainder;
-  if (parts.quotient && over?.unit === m.storage.homeOf(quotient)) {
-    const unit = m.fresh(isWide(over) ? "lane" : "cell", m.storage.homeOf(remainder));
-    x.settleIn(unit, over);
-    over = { unit, range: over.range };
+  if (parts.quotient && over?.slot === m.storage.slotOf(quotient)) {
+    const slot = m.temporary(isWide(over) ? "lane" : "cell", m.storage.slotOf(remainder));
+    x.moveTo(slot, over);
+    over = { slot, range: over.range };
   }
   if (parts.quotient) x.assign(quotient, parts.quotient);
   if (over) x.assign(remainder, over);

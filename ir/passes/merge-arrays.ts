@@ -11,6 +11,7 @@ import type { ArrayVar, Body, Expr, Program, Statement } from "../program.ts";
 import { type Range, union, widthOf } from "../range.ts";
 import { renameBody } from "../rename.ts";
 import { arraysOf, bodiesOf, mapBodies, mapExprs, mapStatements, rewriteExpr } from "../walk.ts";
+import type { PassOptions } from "./options.ts";
 
 /** The most pairs of arrays that are looked at. Past it nothing is merged. */
 const MOST_WORK = 1_000_000;
@@ -21,23 +22,24 @@ interface Copy {
 }
 
 export function mergeCopiedArrays(program: Program): void {
-  mergeArrays(program, false);
+  mergeArrays(program);
 }
 
-export function mergeAllArrays(program: Program): void {
-  mergeArrays(program, true);
+export function mergeAllArrays(program: Program, { target }: PassOptions): void {
+  mergeArrays(program, target.elementFormat ?? widthOf);
 }
 
-function mergeArrays(program: Program, all: boolean): void {
+/** Without `formatOf`, it merges only copies. */
+function mergeArrays(program: Program, formatOf?: (range: Range) => unknown): void {
   const arrays = arraysOf(program);
   if (arrays.length < 2) return;
   const graph = new Conflicts(new Liveness(program));
   if (graph.work > MOST_WORK) return;
   for (const { from, to } of graph.copies) graph.merge(from, to);
   const kept: ArrayVar[] = [];
-  for (const array of all ? arrays : []) {
+  for (const array of formatOf ? arrays : []) {
     const isAlike = (other: ArrayVar): boolean =>
-      widthOf(graph.rangeOf(other)) === widthOf(graph.rangeOf(array));
+      formatOf?.(graph.rangeOf(other)) === formatOf?.(graph.rangeOf(array));
     if (graph.work <= MOST_WORK && !kept.some((other) => isAlike(other) && graph.merge(other, array)))
       kept.push(array);
   }

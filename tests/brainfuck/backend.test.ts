@@ -172,13 +172,7 @@ test.each([
   expect(long.steps / short.steps).toBeLessThan(13);
 });
 
-test("too many values at once are refused", async () => {
-  const reads = repeated(1001, (n) => `let v${n} = read_int();`);
-  const source = `fn main() { ${reads} ${repeated(1001, (n) => `print(v${n});`)} }`;
-  await expect(build(source)).rejects.toThrow("holds 1001 values at once");
-});
-
-test("a deep chain of calls keeps its variables on the stack, not in ever wider frames", async () => {
+test("a deep chain of calls spills its variables, rather than have ever wider frames", async () => {
   const level = (n) =>
     `fn f${n + 1}(x: int) -> int { if x < 0 { return f${n}(-x) + f${n}(1); } return f${n}(x + 1) - x; }`;
   const source = `fn f0(x: int) -> int { return x; } ${repeated(24, level)} fn main() { print(f24(read_int())); }`;

@@ -1,148 +1,273 @@
-/** What a program can do to an array from the header. Each access walks out along the row, and back. */
+/** What a program can do to an array from the header. Each access goes out along the tape, and comes back. */
 import type { ArrayVar } from "../../../ir/program.ts";
-import { inverse, type Split } from "../flow/flow.ts";
-import type { Held, Machine, Value } from "../flow/machine.ts";
-import { spot, type Unit } from "../tape/code.ts";
-import { loadDigits, popDigits, pushDigits, removeLast, storeDigits } from "./digit-elements.ts";
-import { cellsAtCursor, decode, deliver, encode, mark } from "./fixed-elements.ts";
-import { along, atColumn, erase, type Reach, visit } from "./reach.ts";
-import { cellsOf, type FixedRow, isFixed, type Rows } from "./rows.ts";
+import type { Split } from "../flow/flow.ts";
+import type { Machine, Stored, Value } from "../flow/machine.ts";
+import { type Slot, type Spot, spot } from "../tape/code.ts";
+import { Digits } from "./digit-rows.ts";
+import type { End } from "./ends.ts";
+import { addConstants, clearElement, type Element, encode, fetchElement, sendCounts } from "./fixed-rows.ts";
+import { along, farTest, HERE, type Route, visit } from "./routes.ts";
+import { cellsOf, type DigitRow, type FixedRow, type Rows } from "./rows.ts";
 import { seek } from "./seek.ts";
 
-/** What a travelling loop can do too. */
-export interface Stack {
+export type Index = { readonly end: End } | { readonly value: Value };
+
+/** The operations that a cursor loop has too. */
+export interface Arrays {
+  load(array: ArrayVar, index: Index, hint?: Slot): Stored;
+  store(array: ArrayVar, index: Index, value: Value): void;
   push(array: ArrayVar, value: Value): void;
-  pop(array: ArrayVar, wish?: Unit): Held;
+  pop(array: ArrayVar, hint?: Slot): Stored;
   discard(array: ArrayVar): void;
-  isEmpty(array: ArrayVar): Split;
+  isLonger(array: ArrayVar, than: End): Split;
 }
 
-/** A constant index up to this column is reached by plain moves. */
-const NEAR = 12;
-
-export class Access implements Stack {
+export class Access implements Arrays {
   constructor(
     private readonly m: Machine,
     private readonly rows: Rows,
+    /** The arrays whose accesses by a numeric index must find out whether the index is too great. */
+    private readonly checked: ReadonlySet<ArrayVar>,
+    /** Spend bytes on making fewer trips. */
+    private readonly fast: boolean,
   ) {}
+
+  load(array: ArrayVar, index: Index, hint?: Slot): Stored {
+    const { m } = this;
+    const row = this.rows.of(array);
+    if (row.format === "digits") {
+      const { digits, goOut } = this.findDigits(array, row, index);
+      const { value, receive } = digits.receiver(hint);
+      goOut();
+      receive(digits.route, true);
+      digits.unmark();
+      return value;
+    }
+    const { element, goOut, goHome } = this.findFixed(array, row, index);
+    const into = m.temporary("cell", hint);
+    goOut();
+    const value = fetchElement(m, element, into, true);
+    goHome();
+    return value;
+  }
+
+  store(array: ArrayVar, index: Index, value: Value): void {
+    const { m } = this;
+    const row = this.rows.of(array);
+    if (row.format === "digits") {
+      const overwrite = this.digits(row).overwriter(value);
+      this.findDigits(array, row, index).goOut();
+      return overwrite();
+    }
+    const encoded = encode(m, row, value);
+    const { element, goOut, goHome } = this.findFixed(array, row, index);
+    goOut();
+    clearElement(m, row, element.column);
+    addConstants(m, row, element.column, encoded);
+    if (!encoded.some(({ counted }) => counted)) return goHome();
+    element.route.home();
+    sendCounts(m, element, encoded);
+    if ("end" in index) return;
+    element.route.out();
+    goHome();
+  }
 
   push(array: ArrayVar, value: Value): void {
     if (typeof value === "number") return this.extend(array, [value]);
     const { m } = this;
     const row = this.rows.of(array);
-    if (!isFixed(row)) return pushDigits(m, row, value);
-    const shares = encode(m, row, value);
-    const w = m.code;
-    const end = along(w, row.unit);
-    visit(end, () => mark(m, row, shares));
-    const out = (): void => {
-      end.out();
-      w.step(row.unit, -shares.length);
-    };
-    deliver(m, row, shares, { out, home: end.home });
+    if (row.format === "digits") {
+      const digits = this.digits(row);
+      const append = digits.appender(value);
+      digits.markToEnd();
+      digits.mark();
+      digits.route.home();
+      append(digits.route);
+      digits.route.out();
+      return digits.unmark();
+    }
+    const encoded = encode(m, row, value);
+    const element = this.elementAt(row, { array, offset: -1 });
+    visit(element.route, () => addConstants(m, row, 0, encoded));
+    sendCounts(m, element, encoded);
   }
 
   extend(array: ArrayVar, values: readonly number[]): void {
     const row = this.rows.of(array);
+    if (row.format === "digits") return this.digits(row).extend(values);
     const w = this.m.code;
-    const cells = values.flatMap((value) => cellsOf(row, value));
-    visit(along(w, row.unit), () => {
-      for (const cell of cells) {
-        w.add(spot(row.unit), cell);
-        w.step(row.unit, 1);
+    visit(along(w, row.slot), () => {
+      for (const value of values) {
+        for (const [index, cell] of cellsOf(row, value).entries()) w.add(spot(row.parts[index].slot), cell);
+        w.step(row.slot, 1);
       }
     });
   }
 
-  pop(array: ArrayVar, wish?: Unit): Held {
+  pop(array: ArrayVar, hint?: Slot): Stored {
     const { m } = this;
     const row = this.rows.of(array);
-    if (!isFixed(row)) return popDigits(m, row, wish);
-    const into = m.fresh("cell", wish);
-    const w = m.code;
-    const reach = along(w, row.unit);
-    const [first, ...rest] = cellsAtCursor(row);
-    const aside = spot(row.unit, row.factors.length);
-    reach.out();
-    w.step(row.unit, -row.factors.length);
-    w.move(first, aside);
-    const value = decode(m, row, [aside, ...rest], { reach, into });
-    reach.home();
+    if (row.format === "digits") {
+      const digits = this.digits(row);
+      const { value, receive } = digits.receiver(hint);
+      digits.markToEnd();
+      receive(digits.route, false);
+      digits.unmark();
+      return value;
+    }
+    const into = m.temporary("cell", hint);
+    const element = this.elementAt(row, { array, offset: 0 });
+    m.code.toLast(row.slot);
+    const value = fetchElement(m, element, into, false);
+    element.route.home();
     return value;
   }
 
   discard(array: ArrayVar): void {
+    const { m } = this;
     const row = this.rows.of(array);
-    const w = this.m.code;
-    if (!isFixed(row)) return removeLast(w, row, () => w.clear(spot(row.unit)));
-    visit(along(w, row.unit), () => {
-      for (const _ of row.factors) {
-        w.step(row.unit, -1);
-        w.clear(spot(row.unit));
-      }
-    });
+    const w = m.code;
+    if (row.format === "digits") {
+      const digits = this.digits(row);
+      digits.markToEnd();
+      digits.backOverElement(() => w.clear(spot(row.slot)));
+      return digits.unmark();
+    }
+    w.toLast(row.slot);
+    clearElement(m, row, 0);
+    along(w, row.slot).home();
   }
 
   clear(array: ArrayVar): void {
-    const { unit } = this.rows.of(array);
-    const w = this.m.code;
-    w.downward(unit, () => w.clear(spot(unit)));
-    w.add(spot(unit), 1);
-  }
-
-  isEmpty(array: ArrayVar): Split {
-    const { unit } = this.rows.of(array);
-    const landings = { first: spot(unit, -1), set: spot(unit), last: spot(unit, -2) };
-    return inverse(this.m.flow.fork(spot(unit, 1), { landings }));
-  }
-
-  /** The length is counted in cells, not in elements. */
-  isLongerThan(array: ArrayVar, length: number): Split {
-    const { unit } = this.rows.of(array);
-    const scratch = this.rows.scratch();
-    const landings = { first: spot(scratch, length + 2), set: spot(unit), last: spot(scratch, 1) };
-    return this.m.flow.fork(spot(unit, length + 1), { landings });
-  }
-
-  load(array: ArrayVar, index: Value, wish?: Unit): Held {
-    const { m } = this;
     const row = this.rows.of(array);
-    const trail = this.rows.scratch();
-    if (!isFixed(row)) return loadDigits(m, row, trail, index, wish);
-    const into = m.fresh("cell", wish);
-    const { reach, leave } = this.goTo(row, index);
-    const value = decode(m, row, cellsAtCursor(row), { reach, into, saved: spot(trail, 1) });
-    leave();
-    return value;
+    if (row.format === "digits") this.digits(row).clear();
+    else this.m.code.downward(row.slot, () => clearElement(this.m, row, 0));
   }
 
-  store(array: ArrayVar, index: Value, value: Value): void {
-    const { m } = this;
-    const row = this.rows.of(array);
-    if (!isFixed(row)) return storeDigits(m, row, this.rows.scratch(), index, value);
-    const shares = encode(m, row, value);
-    const { reach, leave } = this.goTo(row, index);
-    for (const cell of cellsAtCursor(row)) m.writer.clear(cell);
-    mark(m, row, shares);
-    if (shares.some((share) => share.counted)) {
-      reach.home();
-      deliver(m, row, shares, reach);
-      reach.out();
-    }
-    leave();
-  }
-
-  /** Goes to the element. `leave` goes home for the last time. */
-  private goTo(row: FixedRow, index: Value): { reach: Reach; leave(): void } {
+  /** Into an empty array, column by column. `canCopyCells` must hold. */
+  copy(from: ArrayVar, to: ArrayVar): void {
+    const [source, target] = [this.rows.of(from), this.rows.of(to)];
     const w = this.m.code;
-    const column = typeof index === "number" ? 1 + index * row.factors.length : 0;
-    if (column > 0 && column <= NEAR) {
-      const reach = atColumn(w, row.unit, column);
-      reach.out();
-      return { reach, leave: reach.home };
+    const copyCell = (a: Slot, b: Slot): void => w.copy(spot(a), spot(b), spot(this.rows.carrier));
+    if (source.format === "digits")
+      return this.digits(source).forEachCell(() => copyCell(source.slot, target.slot));
+    const { parts } = target as FixedRow;
+    w.downward(source.slot, () => {
+      if (to.range.min === to.range.max) w.add(spot(target.slot), 1);
+      else for (const [index, { slot }] of source.parts.entries()) copyCell(slot, parts[index].slot);
+    });
+  }
+
+  /** Writes each element as a byte, which is made in the carrier's cell beside it. */
+  print(array: ArrayVar): void {
+    const { slot, origin, parts } = this.rows.fixed(array);
+    const w = this.m.code;
+    const [pen, spare] = [spot(this.rows.carrier), spot(this.rows.carrier, 1)];
+    w.upward(slot, () => {
+      if (origin === 1 && parts.length === 1) return w.write(spot(slot));
+      w.add(pen, origin - parts[0].factor);
+      for (const part of parts) {
+        w.times(spot(part.slot), () => {
+          w.add(pen, part.factor);
+          w.add(spare, 1);
+        });
+        w.move(spare, spot(part.slot));
+      }
+      w.write(pen);
+      w.clear(pen);
+    });
+    along(w, slot).home();
+  }
+
+  isLonger(array: ArrayVar, than: End): Split {
+    const { slot, format } = this.rows.of(array);
+    const route = this.routeTo(than);
+    route.out();
+    const found = this.forkFar(spot(slot, format === "digits" ? 1 : than.offset));
+    this.m.flow.everywhere(route.home, [...found.yes, ...found.no]);
+    return found;
+  }
+
+  /** Marks the path, if one is needed. `goOut` goes to the separator after the element. */
+  private findDigits(array: ArrayVar, row: DigitRow, index: Index): { digits: Digits; goOut(): void } {
+    const digits = this.digits(row);
+    if ("end" in index) return { digits, goOut: () => digits.markToEnd() };
+    const guard = this.checked.has(array) ? spot(row.slot, 1) : undefined;
+    const { carrier } = this.rows;
+    seek(this.m, { slot: row.slot, carrier, mark: () => digits.mark(), guard, fast: this.fast }, index.value);
+    const goOut = (): void => {
+      digits.route.out();
+      if (guard) this.check(guard, digits.route);
+      digits.mark();
+    };
+    return { digits, goOut };
+  }
+
+  /** Marks the path, if one is needed. `goHome` goes home for the last time. */
+  private findFixed(
+    array: ArrayVar,
+    row: FixedRow,
+    index: Index,
+  ): { element: Element; goOut(): void; goHome(): void } {
+    const { m, fast } = this;
+    const { carrier, trail } = this.rows;
+    const w = m.code;
+    if ("end" in index) {
+      const element = this.elementAt(row, index.end);
+      return { element, goOut: element.route.out, goHome: element.route.home };
     }
-    const trail = this.rows.scratch();
-    seek(this.m, row, trail, index);
-    return { reach: along(w, trail), leave: () => erase(w, trail) };
+    const element = { row, route: along(w, trail), column: 0, fast, carrier };
+    const guard = this.checked.has(array) ? spot(row.slot) : undefined;
+    const goOut = (): void => {
+      element.route.out();
+      if (guard) this.check(guard, element.route);
+    };
+    const mark = (): void => {
+      w.add(spot(trail), 1);
+      w.step(trail, 1);
+    };
+    seek(m, { slot: trail, carrier, mark, guard, fast }, index.value);
+    const goHome = (): void => {
+      w.step(trail, -1);
+      w.times(spot(trail), () => w.step(trail, -1), 2);
+      w.step(trail, 1);
+    };
+    return { element, goOut, goHome };
+  }
+
+  private elementAt(row: FixedRow, end: End): Element {
+    const isOnRoute = end.array && this.rows.of(end.array) === row;
+    const fast = this.fast && !!end.array;
+    return { row, route: this.routeTo(end), column: end.offset, isOnRoute, fast, carrier: this.rows.carrier };
+  }
+
+  private routeTo({ array }: End): Route {
+    const w = this.m.code;
+    return array ? along(w, this.rows.of(array).slot) : HERE;
+  }
+
+  /** At the far end: stops with the fault `index` if the cell is 0, and else stays there. */
+  private check(cell: Spot, route: Route): void {
+    const { flow } = this.m;
+    const { yes, no } = this.m.writer.doing("check", () => this.forkFar(cell));
+    flow.from(no, () => {
+      flow.everywhere(route.home);
+      flow.fault("index");
+    });
+    flow.paths = yes;
+    flow.join();
+  }
+
+  private forkFar(cell: Spot): Split {
+    const { flow } = this.m;
+    const { options, enter } = farTest(flow.code, cell, this.rows.carrier);
+    const found = flow.fork(cell, options);
+    flow.everywhere(enter, [...found.yes, ...found.no]);
+    return found;
+  }
+
+  private digits(row: DigitRow): Digits {
+    this.m.flow.join();
+    return new Digits(this.m, row, this.rows.carrier, this.fast);
   }
 }

@@ -1,91 +1,120 @@
 /**
- * Each array is a row of cells that are not 0, so a scan finds its end. Cell 0 holds a 1, and the elements
- * follow. Scratch rows have the same 1, and are otherwise empty between accesses.
+ * How each array is stored. An array is one or two rows, and each row has a cell in every column.
+ *
+ *     column    -1  0  1  2  3  4  5  6
+ *     [2, 0]     0  3  1  0                  fixed: the element's count, plus 1
+ *     "hi"       0  4  4  0                  fixed, in a pair of rows: the count in base 7
+ *                0  1  0  0
+ *     [45, 0]    0  0  8  7  0  2  0  0      digits: a 0, then each element's digits and a 0
+ *
+ * A scan along the first row of a fixed array finds its end. The `carrier` is a row of zeros, in which counts wait.
  */
 import { obtain } from "../../../ir/obtain.ts";
 import type { ArrayVar } from "../../../ir/program.ts";
 import type { Range } from "../../../ir/range.ts";
-import { countingFor } from "../numbers/counting.ts";
-import { digitsOf } from "../numbers/digits.ts";
-import { fitsCell } from "../representation.ts";
-import { newUnit, type Space, spot, type Unit, type Writer } from "../tape/code.ts";
+import { countingFor } from "../flow/counting.ts";
+import { fitsCell } from "../numbers/representation.ts";
+import { CELL_MAX } from "../tape/cell.ts";
+import { newSlot, type Slot, type Space } from "../tape/code.ts";
 
-/** A value goes to and from an array one unit at a time, so a wider range is kept in two cells. */
-const SINGLE_SPAN = 24;
-/** About the square root of a common count, which makes the two cells add up to least. */
+/** A count travels to and from an array by a trip for each 1 in it, so a wider range is split over two rows. */
+const SINGLE_SPAN = 15;
+
+/** About the square root of a typical count, which makes the sum of the two cells least. */
 export const PAIR_BASE = 7;
 
-/** An element of the `digits` format is its digits, highest first, and then a separator. */
-export const SEPARATOR = 1;
-export const DIGIT_BIAS = 2;
+/** One cell of an element of fixed size. */
+export interface Part {
+  readonly slot: Slot;
+  /** What each 1 in the cell adds to the element. */
+  readonly factor: number;
+  /** What the cell holds for a count of 0. */
+  readonly bias: number;
+  readonly mostCount: number;
+}
 
-/** The cells of a `digits` row, read as an array of their own: a digit, or -1 for a separator. */
-export const DIGIT_CELLS: Range = { min: SEPARATOR - DIGIT_BIAS, max: 9 };
-
-export interface Row {
-  readonly unit: Unit;
+/** An element is `origin` plus its parts, modulo the size of a cell. */
+export interface FixedRow {
+  readonly format: "fixed";
+  readonly slot: Slot;
   readonly range: Range;
-  /**
-   * For a fixed format, what a unit in each of an element's cells is worth. The cells count from 1, and the
-   * element from `origin`, modulo 256. Without it, the format is `digits`.
-   */
-  readonly factors?: readonly number[];
   readonly origin: number;
+  readonly parts: readonly Part[];
 }
 
-export type FixedRow = Row & { readonly factors: readonly number[] };
-
-export function isFixed(row: Row): row is FixedRow {
-  return row.factors !== undefined;
+export interface DigitRow {
+  readonly format: "digits";
+  readonly slot: Slot;
+  readonly range: Range;
 }
+
+export type Row = FixedRow | DigitRow;
 
 export function hasFixedFormat(array: ArrayVar): boolean {
   return fitsCell(array.range);
 }
 
-/** The cells that hold a constant. A negative number's digits begin with a 0. */
-export function cellsOf(row: Row, value: number): number[] {
-  if (!isFixed(row)) {
-    const digits = [...(value < 0 ? [0] : []), ...digitsOf(Math.abs(value)).reverse()];
-    return [...digits.map((digit) => digit + DIGIT_BIAS), SEPARATOR];
-  }
-  const count = ((value - row.origin) * Math.sign(row.factors[0])) & 255;
-  return row.factors.length === 1
-    ? [count + 1]
-    : [Math.floor(count / PAIR_BASE) + 1, (count % PAIR_BASE) + 1];
+/** Whether the cells of one array are also right for the other, or the other holds nothing but its length. */
+export function canCopyCells(from: ArrayVar, to: ArrayVar): boolean {
+  if (!hasFixedFormat(from) || !hasFixedFormat(to)) return hasFixedFormat(from) === hasFixedFormat(to);
+  const [a, b] = [encodingOf(from.range), encodingOf(to.range)];
+  return to.range.min === to.range.max || (a.origin === b.origin && a.factors[0] === b.factors[0]);
+}
+
+/** Ranges with the same format lose little by sharing a row. */
+export function elementFormat(range: Range): string {
+  if (!fitsCell(range)) return "digits";
+  const { origin, factors } = encodingOf(range);
+  return factors[0] < 0 ? "text" : `${factors[0]} from ${Math.round(origin / SINGLE_SPAN)}`;
+}
+
+function encodingOf(range: Range): { origin: number; factors: number[] } {
+  if (range.max - range.min <= SINGLE_SPAN) return { origin: range.min, factors: [1] };
+  const { origin, direction } = range.min < 0 ? { origin: range.min, direction: 1 } : countingFor(range);
+  return { origin, factors: [PAIR_BASE * direction, direction] };
+}
+
+/** The cells of a constant, part by part. */
+export function cellsOf({ origin, parts }: FixedRow, value: number): number[] {
+  const count = ((value - origin) * Math.sign(parts[0].factor)) & CELL_MAX;
+  return parts.length === 1 ? [count + 1] : [Math.floor(count / PAIR_BASE) + 1, count % PAIR_BASE];
 }
 
 export class Rows {
-  private readonly units = new Map<ArrayVar, Unit>();
-  private readonly scratches: Unit[] = [];
+  readonly carrier: Slot;
+  /** Marks the way to an element of a fixed array, while it is accessed by a numeric index. */
+  readonly trail: Slot;
+  private readonly rows = new Map<ArrayVar, Row>();
 
   constructor(
     private readonly space: Space,
-    /** For each array that stands for the cells of another, that other. */
-    private readonly owners: ReadonlyMap<ArrayVar, ArrayVar>,
+    /** The arrays whose cells are the bytes themselves. */
     private readonly verbatim: ReadonlySet<ArrayVar>,
-  ) {}
+  ) {
+    this.carrier = newSlot("row", space);
+    this.trail = newSlot("row", space);
+  }
 
   of(array: ArrayVar): Row {
-    const owner = this.owners.get(array) ?? array;
-    const unit = obtain(this.units, owner, () => newUnit("row", this.space));
-    unit.names.add(owner.name);
+    return obtain(this.rows, array, () => this.make(array));
+  }
+
+  fixed(array: ArrayVar): FixedRow {
+    return this.of(array) as FixedRow;
+  }
+
+  private make(array: ArrayVar): Row {
     const { range } = array;
-    if (!hasFixedFormat(array)) return { unit, range, origin: 0 };
-    if (this.verbatim.has(array)) return { unit, range, factors: [1], origin: 1 };
-    if (range.max - range.min <= SINGLE_SPAN) return { unit, range, factors: [1], origin: range.min };
-    const { origin, direction } = countingFor(range);
-    return { unit, range, factors: [PAIR_BASE * direction, direction], origin };
-  }
-
-  /** Level 0 serves one access or one travelling loop. A loop that keeps a trail takes a level above its body's. */
-  scratch(level = 0): Unit {
-    this.scratches[level] ??= newUnit("row", this.space);
-    return this.scratches[level];
-  }
-
-  /** Writes what must come before any use of the rows. */
-  start(w: Writer): void {
-    for (const unit of [...this.units.values(), ...this.scratches]) if (unit) w.add(spot(unit), 1);
+    const slot = newSlot("row", this.space);
+    slot.names.add(array.name);
+    if (!hasFixedFormat(array)) return { format: "digits", slot, range };
+    const { origin, factors } = this.verbatim.has(array) ? { origin: 1, factors: [1] } : encodingOf(range);
+    const span = range.max - range.min;
+    const parts = factors.map((factor, index) =>
+      index === 0
+        ? { slot, factor, bias: 1, mostCount: Math.floor(span / Math.abs(factor)) }
+        : { slot: newSlot("row", this.space), factor, bias: 0, mostCount: PAIR_BASE - 1 },
+    );
+    return { format: "fixed", slot, range, origin, parts };
   }
 }

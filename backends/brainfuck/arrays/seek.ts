@@ -1,115 +1,144 @@
-/** Lays a trail to an element. The index's units and tens travel ahead of it, and hundreds are sent for. */
+/**
+ * Marks the path to element i, given i as a number. A mark is a 1 at the path's first zero, so i marks move that
+ * zero on by i elements. The lowest digit of i takes trips that leave one mark each, the next digit trips that
+ * leave ten, and each hundred takes one trip, with a local loop at the far end.
+ */
+import { decrement } from "../digits/sums.ts";
 import { EMPTY, isSmall } from "../flow/contents.ts";
-import { isWide, type Machine, type Value } from "../flow/machine.ts";
-import { decrement } from "../numbers/digits.ts";
-import { countOut, divideNarrow } from "../numbers/narrow.ts";
+import { isWide, type Machine, type Stored, type Value } from "../flow/machine.ts";
+import { divideNarrow, drain } from "../numbers/narrow.ts";
 import { ownWide } from "../numbers/wide.ts";
-import { spot, type Unit, type Writer } from "../tape/code.ts";
-import { along, report, visit } from "./reach.ts";
-import { isFixed, type Row, SEPARATOR } from "./rows.ts";
+import { type Slot, type Spot, spot } from "../tape/code.ts";
+import { along, farTest, ferry, visit } from "./routes.ts";
 
-/** How far ahead of the cursor the counters lie. */
-const UNITS = 1;
-const TENS = 2;
-const AGAIN = 3;
-
-interface Counters {
-  readonly tens: boolean;
-  /** A lane that holds the hundreds from its frame 2 up. */
-  readonly hundreds?: Unit;
+export interface Path {
+  /** The row that takes the marks. */
+  readonly slot: Slot;
+  readonly carrier: Slot;
+  /** From the path's first zero, marks it and goes on to the next. */
+  mark(): void;
+  /** A cell that is 0 when the path has passed the array's end, if the index may be too great. */
+  readonly guard?: Spot;
+  /** Spend bytes on making fewer trips. */
+  readonly fast: boolean;
 }
 
-/** Ends the use of the index, and stays at the cursor, which is `beyond` elements past the one indexed. */
-export function seek(m: Machine, row: Row, trail: Unit, index: Value, beyond = 0): void {
-  const { tens, hundreds } = setCounters(m, trail, index);
-  const w = m.code;
-  const [units, tensLeft] = [spot(trail, UNITS), spot(trail, TENS)];
-  w.step(trail, 1);
-  w.add(units, beyond);
-  const passUnits = (): void => w.times(units, () => pass(w, row, trail, tens));
-  if (!tens) return passUnits();
-  const stride = isFixed(row) && !m.compact ? 10 * row.factors.length : 0;
-  const passTens = (): void => {
-    const passTen = (): void => {
-      passUnits();
-      w.add(units, 10);
+/** The most trips of ten marks that a fast path merges into one. */
+const TENS_RUNGS = 4;
+
+/** A greater constant is treated as a variable would be. */
+const MOST_UNROLLED = 20;
+
+/** Ends the use of the index, which is not negative. With a guard, it may stop early once it is past the end. */
+export function seek(m: Machine, path: Path, index: Value): void {
+  const seeker = new Seeker(m, path);
+  if (typeof index === "number" && index <= MOST_UNROLLED) seeker.constant(index);
+  else if (typeof index === "number" || isWide(index)) seeker.wide(ownWide(m, index));
+  else seeker.narrow({ ...index, range: { min: 0, max: Math.max(0, index.range.max) } });
+}
+
+class Seeker {
+  private readonly w;
+  private readonly route;
+  private readonly count: Spot;
+
+  constructor(
+    private readonly m: Machine,
+    private readonly path: Path,
+  ) {
+    this.w = m.code;
+    this.route = along(this.w, path.slot);
+    this.count = spot(path.carrier);
+  }
+
+  constant(index: number): void {
+    if (index > 0) visit(this.route, () => this.mark(index));
+  }
+
+  narrow(index: Stored): void {
+    const { m } = this;
+    m.assume(index);
+    const send = (value: Stored, marks: number): void =>
+      this.send((each) => drain(m, value, 0, each), marks, value.range.max);
+    if (isSmall(index.range)) return send(index, 1);
+    const { quotient, remainder } = divideNarrow(m, index, m.radix);
+    send(remainder, 1);
+    send(quotient, m.radix);
+  }
+
+  wide(index: Stored): void {
+    const { m, w } = this;
+    const { slot, range } = index;
+    const { radix } = m;
+    m.flow.join();
+    const sendDigit = (frame: number): void => {
+      const digit = spot(slot, frame);
+      const forEach = (each: () => void): void => w.times(digit, () => w.times(digit, each), frame ? 0.4 : 1);
+      this.send(forEach, radix ** frame, Math.floor(range.max / radix ** frame));
     };
-    w.add(tensLeft, 1);
-    w.times(tensLeft, passTen, 1.2);
-    w.add(units, -10);
-  };
-  const leapTens = (): void => w.times(tensLeft, () => advance(w, trail, [TENS], stride), 0.5);
-  const finish = stride ? leapTens : passTens;
-  if (stride) passUnits();
-  if (!hundreds) return finish();
-  const reach = along(w, trail);
-  const again = spot(trail, AGAIN);
-  const sendHundred = (): void => {
-    w.step(hundreds, 2);
-    decrement(w, hundreds);
-    w.step(hundreds, -2);
-    visit(reach, () => {
-      w.add(tensLeft, 10);
-      w.add(again, 1);
-    });
-  };
-  const passHundred = (): void => {
-    finish();
-    report(reach, () => w.addTest(spot(hundreds, 2), w.capture(sendHundred, 0.01), []));
-  };
-  w.add(again, 1);
-  w.times(again, passHundred, 1);
-}
-
-function setCounters(m: Machine, trail: Unit, index: Value): Counters {
-  const w = m.writer;
-  const [units, tens] = [spot(trail, 1 + UNITS), spot(trail, 1 + TENS)];
-  if (typeof index === "number" && index < 100) {
-    m.code.add(units, index % 10);
-    w.add(tens, Math.floor(index / 10));
-    return { tens: index >= 10 };
-  }
-  if (typeof index !== "number" && !isWide(index)) {
-    const natural = { ...index, range: { min: 0, max: index.range.max } };
-    m.promise(natural);
-    if (isSmall(natural.range)) {
-      countOut(m, natural, 0, () => w.add(units, 1));
-      return { tens: false };
+    sendDigit(0);
+    if (m.compact && range.max >= radix ** 2) this.countDown(slot, 1, () => this.mark(radix));
+    else {
+      if (range.max >= radix) sendDigit(1);
+      if (range.max >= radix ** 2) this.countDown(slot, 2, () => this.markHundred());
     }
-    const { quotient, remainder } = divideNarrow(m, natural, 10);
-    countOut(m, remainder, 0, () => w.add(units, 1));
-    countOut(m, quotient, 0, () => w.add(tens, 1));
-    return { tens: true };
+    m.flow.contents.set(slot, EMPTY);
+    m.drop(index);
   }
-  const own = ownWide(m, index);
-  const { max } = own.range;
-  for (const [frame, counter] of (max < 10 ? [units] : [units, tens]).entries()) {
-    const digit = spot(own.unit, frame);
-    m.code.times(digit, () => w.move(digit, counter), frame ? 0.2 : 1);
+
+  /** Leaves `marks` marks for each time that `forEach` runs its argument, which is at most `most` times. */
+  private send(forEach: (each: () => void) => void, marks: number, most: number): void {
+    const { w, route, count } = this;
+    const deliver = (): void => this.mark(marks);
+    if (!this.path.fast) return forEach(() => visit(route, deliver));
+    forEach(() => w.add(count, 1));
+    ferry(w, route, count, {
+      rungs: Math.max(1, Math.min(most, marks > 1 ? TENS_RUNGS : this.m.radix - 1)),
+      deliver,
+    });
   }
-  m.flow.contents.set(own.unit, EMPTY);
-  m.drop(own);
-  return { tens: max >= 10, ...(max >= 100 && { hundreds: own.unit }) };
-}
 
-/** Moves the cursor and its counters past one element. */
-function pass(w: Writer, row: Row, trail: Unit, tens: boolean): void {
-  const counters = tens ? [TENS, UNITS] : [UNITS];
-  if (isFixed(row)) return advance(w, trail, counters, row.factors.length);
-  const cell = spot(row.unit);
-  const passDigit = (): void => {
-    w.add(cell, SEPARATOR);
-    advance(w, trail, counters, 1);
-    w.add(cell, -SEPARATOR);
-  };
-  w.add(cell, -SEPARATOR);
-  w.loop(cell, passDigit, 2);
-  w.add(cell, SEPARATOR);
-  advance(w, trail, counters, 1);
-}
+  /** Counts down the number that the lane holds from `frame` up, with a trip for each. The frames below are empty. */
+  private countDown(lane: Slot, frame: number, atFarEnd: () => void): void {
+    const { w, route } = this;
+    const { guard, carrier } = this.path;
+    const goOn = (): void => {
+      atFarEnd();
+      route.home();
+      w.step(lane, frame);
+      decrement(w, lane);
+      w.step(lane, -frame);
+    };
+    const trip = (): void => {
+      route.out();
+      if (!guard) return goOn();
+      const { options, enter } = farTest(w, guard, carrier);
+      const within = (): void => {
+        enter();
+        goOn();
+      };
+      // The rest of the lane is left as it is, since the program is about to stop.
+      const giveUp = (): void => {
+        enter();
+        route.home();
+        w.clear(spot(lane, frame));
+      };
+      w.test(guard, within, giveUp, options);
+    };
+    w.loop(spot(lane, frame), trip, 0.05);
+  }
 
-function advance(w: Writer, trail: Unit, counters: readonly number[], cells: number): void {
-  for (const counter of counters) w.move(spot(trail, counter), spot(trail, counter + cells));
-  for (let cell = 0; cell < cells; cell++) w.add(spot(trail, cell), 1);
-  w.step(trail, cells);
+  /** The first zero stays unmarked until the end, as a near home for nine trips of eleven marks. */
+  private markHundred(): void {
+    const { w, route, count } = this;
+    const { radix } = this.m;
+    w.step(this.path.slot, 1);
+    w.add(count, radix - 1);
+    w.times(count, () => visit(route, () => this.mark(radix + 1)), radix);
+    w.add(spot(this.path.slot, -1), 1);
+  }
+
+  private mark(count: number): void {
+    for (let done = 0; done < count; done++) this.path.mark();
+  }
 }

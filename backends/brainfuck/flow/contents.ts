@@ -1,11 +1,11 @@
 /**
- * What the units hold on one path through the program. Adding a constant to a header cell only changes its
- * offset here, and a unit whose value is no longer wanted stays as it is until it is needed at 0.
+ * What the slots hold on one path through the program. Two things are done lazily: adding a constant to a header
+ * cell only changes its offset here, and a dead slot keeps its contents until it is needed at 0.
  */
 import { clamp, type Range } from "../../../ir/range.ts";
-import { clearLane } from "../numbers/digits.ts";
-import { helper, isElement, spot, type Unit, type Writer } from "../tape/code.ts";
-import { wrapped } from "../tape/render.ts";
+import { clearLane } from "../digits/sums.ts";
+import { wrapped } from "../tape/cell.ts";
+import { helper, type Slot, spot, type Writer } from "../tape/code.ts";
 
 /** The cell holds a value in the range, less `offset`, modulo 256. For a lane it says only that it is in use. */
 export interface Content extends Range {
@@ -29,67 +29,67 @@ export function isSmall({ min, max }: Range): boolean {
   return max - min <= SMALL_SPAN;
 }
 
-/** Whether the unit is at 0 on the tape. */
+/** Whether the slot is at 0 on the tape. */
 export function isClean(content: Content): boolean {
   return isKnown(content) && wrapped(content.min - content.offset) === 0;
 }
 
 export class Contents {
   constructor(
-    /** Add large constants with a loop, which takes fewer bytes and more steps. */
-    private readonly compact: boolean,
-    private readonly held = new Map<Unit, Content>(),
+    /** Whether to add a large constant with a loop, which takes fewer bytes and more steps. */
+    private readonly isCompact: () => boolean,
+    private readonly held = new Map<Slot, Content>(),
   ) {}
 
   copy(): Contents {
-    return new Contents(this.compact, new Map(this.held));
+    return new Contents(this.isCompact, new Map(this.held));
   }
 
-  units(): Unit[] {
+  slots(): Slot[] {
     return [...this.held.keys()];
   }
 
-  get(unit: Unit): Content {
-    return this.held.get(unit) ?? EMPTY;
+  get(slot: Slot): Content {
+    return this.held.get(slot) ?? EMPTY;
   }
 
-  set(unit: Unit, content: Content): void {
-    if (content.min === 0 && content.max === 0 && content.offset === 0) this.held.delete(unit);
-    else this.held.set(unit, content);
+  set(slot: Slot, content: Content): void {
+    if (content.min === 0 && content.max === 0 && content.offset === 0) this.held.delete(slot);
+    else this.held.set(slot, content);
   }
 
   /** Notes that the value is also within `range`. */
-  refine(unit: Unit, range: Range): void {
-    const content = this.get(unit);
+  refine(slot: Slot, range: Range): void {
+    const content = this.get(slot);
     if (range.min <= content.max && content.min <= range.max)
-      this.set(unit, { ...content, ...clamp(content, range) });
+      this.set(slot, { ...content, ...clamp(content, range) });
   }
 
   /** Makes the cell hold its value less `offset`. */
-  settle(w: Writer, unit: Unit, offset: number): void {
-    const content = this.get(unit);
-    addConstant(w, unit, wrapped(content.offset - offset), this.compact);
-    this.set(unit, { ...content, offset });
+  setOffset(w: Writer, slot: Slot, offset: number): void {
+    const content = this.get(slot);
+    addConstant(w, slot, wrapped(content.offset - offset), this.isCompact());
+    this.set(slot, { ...content, offset });
   }
 
-  wipe(w: Writer, unit: Unit): void {
-    const content = this.get(unit);
-    this.held.delete(unit);
-    if (isClean(content) || isElement(unit)) return;
-    if (unit.kind === "lane") return clearLane(w, unit);
-    const cell = spot(unit);
-    const countOut = (by: number): void => w.loop(cell, () => w.add(cell, by), 1);
-    if (!isSmall(content)) return countOut(content.offset > TYPICAL_TEXT && content.offset < 200 ? 1 : -1);
+  clear(w: Writer, slot: Slot): void {
+    const content = this.get(slot);
+    this.held.delete(slot);
+    if (isClean(content)) return;
+    if (slot.kind === "lane") return clearLane(w, slot);
+    const cell = spot(slot);
+    const countTo0 = (by: number): void => w.loop(cell, () => w.add(cell, by), 1);
+    if (!isSmall(content)) return countTo0(content.offset > TYPICAL_TEXT && content.offset < 200 ? 1 : -1);
     const least = wrapped(content.min - content.offset);
     const most = least + content.max - content.min;
     if (least === most && Math.abs(least) <= 4) return w.add(cell, -least);
-    if (most <= 0) return countOut(1);
+    if (most <= 0) return countTo0(1);
     w.add(cell, Math.max(0, -least));
-    countOut(-1);
+    countTo0(-1);
   }
 }
 
-function addConstant(w: Writer, unit: Unit, amount: number, compact: boolean): void {
+function addConstant(w: Writer, slot: Slot, amount: number, compact: boolean): void {
   let best = { turns: 0, each: 0, bytes: Math.abs(amount) };
   for (let turns = 2; compact && turns <= 12; turns++) {
     const each = Math.round(amount / turns);
@@ -97,8 +97,8 @@ function addConstant(w: Writer, unit: Unit, amount: number, compact: boolean): v
     if (bytes < best.bytes) best = { turns, each, bytes };
   }
   if (best.turns > 0) {
-    w.add(helper(unit), best.turns);
-    w.times(helper(unit), () => w.add(spot(unit), best.each), best.turns);
+    w.add(helper(slot), best.turns);
+    w.times(helper(slot), () => w.add(spot(slot), best.each), best.turns);
   }
-  w.add(spot(unit), amount - best.turns * best.each);
+  w.add(spot(slot), amount - best.turns * best.each);
 }

@@ -1,40 +1,41 @@
-/** One space while code is written for it: its paths, its units, and the values that a statement holds. */
+/** One space while code is written for it: its paths, its slots, and the values that a statement holds. */
 import type { VariableSet } from "../../../ir/analysis/variables.ts";
 import type { Cell } from "../../../ir/program.ts";
 import { exactly, type Range } from "../../../ir/range.ts";
-import { countingFor } from "../numbers/counting.ts";
-import { isElement, type Op, type Space, type Unit, type Writer } from "../tape/code.ts";
+import { countingFor } from "../flow/counting.ts";
+import type { Op, Slot, Space, Writer } from "../tape/code.ts";
 import { type Content, Contents, FILLED, isClean } from "./contents.ts";
 import { Flow } from "./flow.ts";
 import { Storage } from "./storage.ts";
 
 /** A narrow value in a header cell, or a wide one in a lane and its sign. */
-export interface Held {
-  readonly unit: Unit;
+export interface Stored {
+  readonly slot: Slot;
   readonly range: Range;
   /** The variable that it is the value of. Without one, it is a temporary. */
   readonly cell?: Cell;
 }
 
-export type Value = Held | number;
+export type Value = Stored | number;
 
 export function rangeOfValue(value: Value): Range {
   return typeof value === "number" ? exactly(value) : value.range;
 }
 
 /** A variable that no statement names, and so is never at its last use. */
-const NO_ONES: Cell = { name: "", global: false, range: FILLED };
+const NEVER_DEAD: Cell = { name: "", global: false, range: FILLED };
 
 /** The value for a use that leaves it as it is. */
-export function borrowed(value: Held): Held {
-  return { ...value, cell: NO_ONES };
+export function borrowed(value: Stored): Stored {
+  return { ...value, cell: NEVER_DEAD };
 }
 
 export function isWide(value: Value): boolean {
-  return typeof value !== "number" && value.unit.kind === "lane";
+  return typeof value !== "number" && value.slot.kind === "lane";
 }
 
 export class Machine {
+  readonly radix: number;
   readonly storage: Storage;
   readonly flow: Flow;
   /** How many times the statement has yet to use each variable. */
@@ -48,8 +49,14 @@ export class Machine {
     /** Give up steps for bytes. */
     readonly compact: boolean,
   ) {
+    this.radix = space.radix;
     this.storage = new Storage(space);
-    this.flow = new Flow(writer, this.storage, new Contents(compact), ops);
+    this.flow = new Flow(writer, this.storage, new Contents(() => this.hasCompactConstants), ops);
+  }
+
+  /** Outside every loop, a constant is built for size at any level. */
+  get hasCompactConstants(): boolean {
+    return this.compact || (this.flow.loopDepth === 0 && !this.storage.space.host);
   }
 
   get code(): Writer {
@@ -64,64 +71,63 @@ export class Machine {
     for (const cell of operands) this.uses.set(cell, (this.uses.get(cell) ?? 0) + 1);
   }
 
-  /** Those of the variables that live in this space. */
-  housed(variables: VariableSet): Cell[] {
-    return variables.keys().filter((variable): variable is Cell => this.storage.hasHome(variable as Cell));
+  /** Those of the variables that have a slot in this space. */
+  allocated(variables: VariableSet): Cell[] {
+    return variables.keys().filter((variable): variable is Cell => this.storage.has(variable as Cell));
   }
 
-  read(cell: Cell, range: Range): Held {
-    const value = { unit: this.storage.homeOf(cell), range, cell };
-    this.promise(value);
+  read(cell: Cell, range: Range): Stored {
+    const value = { slot: this.storage.slotOf(cell), range, cell };
+    this.assume(value);
     return value;
   }
 
   /** Tells the paths what is known of the value's range. */
-  promise({ unit, range }: Held): void {
+  assume({ slot, range }: Stored): void {
     const sign = { min: +(range.max < 0), max: +(range.min < 0) };
     for (const { contents } of this.flow.paths) {
-      if (unit.kind === "lane") contents.refine(this.storage.signOf(unit), sign);
-      else contents.refine(unit, range);
+      if (slot.kind === "lane") contents.refine(this.storage.signOf(slot), sign);
+      else contents.refine(slot, range);
     }
   }
 
   /** Whether this is the value's last use, which may then destroy it. */
-  owns({ cell }: Held): boolean {
+  owns({ cell }: Stored): boolean {
     return !cell || (this.uses.get(cell) === 1 && !this.survives(cell));
   }
 
   /** Ends a use of the value. */
   drop(value: Value): void {
     if (typeof value === "number") return;
-    if (this.owns(value)) this.storage.release(value.unit);
+    if (this.owns(value)) this.storage.release(value.slot);
     const left = value.cell && this.uses.get(value.cell);
     if (value.cell && left) this.uses.set(value.cell, left - 1);
   }
 
-  /** A temporary that holds 0. It is `wish`, if that is free. */
-  fresh(kind: "cell" | "lane", wish?: Unit): Unit {
+  /** A temporary that holds 0. It is `hint`, if that is free. */
+  temporary(kind: "cell" | "lane", hint?: Slot): Slot {
     const { contents } = this.flow;
-    const unit = this.storage.take(kind, (free) => +!isClean(contents.get(free)), wish);
-    this.wipe(unit);
-    return unit;
+    const slot = this.storage.take(kind, (free) => +!isClean(contents.get(free)), hint);
+    this.clear(slot);
+    return slot;
   }
 
-  wipe(unit: Unit): void {
+  clear(slot: Slot): void {
     const { code, contents } = this.flow;
-    contents.wipe(code, unit);
-    if (unit.kind === "lane") contents.wipe(code, this.storage.signOf(unit));
+    contents.clear(code, slot);
+    if (slot.kind === "lane") contents.clear(code, this.storage.signOf(slot));
   }
 
-  /** What these variables' units hold wherever a jump may land. None counts as known: it may not be set yet. */
-  atRest(live: readonly Cell[]): Map<Unit, Content> {
-    const head = new Map<Unit, Content>();
+  /** The convention for what these variables' slots hold wherever a jump may land. No value counts as known there. */
+  atRest(live: readonly Cell[]): Map<Slot, Content> {
+    const head = new Map<Slot, Content>();
     for (const cell of live) {
-      const unit = this.storage.homeOf(cell);
+      const slot = this.storage.slotOf(cell);
       const { min, max } = cell.range;
-      const origin = unit.lookahead ? min : countingFor(cell.range).origin;
-      const offset = isElement(unit) ? 0 : origin;
-      if (unit.kind === "cell") head.set(unit, { min, max: Math.max(max, min + 1), offset });
-      else head.set(unit, FILLED);
-      if (unit.kind === "lane" && min < 0) head.set(this.storage.signOf(unit), FILLED);
+      const offset = slot.lookahead ? min : countingFor(cell.range).origin;
+      if (slot.kind === "cell") head.set(slot, { min, max: Math.max(max, min + 1), offset });
+      else head.set(slot, FILLED);
+      if (slot.kind === "lane" && min < 0) head.set(this.storage.signOf(slot), FILLED);
     }
     return head;
   }

@@ -1,15 +1,17 @@
 /** The brackets that have been written so far, as a tree, with the paths that have yet to leave each. */
-import type { Op, Unit } from "../tape/code.ts";
+import type { Op, Slot } from "../tape/code.ts";
 
 export class Region {
   readonly ops: Op[];
   readonly depth: number;
+  /** The program's start, or the case of the dispatcher that it lies in. */
+  readonly root: Region;
   /** How many paths reach its end, or have ended within it. */
   open = 1;
   /** It is the body of a loop that is still being written, so no code may go after it yet. */
   unfinished = false;
   /** The flags that may be set when its end is reached. No guard here may use one. */
-  readonly passing = new Set<Unit>();
+  readonly passing = new Set<Slot>();
 
   constructor(
     readonly parent: Region | undefined,
@@ -18,6 +20,7 @@ export class Region {
     ops: Op[] = [],
   ) {
     this.ops = ops;
+    this.root = parent?.root ?? this;
     this.depth = parent ? parent.depth + 1 : 0;
   }
 
@@ -28,7 +31,7 @@ export class Region {
   }
 
   /** Notes that a flag is set here, for brackets in `target`. */
-  pass(flag: Unit, target: Region): void {
+  pass(flag: Slot, target: Region): void {
     for (let region: Region = this; region !== target; region = region.parent as Region)
       region.passing.add(flag);
   }

@@ -1,48 +1,48 @@
-/** The units of one space: a home for each variable, and the rest lent out for temporary values. */
+/** The slots of one space: one for each variable, and whichever are free for temporary values. */
 import type { Cell } from "../../../ir/program.ts";
-import { newUnit, type Space, type Unit } from "../tape/code.ts";
+import { newSlot, type Slot, type Space } from "../tape/code.ts";
 
 type Kind = "cell" | "lane";
 
 export class Storage {
-  private readonly homes = new Map<Cell, Unit>();
-  private readonly signs = new Map<Unit, Unit>();
-  private readonly signed = new Map<Unit, Unit>();
-  private readonly flags: Unit[] = [];
-  private readonly spares: Unit[] = [];
-  /** The homes that this function may use as temporaries. Others may hold its callers' variables. */
-  private lendable: Unit[] = [];
-  private busy = new Set<Unit>();
+  private readonly slots = new Map<Cell, Slot>();
+  private readonly signs = new Map<Slot, Slot>();
+  private readonly signed = new Map<Slot, Slot>();
+  private readonly flags: Slot[] = [];
+  private readonly spares: Slot[] = [];
+  /** The slots of variables that this function may use as temporaries. Others may hold its callers' variables. */
+  private reusable: Slot[] = [];
+  private busy = new Set<Slot>();
 
   constructor(readonly space: Space) {}
 
-  /** Gives the cells one new home to share. */
-  house(kind: Kind, cells: readonly Cell[]): Unit {
-    const unit = newUnit(kind, this.space);
+  /** Gives the variables one new slot to share. */
+  allocate(kind: Kind, cells: readonly Cell[]): Slot {
+    const slot = newSlot(kind, this.space);
     for (const cell of cells) {
-      this.homes.set(cell, unit);
-      unit.names.add(cell.name);
+      this.slots.set(cell, slot);
+      slot.names.add(cell.name);
     }
-    return unit;
+    return slot;
   }
 
-  lodge(cell: Cell, unit: Unit): void {
-    this.homes.set(cell, unit);
+  assign(cell: Cell, slot: Slot): void {
+    this.slots.set(cell, slot);
   }
 
-  hasHome(cell: Cell): boolean {
-    return this.homes.has(cell);
+  has(cell: Cell): boolean {
+    return this.slots.has(cell);
   }
 
-  homeOf(cell: Cell): Unit {
-    return this.homes.get(cell) as Unit;
+  slotOf(cell: Cell): Slot {
+    return this.slots.get(cell) as Slot;
   }
 
   /** The header cell that is 1 when the lane's number is below zero. */
-  signOf(lane: Unit): Unit {
+  signOf(lane: Slot): Slot {
     let sign = this.signs.get(lane);
     if (!sign) {
-      sign = newUnit("cell", this.space);
+      sign = newSlot("cell", this.space);
       for (const name of lane.names) sign.names.add(`sign of ${name}`);
       this.signs.set(lane, sign);
       this.signed.set(sign, lane);
@@ -50,58 +50,56 @@ export class Storage {
     return sign;
   }
 
-  flag(index: number): Unit {
-    this.flags[index] ??= newUnit("cell", this.space);
+  flag(index: number): Slot {
+    this.flags[index] ??= newSlot("cell", this.space);
     return this.flags[index];
   }
 
   enterFunction(locals: readonly Cell[]): void {
-    this.lendable = [
-      ...new Set(locals.filter((cell) => this.hasHome(cell)).map((cell) => this.homeOf(cell))),
-    ];
+    this.reusable = [...new Set(locals.filter((cell) => this.has(cell)).map((cell) => this.slotOf(cell)))];
   }
 
   /** Says that just these variables hold values. */
   keepOnly(live: readonly Cell[]): void {
-    this.busy = new Set(live.map((cell) => this.homeOf(cell)));
+    this.busy = new Set(live.map((cell) => this.slotOf(cell)));
   }
 
-  isBusy(unit: Unit): boolean {
-    return this.busy.has(this.signed.get(unit) ?? unit);
+  isBusy(slot: Slot): boolean {
+    return this.busy.has(this.signed.get(slot) ?? slot);
   }
 
-  /** A free unit: `wish` if it is one, or else the one that `cost` likes best. It may hold an old value. */
-  take(kind: Kind, cost: (unit: Unit) => number, wish?: Unit): Unit {
-    let best = wish?.kind === kind && !this.busy.has(wish) ? wish : undefined;
-    for (const unit of best ? [] : this.free(kind)) {
-      if (!best || cost(unit) < cost(best)) best = unit;
+  /** A free slot: `hint` if it is one, or else the one of least `cost`. It may hold an old value. */
+  take(kind: Kind, cost: (slot: Slot) => number, hint?: Slot): Slot {
+    let best = hint?.kind === kind && !this.busy.has(hint) ? hint : undefined;
+    for (const slot of best ? [] : this.free(kind)) {
+      if (!best || cost(slot) < cost(best)) best = slot;
     }
     if (!best) {
-      best = newUnit(kind, this.space);
+      best = newSlot(kind, this.space);
       this.spares.push(best);
     }
     this.busy.add(best);
     return best;
   }
 
-  free(kind: Kind): Unit[] {
-    return [...this.lendable, ...this.spares].filter((unit) => unit.kind === kind && !this.busy.has(unit));
+  private free(kind: Kind): Slot[] {
+    return [...this.reusable, ...this.spares].filter((slot) => slot.kind === kind && !this.busy.has(slot));
   }
 
-  claim(unit: Unit): void {
-    this.busy.add(unit);
+  claim(slot: Slot): void {
+    this.busy.add(slot);
   }
 
-  release(unit: Unit): void {
-    this.busy.delete(unit);
+  release(slot: Slot): void {
+    this.busy.delete(slot);
   }
 
   /** Some other lane, for its helpers. */
-  laneBeside(lane: Unit): Unit {
-    const isOther = (unit: Unit): boolean => unit.kind === "lane" && unit !== lane;
-    const found = [...this.busy, ...this.lendable, ...this.spares].find(isOther);
+  laneBeside(lane: Slot): Slot {
+    const isOther = (slot: Slot): boolean => slot.kind === "lane" && slot !== lane;
+    const found = [...this.busy, ...this.reusable, ...this.spares].find(isOther);
     if (found) return found;
-    this.spares.push(newUnit("lane", this.space));
+    this.spares.push(newSlot("lane", this.space));
     return this.laneBeside(lane);
   }
 }

@@ -43,7 +43,8 @@ export interface Lookahead {
   readonly peeks: boolean;
 }
 
-export function lowerInput(program: Program, compact: boolean): Lookahead {
+/** Makes a loop of each `read_line`, for the rewrites of arrays to see. */
+export function lowerLines(program: Program): void {
   rewriteProgram(program, (statement) => {
     if (statement.kind !== "read_line") return statement;
     return inPlaceOf(statement, (b) => {
@@ -51,6 +52,9 @@ export function lowerInput(program: Program, compact: boolean): Lookahead {
       forEachLineByte(b, (byte) => b.push(statement.array, promised(toExpr(byte), { min: 1, max: 255 })));
     });
   });
+}
+
+export function lowerInput(program: Program, compact: boolean): Lookahead {
   const kinds = new Set<ReadKind>();
   for (const { body } of functionsOf(program)) {
     walkBody(body, (statement) => statement.kind === "read" && kinds.add(statement.what));

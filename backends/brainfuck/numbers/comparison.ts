@@ -2,11 +2,13 @@
 import type { Comparison } from "../../../ir/ops.ts";
 import { MIRRORED } from "../../../ir/ops.ts";
 import { union } from "../../../ir/range.ts";
+import { compare, digitsOf } from "../digits/sums.ts";
+import { FILLED } from "../flow/contents.ts";
 import { inverse, type Path, type Split } from "../flow/flow.ts";
-import { type Held, isWide, type Machine, type Value } from "../flow/machine.ts";
-import { helper, keepApart, spot, type Unit } from "../tape/code.ts";
-import { compare, digitsOf } from "./digits.ts";
-import { byOrder, compareNarrow, type Orders, within } from "./narrow.ts";
+import { isWide, type Machine, type Stored, type Value } from "../flow/machine.ts";
+import { helper, keepApart, type Slot, spot } from "../tape/code.ts";
+import { shiftOf } from "./arithmetic.ts";
+import { byOrder, compareNarrow, type Orders, testAndRelease, within } from "./narrow.ts";
 import { isNegative, toWide } from "./wide.ts";
 
 const OUTCOMES: Readonly<Record<Comparison, readonly (keyof Orders)[]>> = {
@@ -21,7 +23,7 @@ const OUTCOMES: Readonly<Record<Comparison, readonly (keyof Orders)[]>> = {
 /** Ends the use of both values. */
 export function comparison(m: Machine, op: Comparison, a: Value, b: Value): Split {
   if (typeof a === "number") return comparison(m, MIRRORED[op], typeof b === "number" ? toWide(m, b) : b, a);
-  if (typeof b === "number" && (!isWide(a) || isShortConstant(op, b))) {
+  if (typeof b === "number" && (!isWide(a) || isShortConstant(op, b, m.radix))) {
     const found = withConstant(m, op, a, b);
     m.drop(a);
     return found;
@@ -31,7 +33,7 @@ export function comparison(m: Machine, op: Comparison, a: Value, b: Value): Spli
   const narrow = typeof b !== "number" && !isWide(a) && !isWide(b) && both && both.max - both.min <= 255;
   const [left, right] = narrow ? [a, b] : [toWide(m, a), toWide(m, b)];
   let orders: Orders;
-  if (left.unit === right.unit) orders = { less: [], equal: m.flow.leave(), greater: [] };
+  if (left.slot === right.slot) orders = { less: [], equal: m.flow.leave(), greater: [] };
   else orders = narrow ? compareNarrow(m, left, right, ordered) : compareWide(m, left, right, ordered);
   m.drop(left);
   m.drop(right);
@@ -43,35 +45,61 @@ export function comparison(m: Machine, op: Comparison, a: Value, b: Value): Spli
 }
 
 /** Whether testing digit by digit, each in its own frame, is shorter than the general loop. */
-function isShortConstant(op: Comparison, value: number): boolean {
-  if (op === "eq" || op === "ne") return Math.abs(value) < 1000;
+function isShortConstant(op: Comparison, value: number, radix: number): boolean {
+  if (op === "eq" || op === "ne") return Math.abs(value) < radix ** 3;
   const bound = op === "le" || op === "gt" ? value + 1 : value;
   const size = bound > 0 ? bound : 1 - bound;
-  return size < 100 || /^\d0*$/.test(String(size));
+  return size < radix ** 2 || shiftOf(size, radix).rest < radix;
 }
 
-function withConstant(m: Machine, op: Comparison, a: Held, value: number): Split {
+function withConstant(m: Machine, op: Comparison, a: Stored, value: number): Split {
   if (op === "ne") return inverse(withConstant(m, "eq", a, value));
   if (op === "gt" || op === "ge") return inverse(withConstant(m, op === "gt" ? "le" : "lt", a, value));
   if (op === "le") return withConstant(m, "lt", a, value + 1);
   if (!isWide(a))
-    return within(m, a.unit, op === "eq" ? { min: value, max: value } : { min: -Infinity, max: value - 1 });
+    return within(m, a.slot, op === "eq" ? { min: value, max: value } : { min: -Infinity, max: value - 1 });
   const { flow } = m;
-  if (op === "eq" && value === 0) return hasDigits(m, a.unit, 0);
+  if (op === "eq" && value === 0) return hasDigits(m, a.slot, 0);
   if (op === "lt" && value === 0) return isNegative(m, a);
   const negative = isNegative(m, a);
   const alike =
     op === "eq" ? (value < 0 ? negative : inverse(negative)) : value > 0 ? inverse(negative) : negative;
   const sized = flow.splitFrom(alike.yes, () => {
-    if (op === "eq") return hasDigits(m, a.unit, Math.abs(value));
-    return value > 0 ? isBelow(m, a.unit, value) : inverse(isBelow(m, a.unit, 1 - value));
+    if (op === "eq") return hasDigits(m, a.slot, Math.abs(value));
+    return value > 0 ? isBelow(m, a.slot, value) : inverse(isBelow(m, a.slot, 1 - value));
   });
   if (op === "lt" && value > 0) return { yes: [...sized.yes, ...alike.no], no: sized.no };
   return { yes: sized.yes, no: [...sized.no, ...alike.no] };
 }
 
-function hasDigits(m: Machine, lane: Unit, value: number): Split {
-  const stored = [...digitsOf(value).map((digit) => digit + 1), 0];
+/** The walk up the lane stops at its end, so a short number costs few steps. It ends the use of the value. */
+export function hasMoreDigits(m: Machine, value: Value, count: number): Split {
+  const wide = toWide(m, value);
+  const { slot } = wide;
+  const flag = m.temporary("cell");
+  const { code: w, contents } = m.flow;
+  const climb = (index: number): void => {
+    const higher = (): void => {
+      if (index === count) {
+        w.toHome(slot);
+        w.add(spot(flag), 1);
+        return w.scan(slot, 1);
+      }
+      w.step(slot, 1);
+      climb(index + 1);
+    };
+    w.loop(spot(slot), higher, 0.5);
+  };
+  climb(0);
+  w.step(slot, -1);
+  w.toHome(slot);
+  contents.set(flag, FILLED);
+  m.drop(wide);
+  return testAndRelease(m, flag);
+}
+
+function hasDigits(m: Machine, lane: Slot, value: number): Split {
+  const stored = [...digitsOf(value, m.radix).map((digit) => digit + 1), 0];
   const no: Path[] = [];
   for (const [index, count] of stored.entries()) {
     const same = frameHolds(m, lane, index, count);
@@ -81,7 +109,7 @@ function hasDigits(m: Machine, lane: Unit, value: number): Split {
   return { yes: m.flow.leave(), no };
 }
 
-function frameHolds(m: Machine, lane: Unit, index: number, count: number): Split {
+function frameHolds(m: Machine, lane: Slot, index: number, count: number): Split {
   const digit = spot(lane, index);
   m.code.add(digit, -count);
   const differs = m.flow.fork(digit);
@@ -90,10 +118,10 @@ function frameHolds(m: Machine, lane: Unit, index: number, count: number): Split
 }
 
 /** `bound` is above zero. */
-function isBelow(m: Machine, lane: Unit, bound: number): Split {
+function isBelow(m: Machine, lane: Slot, bound: number): Split {
   const { flow } = m;
-  const digits = digitsOf(bound);
-  const isPower = /^10*$/.test(String(bound));
+  const digits = digitsOf(bound, m.radix);
+  const isPower = shiftOf(bound, m.radix).rest === 1;
   const longer = flow.fork(spot(lane, isPower ? digits.length - 1 : digits.length));
   if (isPower) return inverse(longer);
   const found: Split = { yes: [], no: longer.yes };
@@ -110,16 +138,16 @@ function isBelow(m: Machine, lane: Unit, bound: number): Split {
   return found;
 }
 
-function frameIsBelow(m: Machine, lane: Unit, index: number, count: number): Split {
-  const lender = m.storage.laneBeside(lane);
-  keepApart(lane, lender);
-  const [digit, tally] = [spot(lane, index), helper(lender, 1, index)];
+function frameIsBelow(m: Machine, lane: Slot, index: number, count: number): Split {
+  const donor = m.storage.laneBeside(lane);
+  keepApart(lane, donor);
+  const [digit, tally] = [spot(lane, index), helper(donor, 1, index)];
   const beyond = m.flow.fork(digit, { ladder: { rungs: count - 1, tally } });
   m.flow.everywhere((w) => w.move(tally, digit), [...beyond.yes, ...beyond.no]);
   return inverse(beyond);
 }
 
-function compareWide(m: Machine, a: Held, b: Held, ordered: boolean): Orders {
+function compareWide(m: Machine, a: Stored, b: Stored, ordered: boolean): Orders {
   const { flow } = m;
   const ofA = isNegative(m, a);
   const ifPositive = flow.splitFrom(ofA.no, () => isNegative(m, b));
@@ -128,7 +156,7 @@ function compareWide(m: Machine, a: Held, b: Held, ordered: boolean): Orders {
   if (!ordered) orders.greater.push(...ifNegative.no);
   flow.paths = [...ifPositive.no, ...ifNegative.yes];
   if (!flow.reachable) return orders;
-  const sizes = byOrder(m, ordered, (order) => compare(m.code, a.unit, b.unit, order, ordered));
+  const sizes = byOrder(m, ordered, (order) => compare(m.code, a.slot, b.slot, order, ordered));
   const turned = (): Split =>
     ordered ? isNegative(m, b.range.min >= 0 ? b : a) : { yes: [], no: flow.leave() };
   const [smaller, larger] = [flow.splitFrom(sizes.less, turned), flow.splitFrom(sizes.greater, turned)];

@@ -1,19 +1,19 @@
 /** Signed division of wide values. It rounds toward zero, and the remainder has the dividend's sign. */
 import type { Range } from "../../../ir/range.ts";
+import { divide, divideShort, shortLimit, truncate } from "../digits/products.ts";
+import { shiftDown } from "../digits/sums.ts";
 import { EMPTY } from "../flow/contents.ts";
 import { inverse } from "../flow/flow.ts";
-import { borrowed, type Held, type Machine, rangeOfValue, type Value } from "../flow/machine.ts";
-import { helper, type Spot, spot, type Unit } from "../tape/code.ts";
-import { giveSign, repeat } from "./arithmetic.ts";
-import { DIGIT, shiftDown } from "./digits.ts";
+import { borrowed, type Machine, rangeOfValue, type Stored, type Value } from "../flow/machine.ts";
+import { helper, type Slot, type Spot, spot } from "../tape/code.ts";
+import { repeat, setProductSign, shiftOf } from "./arithmetic.ts";
 import { divideNarrow, isValue } from "./narrow.ts";
-import { divide, divideShort, SHORT_DIVISOR } from "./products.ts";
-import { absolute, freshWide, mendZero, negateWhere, ownWide, toWide, withSignOf } from "./wide.ts";
+import { absolute, negateWhere, normalizeZero, ownWide, toWide, wideTemporary, withSignOf } from "./wide.ts";
 
-/** A result that is wanted: its range, and where it had best be put. */
+/** A result that is wanted: its range, and a destination hint. */
 export interface Wanted {
   readonly range: Range;
-  readonly wish?: Unit;
+  readonly hint?: Slot;
 }
 
 export interface Parts<Part> {
@@ -21,38 +21,29 @@ export interface Parts<Part> {
   readonly remainder?: Part;
 }
 
-export function division(m: Machine, a: Value, b: Value, wanted: Parts<Wanted>): Parts<Held> {
-  if (typeof b === "number" && b >= 1) {
-    if (!wanted.quotient && 10 % b === 0)
-      return { remainder: fromLowestDigit(m, a, b, wanted.remainder as Wanted) };
-    if (/^10*$/.test(String(b)) && (b === 10 || !wanted.remainder)) return byShifting(m, a, b, wanted);
-    if (b <= SHORT_DIVISOR) {
-      const lender = (lane: Unit): Unit => m.storage.laneBeside(lane);
-      return inPlace(m, a, b, wanted, (lane, over) =>
-        divideShort(m.code, lane, b, lender(lane), !!wanted.quotient, over),
-      );
-    }
-  }
+export function division(m: Machine, a: Value, b: Value, wanted: Parts<Wanted>): Parts<Stored> {
+  const quick = typeof b === "number" && b >= 1 && byConstant(m, a, b, wanted);
+  if (quick) return quick;
   const dividend = ownWide(m, a);
   const divisor = toWide(m, b);
-  const quotient = wanted.quotient && freshWide(m, wanted.quotient.range, wanted.quotient.wish);
-  const remainder = freshWide(m, wanted.remainder?.range ?? dividend.range, wanted.remainder?.wish);
-  const order = m.fresh("cell");
+  const quotient = wanted.quotient && wideTemporary(m, wanted.quotient.range, wanted.quotient.hint);
+  const remainder = wideTemporary(m, wanted.remainder?.range ?? dividend.range, wanted.remainder?.hint);
+  const order = m.temporary("cell");
   divide(
     m.code,
     {
-      dividend: dividend.unit,
-      divisor: divisor.unit,
-      quotient: quotient?.unit,
-      remainder: remainder.unit,
+      dividend: dividend.slot,
+      divisor: divisor.slot,
+      quotient: quotient?.slot,
+      remainder: remainder.slot,
       order,
     },
     m.compact,
   );
-  m.flow.contents.set(dividend.unit, EMPTY);
+  m.flow.contents.set(dividend.slot, EMPTY);
   m.storage.release(order);
-  if (quotient) giveSign(m, quotient, dividend, divisor);
-  if (wanted.remainder) giveSign(m, remainder, dividend, 1);
+  if (quotient) setProductSign(m, quotient, dividend, divisor);
+  if (wanted.remainder) setProductSign(m, remainder, dividend, 1);
   else m.drop(remainder);
   m.drop(dividend);
   m.drop(divisor);
@@ -60,8 +51,8 @@ export function division(m: Machine, a: Value, b: Value, wanted: Parts<Wanted>):
 }
 
 /** For a narrow dividend that may be below zero. */
-export function narrowRemainder(m: Machine, dividend: Held, divisor: number, { range }: Wanted): Held {
-  const sign = m.fresh("cell");
+export function narrowRemainder(m: Machine, dividend: Stored, divisor: number, { range }: Wanted): Stored {
+  const sign = m.temporary("cell");
   const { quotient, remainder } = divideNarrow(m, absolute(m, dividend, sign), divisor);
   m.drop(quotient);
   const found = range.min < 0 ? negateWhere(m, inverse(isValue(m, sign, 0)), remainder, range) : remainder;
@@ -75,50 +66,72 @@ function inPlace(
   a: Value,
   divisor: number,
   wanted: Parts<Wanted>,
-  write: (lane: Unit, over?: Spot) => void,
-): Parts<Held> {
-  const dividend = ownWide(m, a, wanted.quotient?.wish);
-  const over = wanted.remainder && m.fresh("cell", wanted.remainder.wish);
-  write(dividend.unit, over && spot(over));
-  let remainder: Held | undefined;
+  write: (lane: Slot, over?: Spot) => void,
+): Parts<Stored> {
+  const dividend = ownWide(m, a, wanted.quotient?.hint);
+  const over = wanted.remainder && m.temporary("cell", wanted.remainder.hint);
+  m.flow.join();
+  write(dividend.slot, over && spot(over));
+  let remainder: Stored | undefined;
   if (over && wanted.remainder) {
     const size = { min: 0, max: divisor - 1 };
     m.flow.contents.set(over, { ...size, offset: 0 });
-    remainder = signedRemainder(m, { unit: over, range: size }, dividend, wanted.remainder.range);
+    remainder = signedRemainder(m, { slot: over, range: size }, dividend, wanted.remainder.range);
   }
   if (wanted.quotient)
-    return { quotient: mendZero(m, { unit: dividend.unit, range: wanted.quotient.range }), remainder };
-  m.flow.contents.set(dividend.unit, EMPTY);
+    return { quotient: normalizeZero(m, { slot: dividend.slot, range: wanted.quotient.range }), remainder };
+  m.flow.contents.set(dividend.slot, EMPTY);
   m.drop(dividend);
   return { remainder };
 }
 
-function byShifting(m: Machine, a: Value, power: number, wanted: Parts<Wanted>): Parts<Held> {
-  const w = m.writer;
-  return inPlace(m, a, power, wanted, (lane, over) =>
-    repeat(m, String(power).length - 1, () => {
-      const lowest = spot(lane);
-      if (over) w.times(lowest, () => w.move(lowest, over), 1);
-      else w.clear(lowest);
-      shiftDown(w, lane);
-    }),
-  );
+/** Gives nothing if the divisor has no shorter way than long division. */
+function byConstant(m: Machine, a: Value, divisor: number, wanted: Parts<Wanted>): Parts<Stored> | undefined {
+  const { radix, storage, writer: w } = m;
+  const { quotient, remainder } = wanted;
+  const short = (lane: Slot, by: number, over?: Spot): void =>
+    divideShort(m.code, lane, by, storage.laneBeside(lane), !!quotient, over);
+  const dropLowest = (lane: Slot, over?: Spot): void => {
+    if (over) w.times(spot(lane), () => w.move(spot(lane), over), 1);
+    else w.clear(spot(lane));
+    shiftDown(w, lane);
+  };
+  if (remainder && !quotient && radix % divisor === 0)
+    return { remainder: fromLowestDigit(m, a, divisor, remainder) };
+  if (divisor === radix) return inPlace(m, a, divisor, wanted, (lane, over) => dropLowest(lane, over));
+  if (divisor <= shortLimit(radix))
+    return inPlace(m, a, divisor, wanted, (lane, over) => short(lane, divisor, over));
+  const { places, rest } = shiftOf(divisor, radix);
+  if (remainder && !quotient && radix % rest === 0) {
+    const { slot } = ownWide(m, a, remainder.hint);
+    const [index, top] = rest === 1 ? [places - 1, radix] : [places, rest];
+    truncate(m.code, slot, index, top, storage.laneBeside(slot));
+    return { remainder: normalizeZero(m, { slot, range: remainder.range }) };
+  }
+  if (remainder || rest > shortLimit(radix)) return undefined;
+  return inPlace(m, a, divisor, wanted, (lane) => {
+    repeat(m, places, () => dropLowest(lane));
+    if (rest > 1) short(lane, rest);
+  });
 }
 
-function fromLowestDigit(m: Machine, a: Value, divisor: number, { range, wish }: Wanted): Held {
+function fromLowestDigit(m: Machine, a: Value, divisor: number, { range, hint }: Wanted): Stored {
   const dividend = toWide(m, a);
-  const lowest = spot(dividend.unit);
-  const saved = helper(dividend.unit);
-  let digit: Held = { unit: m.fresh("cell", divisor === 10 ? wish : undefined), range: DIGIT };
+  const lowest = spot(dividend.slot);
+  const saved = helper(dividend.slot);
+  let digit: Stored = {
+    slot: m.temporary("cell", divisor === m.radix ? hint : undefined),
+    range: { min: 0, max: m.radix - 1 },
+  };
   const { code: w, contents } = m.flow;
   const copy = (): void => {
     w.add(saved, 1);
-    w.move(lowest, saved, spot(digit.unit));
+    w.move(lowest, saved, spot(digit.slot));
   };
   w.times(lowest, copy, 1);
   w.move(saved, lowest);
-  contents.set(digit.unit, { ...digit.range, offset: 0 });
-  if (divisor !== 10) {
+  contents.set(digit.slot, { ...digit.range, offset: 0 });
+  if (divisor !== m.radix) {
     const { quotient, remainder } = divideNarrow(m, digit, divisor);
     m.drop(quotient);
     digit = remainder;
@@ -128,7 +141,7 @@ function fromLowestDigit(m: Machine, a: Value, divisor: number, { range, wish }:
   return signed;
 }
 
-/** A range that is not below zero asks for the remainder's size alone. */
-function signedRemainder(m: Machine, size: Held, dividend: Value, range: Range): Held {
+/** A range that is not below zero asks for the absolute value of the remainder. */
+function signedRemainder(m: Machine, size: Stored, dividend: Value, range: Range): Stored {
   return range.min >= 0 || rangeOfValue(dividend).min >= 0 ? size : withSignOf(m, size, dividend, range);
 }

@@ -1,59 +1,55 @@
-/** Brainfuck over named places. Where the places lie, and so every `<` and `>`, is settled afterwards. */
+/** Brainfuck over symbolic addresses. Placement later gives each slot its position, and so every `<` and `>`. */
 import { NOWHERE } from "../../../ir/builder.ts";
 import type { Position } from "../../../ir/program.ts";
 
-/** A header and its digit frames. A travelling one lies in a scratch row, and moves along with a loop. */
+/** A header and its frames of digits. A cursor loop has a space of its own, which moves along the row `host`. */
 export interface Space {
-  readonly host?: Unit;
+  /** The base in which its lanes hold numbers. */
+  readonly radix: number;
+  readonly host?: Slot;
 }
 
-/** A `cell` of the header, a `lane` with a cell in every digit frame, or a `row` with one in every array column. */
-export interface Unit {
+/** A `cell` of the header, a `lane` with a cell in every frame, or a `row` with one in every array column. */
+export interface Slot {
   readonly kind: "cell" | "lane" | "row";
   readonly space: Space;
   readonly names: Set<string>;
-  /** Units that must not share their helpers with this one. */
-  readonly apart: Set<Unit>;
-  /** For the cell of input that was read ahead: how often it holds a byte. Between uses it is kept as it was read. */
+  /** Slots that must not share their helper cells with this one. */
+  readonly apart: Set<Slot>;
+  /** For the byte of input that was read ahead: how often there is one. Between uses it is kept as it was read. */
   lookahead?: "seldom" | "often";
-  /** For a travelling cell that is an array's own: where it lies. */
-  readonly pin?: { readonly row: Unit; readonly column: number };
+  /** For a cell of a cursor loop that is in fact the next free cell of this row. */
+  readonly pin?: Slot;
 }
 
-/** A unit's cell in some frame or column, or one of the two helpers beside it. Helpers rest at 0. */
+/**
+ * One cell of the tape: a slot's cell in frame or column `index`, or one of its two helpers. Helpers are at 0
+ * between operations. For a header cell, `index` counts the cells to its right, whoever they belong to.
+ */
 export interface Spot {
-  readonly unit: Unit;
+  readonly slot: Slot;
   readonly index: number;
   readonly helper: 0 | 1 | 2;
 }
 
-export function newUnit(kind: Unit["kind"], space: Space): Unit {
+export function newSlot(kind: Slot["kind"], space: Space): Slot {
   return { kind, space, names: new Set(), apart: new Set() };
 }
 
-/** An array's element, used where it lies. It has no helpers and is never restored, so it may only be written out. */
-export function isElement(unit: Unit): boolean {
-  return unit.pin?.column === 0;
+export function spot(slot: Slot, index = 0): Spot {
+  return { slot, index, helper: 0 };
 }
 
-function assertChangeable({ unit }: Spot): void {
-  if (isElement(unit)) throw new Error("an array's element was to be changed where it lies");
+export function helper(slot: Slot, which: 1 | 2 = 1, index = 0): Spot {
+  return { slot, index, helper: which };
 }
 
-export function spot(unit: Unit, index = 0): Spot {
-  return { unit, index, helper: 0 };
-}
-
-export function helper(unit: Unit, which: 1 | 2 = 1, index = 0): Spot {
-  return { unit, index, helper: which };
-}
-
-export function keepApart(a: Unit, b: Unit): void {
+export function keepApart(a: Slot, b: Slot): void {
   a.apart.add(b);
   b.apart.add(a);
 }
 
-/** Before a test, up to `rungs` units go from the tested cell to `tally`. */
+/** Before a test, moves up to `rungs` from the tested cell to `tally`, by nested brackets: `[->+<[->+< … ]]`. */
 export interface Ladder {
   readonly rungs: number;
   readonly tally: Spot;
@@ -61,86 +57,125 @@ export interface Ladder {
   readonly direction?: number;
 }
 
-/** For a test with no helpers: two zero cells, and a cell that is set. `set` to `last` is as far as the tested cell to `first`. */
+/**
+ * For a test of a cell that has no helpers. `set` is not 0 when the test begins. The nonzero branch ends on
+ * `first` and the zero branch on `last`, which are then at 0, and as far apart as the tested cell and `set`.
+ */
 export interface Landings {
   readonly first: Spot;
   readonly set: Spot;
   readonly last: Spot;
 }
 
-export type Op = { readonly at: Position; readonly weight: number } & (
-  | { readonly kind: "add"; readonly spot: Spot; readonly amount: number }
+export interface TestOptions {
+  readonly ladder?: Ladder;
+  readonly landings?: Landings;
+}
+
+export interface Addition {
+  readonly spot: Spot;
+  readonly amount: number;
+}
+
+/** Where a command comes from, and how often it is estimated to run. */
+export interface Origin {
+  readonly at: Position;
+  readonly operation: string;
+  readonly weight: number;
+}
+
+export type Op = { readonly origin: Origin } & (
+  | { readonly kind: "add"; readonly additions: readonly Addition[] }
+  | { readonly kind: "group"; readonly body: readonly Op[] }
   | { readonly kind: "read" | "write"; readonly spot: Spot }
-  | { readonly kind: "step"; readonly unit: Unit; readonly count: number }
+  | { readonly kind: "step"; readonly slot: Slot; readonly count: number }
   | { readonly kind: "loop"; readonly spot: Spot; readonly body: Op[] }
-  | {
+  | ({
       readonly kind: "test";
       readonly spot: Spot;
       readonly nonzero: Op[];
       readonly zero: Op[];
-      readonly ladder?: Ladder;
-      readonly landings?: Landings;
-    }
+    } & TestOptions)
 );
 
 type Write = () => void;
 
-/** How often a loop is guessed to turn, and a branch to be taken. Placement is all that depends on it. */
-export const TURNS = 4;
+/** The default estimates of a loop's iterations and of a branch's probability. Only placement depends on them. */
+export const ITERATIONS = 4;
 export const CHANCE = 0.6;
 
 export class Writer {
   ops: Op[] = [];
   at: Position = NOWHERE;
   weight = 1;
-  /** How many of its own brackets it is inside. Nothing there may branch. */
+  /** How many of its own brackets it is inside. Code there must not fork the flow. */
   depth = 0;
+  private operation = "control";
+
+  private get origin(): Origin {
+    return { at: this.at, operation: this.operation, weight: this.weight };
+  }
+
+  /** Names the kind of operation that `write` writes, for a profile. */
+  doing<Result>(operation: string, write: () => Result): Result {
+    const outer = this.operation;
+    this.operation = operation;
+    const result = write();
+    this.operation = outer;
+    return result;
+  }
 
   add(spot: Spot, amount: number): void {
-    if (amount === 0) return;
-    assertChangeable(spot);
-    this.ops.push({ kind: "add", spot, amount, at: this.at, weight: this.weight });
+    if (amount !== 0) this.addAll([{ spot, amount }]);
+  }
+
+  /** The list may be filled in later, up to the time of rendering. */
+  addAll(additions: readonly Addition[]): void {
+    this.ops.push({ kind: "add", additions, origin: this.origin });
+  }
+
+  /** The same holds for this list. */
+  include(body: readonly Op[]): void {
+    this.ops.push({ kind: "group", body, origin: this.origin });
   }
 
   read(spot: Spot): void {
-    assertChangeable(spot);
-    this.ops.push({ kind: "read", spot, at: this.at, weight: this.weight });
+    this.ops.push({ kind: "read", spot, origin: this.origin });
   }
 
   write(spot: Spot): void {
-    this.ops.push({ kind: "write", spot, at: this.at, weight: this.weight });
+    this.ops.push({ kind: "write", spot, origin: this.origin });
   }
 
   /** Renumbers the frames or columns: the one that was `count` is now 0. It emits nothing by itself. */
-  step(unit: Unit, count: number): void {
-    if (count !== 0) this.ops.push({ kind: "step", unit, count, at: this.at, weight: this.weight });
+  step(slot: Slot, count: number): void {
+    if (count !== 0) this.ops.push({ kind: "step", slot, count, origin: this.origin });
   }
 
-  loop(spot: Spot, body: Write, turns = TURNS): void {
-    this.addLoop(spot, this.capture(body, turns));
+  loop(spot: Spot, body: Write, iterations = ITERATIONS): void {
+    this.addLoop(spot, this.capture(body, iterations));
   }
 
   addLoop(spot: Spot, body: Op[]): void {
-    this.ops.push({ kind: "loop", spot, body, at: this.at, weight: this.weight });
+    this.ops.push({ kind: "loop", spot, body, origin: this.origin });
   }
 
-  /** Runs the body once for each unit in the cell, which it empties. */
-  times(spot: Spot, body: Write, turns = TURNS): void {
-    const turn = (): void => {
+  /** `[- BODY]`: runs the body as many times as the cell says, and leaves the cell at 0. */
+  times(spot: Spot, body: Write, iterations = ITERATIONS): void {
+    const iteration = (): void => {
       this.add(spot, -1);
       body();
     };
-    this.loop(spot, turn, turns);
+    this.loop(spot, iteration, iterations);
   }
 
   /** Runs one branch and keeps the cell. `nonzero` must leave both its helpers at 0, and `zero` the second. */
-  test(spot: Spot, nonzero?: Write, zero?: Write, how: { ladder?: Ladder; landings?: Landings } = {}): void {
-    this.addTest(spot, this.capture(nonzero, CHANCE), this.capture(zero, CHANCE), how);
+  test(spot: Spot, nonzero?: Write, zero?: Write, options: TestOptions = {}): void {
+    this.addTest(spot, this.capture(nonzero, CHANCE), this.capture(zero, CHANCE), options);
   }
 
-  addTest(spot: Spot, nonzero: Op[], zero: Op[], how: { ladder?: Ladder; landings?: Landings } = {}): void {
-    assertChangeable(spot);
-    this.ops.push({ kind: "test", spot, nonzero, zero, ...how, at: this.at, weight: this.weight });
+  addTest(spot: Spot, nonzero: Op[], zero: Op[], options: TestOptions = {}): void {
+    this.ops.push({ kind: "test", spot, nonzero, zero, ...options, origin: this.origin });
   }
 
   ifZero(spot: Spot, body: Write): void {
@@ -148,13 +183,13 @@ export class Writer {
   }
 
   whileZero(spot: Spot, body: Write): void {
-    const again = helper(spot.unit, 1, spot.index);
-    const turn = (): void => {
+    const again = helper(spot.slot, 1, spot.index);
+    const iteration = (): void => {
       body();
       this.add(again, 1);
     };
     this.add(again, 1);
-    this.times(again, () => this.ifZero(spot, turn), 1);
+    this.times(again, () => this.ifZero(spot, iteration), 1);
   }
 
   clear(spot: Spot): void {
@@ -168,43 +203,50 @@ export class Writer {
     });
   }
 
-  /** Goes along the lane or row to its first zero, which becomes index 0. */
-  scan(unit: Unit, direction: 1 | -1): void {
-    this.loop(spot(unit), () => this.step(unit, direction), 2);
+  /** Adds `from` to `to` and keeps it, by way of `spare`, which is at 0. */
+  copy(from: Spot, to: Spot, spare: Spot): void {
+    this.move(from, to, spare);
+    this.move(spare, from);
   }
 
-  /** From the home position, makes the last cell that is set index 0. */
-  toLast(unit: Unit): void {
-    this.scan(unit, 1);
-    this.step(unit, -1);
+  /** `[>]`: goes along the lane or row to its first zero, which becomes index 0. */
+  scan(slot: Slot, direction: 1 | -1): void {
+    this.loop(spot(slot), () => this.step(slot, direction), 2);
   }
 
-  /** From a cell that is set, or from the zero before the first one, goes back to the home numbering. */
-  toHome(unit: Unit): void {
-    this.scan(unit, -1);
-    this.step(unit, 1);
+  /** From the home numbering, makes the last nonzero cell index 0. */
+  toLast(slot: Slot): void {
+    this.scan(slot, 1);
+    this.step(slot, -1);
   }
 
-  /** From the home position and back to it, runs the body on each cell that is set, the last one first. */
-  downward(unit: Unit, body: Write): void {
-    this.toLast(unit);
-    const turn = (): void => {
+  /** From a nonzero cell, or from the zero before the first one, goes back to the home numbering. */
+  toHome(slot: Slot): void {
+    this.scan(slot, -1);
+    this.step(slot, 1);
+  }
+
+  /** From the home numbering and back to it, runs the body on each nonzero cell, the last one first. */
+  downward(slot: Slot, body: Write): void {
+    this.toLast(slot);
+    const iteration = (): void => {
       body();
-      this.step(unit, -1);
+      this.step(slot, -1);
     };
-    this.loop(spot(unit), turn, 2);
-    this.step(unit, 1);
+    this.loop(spot(slot), iteration, 2);
+    this.step(slot, 1);
   }
 
   /** Runs the body on index 0 and on each next one, up to a zero, which becomes index 0. */
-  upward(unit: Unit, body: Write): void {
-    const turn = (): void => {
+  upward(slot: Slot, body: Write): void {
+    const iteration = (): void => {
       body();
-      this.step(unit, 1);
+      this.step(slot, 1);
     };
-    this.loop(spot(unit), turn, 2);
+    this.loop(spot(slot), iteration, 2);
   }
 
+  /** The operations that `body` writes, estimated to run `scale` times as often as those around them. */
   capture(body: Write | undefined, scale: number): Op[] {
     const { ops, weight } = this;
     const captured: Op[] = [];

@@ -1,6 +1,5 @@
 /** From nested operations to one list of commands, each at a spot. */
-import type { Position } from "../../../ir/program.ts";
-import { CHANCE, helper, type Op, type Spot, spot, TURNS } from "./code.ts";
+import { CHANCE, helper, type Op, type Origin, type Spot, spot } from "./code.ts";
 
 export interface Instruction {
   /** `=` emits nothing: it says that the cell that was called `spot` is now called `as`. */
@@ -8,8 +7,7 @@ export interface Instruction {
   readonly spot: Spot;
   readonly amount: number;
   readonly as?: Spot;
-  readonly weight: number;
-  readonly at: Position;
+  readonly origin: Origin;
 }
 
 type Piece = Op | Instruction;
@@ -22,24 +20,27 @@ export function flatten(ops: readonly Op[]): Instruction[] {
     if ("command" in piece) flat.push(piece);
     else for (const part of expand(piece).reverse()) pending.push(part);
   }
-  // What only tidies up after the last command that matters is never seen.
+  // Additions after the last other command cannot be observed.
   while (flat.length > 0 && "+=".includes(flat[flat.length - 1].command)) flat.pop();
   return flat;
 }
 
 function expand(op: Op): Piece[] {
+  const { origin } = op;
   switch (op.kind) {
     case "add":
-      return [instruction(op, "+", op.spot, op.amount)];
+      return op.additions.map(({ spot, amount }) => instruction(origin, "+", spot, amount));
+    case "group":
+      return [...op.body];
     case "read":
-      return [instruction(op, ",", op.spot)];
+      return [instruction(origin, ",", op.spot)];
     case "write":
-      return [instruction(op, ".", op.spot)];
+      return [instruction(origin, ".", op.spot)];
     case "step":
-      return [rename(op, spot(op.unit, op.count), spot(op.unit))];
+      return [rename(origin, spot(op.slot, op.count), spot(op.slot))];
     case "loop": {
-      const inside = { ...op, weight: op.body.at(-1)?.weight ?? op.weight * TURNS };
-      return [instruction(op, "[", op.spot), ...op.body, instruction(inside, "]", op.spot)];
+      const inside = { ...origin, weight: (op.body.at(-1) ?? op).origin.weight };
+      return [instruction(origin, "[", op.spot), ...op.body, instruction(inside, "]", op.spot)];
     }
     case "test":
       return expandTest(op);
@@ -55,25 +56,18 @@ function expand(op: Op): Piece[] {
  * The first `]` leaves the pointer on x or on h1, so the `>` after it finds a 1 on just one of the paths.
  */
 function expandTest(op: Extract<Op, { kind: "test" }>): Piece[] {
-  const { spot: tested, nonzero, zero, ladder, landings } = op;
-  const inside = { ...op, weight: op.weight * CHANCE };
+  const { spot: tested, nonzero, zero, ladder, landings, origin } = op;
+  const inside = { ...origin, weight: origin.weight * CHANCE };
   const add = (at: Spot, amount: number): Instruction => instruction(inside, "+", at, amount);
-  const open = (at: Spot): Instruction => instruction(op, "[", at);
+  const open = (at: Spot): Instruction => instruction(origin, "[", at);
   const close = (at: Spot): Instruction => instruction(inside, "]", at);
   if (landings) {
     const { first, set, last } = landings;
-    return [
-      open(tested),
-      ...nonzero,
-      close(first),
-      rename(op, first, tested),
-      open(set),
-      ...zero,
-      close(last),
-    ];
+    const orElse = [rename(origin, first, tested), open(set), ...zero, close(last)];
+    return [open(tested), ...nonzero, close(first), ...orElse];
   }
-  const first = helper(tested.unit, 1, tested.index);
-  const second = helper(tested.unit, 2, tested.index);
+  const first = helper(tested.slot, 1, tested.index);
+  const second = helper(tested.slot, 2, tested.index);
   if (zero.length === 0 && !ladder) {
     if (nonzero.length === 0) return [];
     const rejoin = [open(second), add(second, -1), close(first)];
@@ -86,15 +80,15 @@ function expandTest(op: Extract<Op, { kind: "test" }>): Piece[] {
     descend.push(close(first));
   }
   return [
-    ...[instruction(op, "+", first, 1), ...climb, open(tested), add(first, -1), ...nonzero, ...descend],
-    ...[rename(op, first, tested), open(first), add(first, -1), ...zero, close(second)],
+    ...[instruction(origin, "+", first, 1), ...climb, open(tested), add(first, -1), ...nonzero, ...descend],
+    ...[rename(origin, first, tested), open(first), add(first, -1), ...zero, close(second)],
   ];
 }
 
-function instruction(from: Op, command: Instruction["command"], spot: Spot, amount = 0): Instruction {
-  return { command, spot, amount, weight: from.weight, at: from.at };
+function instruction(origin: Origin, command: Instruction["command"], spot: Spot, amount = 0): Instruction {
+  return { command, spot, amount, as: undefined, origin };
 }
 
-function rename(from: Op, spot: Spot, as: Spot): Instruction {
-  return { ...instruction(from, "=", spot), as };
+function rename(origin: Origin, spot: Spot, as: Spot): Instruction {
+  return { command: "=", spot, amount: 0, as, origin };
 }

@@ -1,84 +1,91 @@
 /** Gives every spot its address on the tape. The pictures are in ../index.ts. */
-import type { Space, Spot, Unit } from "./code.ts";
+import { obtain } from "../../../ir/obtain.ts";
+import { type Space, type Spot, spot } from "./code.ts";
 import type { Instruction } from "./flatten.ts";
-import { frameOf, type Goal, type Placed, type Placement, place } from "./placement.ts";
+import { columnOf, frameOf, Moves } from "./moves.ts";
+import { type Placed, type Placement, place } from "./placement.ts";
 
-/** The frame of zeros, ten digits, one more inside a division or for a stored sign, and two to look ahead. */
-const FRAMES = 14;
+export interface LayoutOptions {
+  /** What a change of 1% in the estimated steps is worth, beside 1 for a change of 1% in bytes. */
+  readonly stepShare: number;
+  /** The share of the full search to make. */
+  readonly effort: number;
+  /** The most digits that a lane ever holds, where it lies beside arrays. */
+  readonly digits: number;
+}
 
-/** A travelling space begins this many columns after the current one. */
-export const TRAVELLING_GAP = 3;
+/** Routines look this many frames past the last digit. */
+const SPARE_FRAMES = 2;
+
+/** A cursor loop's space begins in this column. An array access may use its row up to the one before. */
+const CURSOR_GAP = 1;
+
+/** Real runs spend more of their time in a few places than the estimates say, so steps count for this much more. */
+const SKEW = 2;
+
+/** How many digits and elements a debugger is given names for. */
+const NAMED_CELLS = 10;
 
 export class Layout {
   private readonly placements = new Map<Space, Placement>();
-  private readonly rows = new Map<Unit, number>();
-  /** The columns of zeros before column 0. A test for an empty array lands on a second one. */
-  private readonly margin: number;
+  private readonly frames: number;
 
-  constructor(code: readonly Instruction[], goal: Goal) {
-    const traffic = new Map<Unit, number>();
+  constructor(code: readonly Instruction[], { stepShare, effort, digits }: LayoutOptions) {
     const bySpace = new Map<Space, Instruction[]>();
+    let steps = Number.MIN_VALUE;
     for (const instruction of code) {
-      const { unit } = instruction.spot;
-      const row = unit.kind === "row" ? unit : unit.space.host;
-      if (row) traffic.set(row, (traffic.get(row) ?? 0) + instruction.weight);
-      if (!bySpace.has(unit.space)) bySpace.set(unit.space, []);
-      bySpace.get(unit.space)?.push(instruction);
+      const { slot } = instruction.spot;
+      steps += instruction.origin.weight;
+      obtain(bySpace, slot.space, () => []).push(instruction);
+      // To the home space, all that a cursor loop does happens in one row. To the loop, the rows are outside.
+      const row = slot.pin ?? slot.space.host;
+      if (row) obtain(bySpace, row.space, () => []).push({ ...instruction, spot: spot(row), as: undefined });
     }
-    for (const [space, own] of bySpace) this.placements.set(space, place(space, own, goal));
-    this.orderRows(traffic);
-    const landsFarBack = ({ command, spot }: Instruction): boolean =>
-      command === "]" && spot.unit.kind === "row" && spot.index < -1;
-    this.margin = code.some(landsFarBack) ? 2 : 1;
+    for (const [space, own] of bySpace) {
+      const moves = new Moves(
+        space,
+        space.host ? withSurroundings(code, own) : own,
+        (SKEW * stepShare * code.length) / steps,
+      );
+      this.placements.set(space, place(moves, effort));
+    }
+    this.frames = digits + SPARE_FRAMES;
   }
 
-  address(spot: Spot): number {
-    const { unit, index, helper } = spot;
-    const { placed, headerWidth, frameWidth } = this.placements.get(unit.space) as Placement;
-    const columnWidth = this.rows.size;
-    if (unit.kind === "row") return this.column(unit, index + helper);
-    if (unit.pin) return this.column(unit.pin.row, unit.pin.column + helper);
-    const { offset, facing } = placed.get(unit) as Placed;
+  address(at: Spot): number {
+    const { slot, index, helper } = at;
+    if (slot.pin) return this.address({ ...at, slot: slot.pin });
+    const { placed, widths } = this.placements.get(slot.space) as Placement;
+    const { offset, facing } = placed.get(slot) as Placed;
+    const framesEnd = this.frames * widths.lane;
+    if (slot.kind === "row") return framesEnd + widths.cell + columnOf(at) * widths.row + offset;
     const within = offset + helper * facing;
-    const outward = unit.kind === "lane" ? frameOf(spot) * frameWidth + within : -1 - within;
-    const { host } = unit.space;
-    if (host) return this.column(host, TRAVELLING_GAP + headerWidth + outward);
-    return columnWidth === 0 ? headerWidth + outward : FRAMES * frameWidth - 1 - outward;
+    const outward = slot.kind === "lane" ? frameOf(at) * widths.lane + within : -1 - within;
+    const { host } = slot.space;
+    if (host) return this.address(spot(host, CURSOR_GAP + widths.cell + outward));
+    const beside = slot.kind === "cell" ? index : 0;
+    return beside + (widths.row === 0 ? widths.cell + outward : framesEnd - 1 - outward);
   }
 
   /** For a debugger: the cells of the header, the lowest digits, and the first elements. */
   names(): Record<string, string> {
     const names: Record<string, string> = {};
-    const fixed = [...this.placements].filter(([space]) => !space.host);
-    for (const unit of [...fixed.flatMap(([, { placed }]) => [...placed.keys()]), ...this.rows.keys()]) {
-      const name = [...unit.names].join(", ");
-      const count = unit.kind === "cell" ? 1 : 10;
-      for (let index = 0; name && index < count; index++) {
-        const suffix =
-          unit.kind === "cell" ? "" : unit.kind === "lane" ? ` digit ${index}` : ` cell ${index}`;
-        names[this.address({ unit, index, helper: 0 })] = name + suffix;
+    for (const [space, { placed }] of this.placements) {
+      for (const slot of space.host ? [] : placed.keys()) {
+        const name = [...slot.names].join(", ");
+        const count = slot.kind === "cell" ? 1 : NAMED_CELLS;
+        for (let index = 0; name && index < count; index++) {
+          const suffix = { cell: "", lane: ` digit ${index}`, row: ` cell ${index}` }[slot.kind];
+          names[this.address(spot(slot, index))] = name + suffix;
+        }
       }
     }
     return names;
   }
+}
 
-  private column(row: Unit, index: number): number {
-    const { headerWidth, frameWidth } = this.placements.get(row.space) as Placement;
-    return (
-      FRAMES * frameWidth +
-      headerWidth +
-      (index + this.margin) * this.rows.size +
-      (this.rows.get(row) as number)
-    );
-  }
-
-  /** The busiest row, which is the scratch row that the others use, goes in the middle. */
-  private orderRows(traffic: ReadonlyMap<Unit, number>): void {
-    const order: Unit[] = [];
-    for (const [row] of [...traffic].sort((a, b) => b[1] - a[1])) {
-      if (order.length % 2) order.push(row);
-      else order.unshift(row);
-    }
-    for (const [position, row] of order.entries()) this.rows.set(row, position);
-  }
+/** The stretch of code that a cursor loop's own instructions span, with its accesses to the rows. */
+function withSurroundings(code: readonly Instruction[], own: readonly Instruction[]): readonly Instruction[] {
+  const start = code.indexOf(own[0]);
+  return code.slice(start, code.indexOf(own[own.length - 1], start) + 1);
 }

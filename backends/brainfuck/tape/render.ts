@@ -1,27 +1,21 @@
 /** Writes the commands out, with the moves between them. */
-import type { Position } from "../../../ir/program.ts";
 import { type Emitted, type Span, Unsupported } from "../../backend.ts";
-import type { Op } from "./code.ts";
+import { wrapped } from "./cell.ts";
+import type { Op, Origin } from "./code.ts";
 import { flatten } from "./flatten.ts";
-import { Layout } from "./layout.ts";
-import type { Goal } from "./placement.ts";
+import { Layout, type LayoutOptions } from "./layout.ts";
 
 const MOST_MEGABYTES = 256;
 
-/** What a cell holds after `amount` is added to 0, as the shortest run of `+` or `-`. */
-export function wrapped(amount: number): number {
-  return (amount << 24) >> 24;
-}
-
-export function render(ops: readonly Op[], goal: Goal): Emitted {
+export function render(ops: readonly Op[], options: LayoutOptions): Emitted {
   const code = flatten(ops);
-  const layout = new Layout(code, goal);
+  const layout = new Layout(code, options);
   const output = new Output();
-  for (const { command, spot, as, amount, at } of code) {
+  for (const { command, spot, as, amount, origin } of code) {
     const address = layout.address(spot);
     if (as) output.renumber(layout.address(as) - address);
-    else if (command === "+") output.add(address, amount, at);
-    else output.command(address, command, at);
+    else if (command === "+") output.add(address, amount, origin);
+    else output.command(address, command, origin);
   }
   return { code: new TextEncoder().encode(output.text()), spans: output.spans, names: layout.names() };
 }
@@ -34,7 +28,7 @@ class Output {
   /** Added to an address, it gives the numbering that `pointer` and `additions` use. */
   private shift = 0;
   /** Additions since the last other command. Their order is free, so they are done in one sweep. */
-  private readonly additions = new Map<number, { amount: number; at: Position }>();
+  private readonly additions = new Map<number, { amount: number; origin: Origin }>();
 
   text(): string {
     return this.pieces.join("");
@@ -44,30 +38,30 @@ class Output {
     this.shift -= by;
   }
 
-  add(address: number, amount: number, at: Position): void {
+  add(address: number, amount: number, origin: Origin): void {
     const cell = address + this.shift;
     const total = wrapped(amount + (this.additions.get(cell)?.amount ?? 0));
     if (total === 0) this.additions.delete(cell);
-    else this.additions.set(cell, { amount: total, at });
+    else this.additions.set(cell, { amount: total, origin });
   }
 
-  command(address: number, command: string, at: Position): void {
+  command(address: number, command: string, origin: Origin): void {
     const cell = address + this.shift;
     this.sweep(cell);
-    this.emit(cell, command, at);
+    this.emit(cell, command, origin);
   }
 
   private sweep(destination: number): void {
     if (this.additions.size === 0) return;
     const additions = [...this.additions].sort((a, b) => a[0] - b[0]);
     if (destination < this.pointer) additions.reverse();
-    for (const [cell, { amount, at }] of additions) {
-      this.emit(cell, (amount > 0 ? "+" : "-").repeat(Math.abs(amount)), at);
+    for (const [cell, { amount, origin }] of additions) {
+      this.emit(cell, (amount > 0 ? "+" : "-").repeat(Math.abs(amount)), origin);
     }
     this.additions.clear();
   }
 
-  private emit(cell: number, commands: string, at: Position): void {
+  private emit(cell: number, commands: string, origin: Origin): void {
     const distance = cell - this.pointer;
     const piece = (distance > 0 ? ">" : "<").repeat(Math.abs(distance)) + commands;
     const start = this.length;
@@ -76,10 +70,11 @@ class Output {
     this.length += piece.length;
     if (this.length > MOST_MEGABYTES * 2 ** 20)
       throw new Unsupported(`the Brainfuck would be over ${MOST_MEGABYTES} MB`);
+    const { at, operation } = origin;
     if (at.line === 0) return;
     const last = this.spans.at(-1);
-    const continues = last?.at === at && last.end === start;
+    const continues = last?.at === at && last.operation === operation && last.end === start;
     if (continues) this.spans.pop();
-    this.spans.push({ start: continues ? last.start : start, end: this.length, at });
+    this.spans.push({ start: continues ? last.start : start, end: this.length, at, operation });
   }
 }

@@ -1,7 +1,10 @@
-/** A narrow value is moved one unit at a time, so it matters where the count starts. Any start gives the right value. */
+/**
+ * A narrow value is moved by counting, so its cost depends on where the count starts. Any origin gives the right
+ * value, since a count that starts on the wrong side wraps around. That is quick only with cells of 8 bits.
+ */
 import { contains, type Range } from "../../../ir/range.ts";
 import { isSmall } from "../flow/contents.ts";
-import type { Unit } from "../tape/code.ts";
+import type { Slot } from "../tape/code.ts";
 
 /** The value is `origin` plus `direction` times the count, modulo 256. */
 export interface Counting {
@@ -31,8 +34,8 @@ export function upFrom(origin: number): Counting {
   return { origin, direction: 1 };
 }
 
-export function countingOf(unit: Unit, range: Range): Counting {
-  return unit.lookahead === "seldom" ? upFrom(range.min) : countingFor(range);
+export function countingOf(slot: Slot, range: Range): Counting {
+  return slot.lookahead === "seldom" ? upFrom(range.min) : countingFor(range);
 }
 
 /** A range that goes below zero is taken to hold a small number, such as a character less '0'. */

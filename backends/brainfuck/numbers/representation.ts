@@ -1,18 +1,21 @@
-/** Which values are narrow, held as a count in one cell, and which are wide, held as decimal digits in a lane. */
-import { rangeOf } from "../../ir/expr.ts";
-import { obtain } from "../../ir/obtain.ts";
-import type { Cell, Expr, ExprOf, Program } from "../../ir/program.ts";
-import { magnitude, type Range } from "../../ir/range.ts";
-import { cellsSetBy, functionsOf, walkBody, walkExpr } from "../../ir/walk.ts";
-import { isSmall } from "./flow/contents.ts";
-import { SHORT_DIVISOR } from "./numbers/products.ts";
+/** Which values are narrow, held as a count in one cell, and which are wide, held as digits in a lane. */
+import { rangeOf } from "../../../ir/expr.ts";
+import { obtain } from "../../../ir/obtain.ts";
+import type { Cell, Expr, ExprOf, Program } from "../../../ir/program.ts";
+import { magnitude, type Range } from "../../../ir/range.ts";
+import { cellsSetBy, functionsOf, walkBody, walkExpr } from "../../../ir/walk.ts";
+import { isSmall } from "../flow/contents.ts";
+import { CELL_MAX } from "../tape/cell.ts";
+
+/** The greatest divisor that a narrow value is divided by as it is. The code grows with the divisor. */
+const SHORT_DIVISOR = 25;
 
 export function fitsCell(range: Range): boolean {
-  return range.max - range.min <= 255 && magnitude(range) <= 255;
+  return range.max - range.min <= CELL_MAX && magnitude(range) <= CELL_MAX;
 }
 
 export class Representation {
-  /** Cells that could be narrow, but hold numbers. Counting to 200 and back costs more than three digits do. */
+  /** Cells that would fit, but hold numbers rather than text. To count to 200 costs more than to move three digits. */
   private readonly widened = new Set<Cell>();
 
   constructor(program: Program) {

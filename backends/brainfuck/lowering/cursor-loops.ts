@@ -1,0 +1,162 @@
+/** Chooses the loops that run as cursor loops (../arrays/cursor.ts), and gives each a single way out. */
+import { inPlaceOf, rewriteProgram } from "../../../ir/passes/rewrite.ts";
+import { eq } from "../../../ir/primitives/definitions.ts";
+import type { ArrayVar, Body, Expr, Label, Program, Statement, StatementOf } from "../../../ir/program.ts";
+import {
+  arraysIn,
+  bodiesOf,
+  cellsIn,
+  exprsOf,
+  functionsOf,
+  operandsOf,
+  rewriteBody,
+  someStatement,
+  walkBody,
+  walkExpr,
+} from "../../../ir/walk.ts";
+import { indexEnd, lengthTests } from "../arrays/ends.ts";
+import { hasFixedFormat } from "../arrays/rows.ts";
+import { fitsCell } from "../numbers/representation.ts";
+
+export type Loop = StatementOf<"loop" | "each">;
+
+/** The base of each cursor loop: the array whose end it follows, or that an `each` walks along. */
+export type CursorLoops = ReadonlyMap<Label, ArrayVar>;
+
+/** Every move in a cursor loop is a column long, so a long or heavy body loses more than the loop gains. */
+const MOST_STATEMENTS = 60;
+const MOST_WIDE_VARIABLES = 6;
+
+/** A loop this short, with nothing wide and no input, is cheaper as a cursor loop even along a short array. */
+const LIGHT_STATEMENTS = 8;
+
+/** The furthest from the cursor that an access may be. */
+const MOST_COLUMNS = 2;
+
+export function chooseCursorLoops(program: Program): CursorLoops {
+  const slow = slowArrays(program, (loop) => loop.kind === "each" || !!baseOf(loop));
+  const loops = new Map<Label, ArrayVar>();
+  const choose = (statement: Statement): void => {
+    if (statement.kind === "each" && !hasFixedFormat(statement.array) && arraysIn(statement.body).size === 0)
+      return void loops.set(statement.label, statement.array);
+    const base = statement.kind === "loop" && baseOf(statement);
+    // A loop gains little from being linear where another loop over its arrays is quadratic anyway.
+    if (base && (isLight(statement) || ![...arraysIn(statement.body)].some((array) => slow.has(array))))
+      return void loops.set(statement.label, base);
+    for (const body of bodiesOf(statement)) body.forEach(choose);
+  };
+  for (const { body } of functionsOf(program)) body.forEach(choose);
+  return loops;
+}
+
+/** The arrays whose elements are read from the header again and again: outside `main`, or in a loop that is not linear. */
+export function slowArrays(program: Program, isLinear: (loop: Loop) => boolean): Set<ArrayVar> {
+  const slow = new Set<ArrayVar>();
+  const visit = (body: Body, repeats: boolean): void => {
+    for (const statement of body) {
+      const isLoop = statement.kind === "loop" || statement.kind === "each";
+      if (isLoop && isLinear(statement)) continue;
+      if (statement.kind === "each" || (repeats && statement.kind === "store")) slow.add(statement.array);
+      for (const root of repeats ? exprsOf(statement) : [])
+        walkExpr(root, (expr) => expr.kind === "load" && slow.add(expr.array));
+      for (const inner of bodiesOf(statement)) visit(inner, repeats || isLoop);
+    }
+  };
+  for (const func of functionsOf(program)) visit(func.body, func !== program.main);
+  return slow;
+}
+
+export function fitsCursor({ body }: Loop): boolean {
+  let size = 0;
+  const isHeavy = (expr: Expr): boolean => {
+    if (expr.kind !== "binary" || (expr.op !== "mul" && expr.op !== "div" && expr.op !== "rem"))
+      return operandsOf(expr).some(isHeavy);
+    return expr.right.kind !== "const" || isHeavy(expr.left);
+  };
+  const isTooMuch = (statement: Statement): boolean =>
+    statement.kind === "call" ||
+    ++size > MOST_STATEMENTS ||
+    (statement.kind === "divmod" && statement.right.kind !== "const") ||
+    exprsOf(statement).some(isHeavy);
+  return (
+    !someStatement(body, isTooMuch) &&
+    [...cellsIn(body)].filter(({ range }) => !fitsCell(range)).length <= MOST_WIDE_VARIABLES
+  );
+}
+
+function isLight({ body }: Loop): boolean {
+  let size = 0;
+  const isTooMuch = (statement: Statement): boolean => ++size > LIGHT_STATEMENTS || statement.kind === "read";
+  return !someStatement(body, isTooMuch) && [...cellsIn(body)].every(({ range }) => fitsCell(range));
+}
+
+/** The one array that the loop pushes to or pops from, if all else that it does with arrays is near that array's end. */
+function baseOf(loop: Loop): ArrayVar | undefined {
+  let base: ArrayVar | undefined;
+  if (!fitsCursor(loop)) return undefined;
+  walkBody(loop.body, (statement) => {
+    if (statement.kind === "push" || statement.kind === "pop") base ??= statement.array;
+  });
+  if (!base) return undefined;
+  const isFixed = hasFixedFormat(base);
+  const isNear = (array: ArrayVar, index: Expr): boolean => {
+    const end = isFixed ? indexEnd(array, index) : undefined;
+    return !!end && end.array === base && Math.abs(end.offset) <= MOST_COLUMNS;
+  };
+  const allows = (expr: Expr): boolean => {
+    if (expr.kind === "load") return isNear(expr.array, expr.index);
+    const tests = isFixed ? lengthTests(expr)?.tests : undefined;
+    if (!tests) return expr.kind !== "length" && operandsOf(expr).every(allows);
+    return tests.every(({ array, than }) => {
+      if (than.array) return !array || (than.array === base && than.offset <= MOST_COLUMNS);
+      return !array || (array === base && than.offset === 0);
+    });
+  };
+  const isAllowed = (statement: Statement): boolean => {
+    if (statement.kind === "store")
+      return isNear(statement.array, statement.index) && allows(statement.value);
+    const moves = statement.kind === "push" || (statement.kind === "pop" && isFixed);
+    return (
+      (!("array" in statement) || (moves && statement.array === base)) && exprsOf(statement).every(allows)
+    );
+  };
+  return someStatement(loop.body, (statement) => !isAllowed(statement)) ? undefined : base;
+}
+
+/** The pointer must come home before anything else happens, so every way out of a cursor loop goes by its end. */
+export function giveSingleExits(program: Program, loops: CursorLoops): void {
+  rewriteProgram(program, (statement) =>
+    (statement.kind === "loop" || statement.kind === "each") && loops.has(statement.label)
+      ? withSingleExit(statement)
+      : statement,
+  );
+}
+
+function withSingleExit(loop: Loop): Body {
+  const inner = new Set([loop.label]);
+  walkBody(loop.body, (statement) => "body" in statement && inner.add(statement.label));
+  const leaves = (statement: Statement): boolean =>
+    statement.kind === "exit"
+      ? !inner.has(statement.label)
+      : statement.kind === "halt" || statement.kind === "fault";
+  if (!someStatement(loop.body, leaves)) return [loop];
+  const way = { name: "way out", global: false, range: { min: 0, max: 0 } };
+  const ways = new Map<unknown, { number: number; onward: Statement }>();
+  const body = rewriteBody(loop.body, (statement) => {
+    if (!leaves(statement) && !(statement.kind === "exit" && statement.label === loop.label))
+      return statement;
+    const key =
+      statement.kind === "exit" ? statement.label : statement.kind === "fault" ? statement.fault : undefined;
+    if (leaves(statement) && !ways.has(key)) ways.set(key, { number: ways.size + 1, onward: statement });
+    return inPlaceOf(statement, (b) => {
+      b.set(way, ways.get(key)?.number ?? 0);
+      b.exit(loop.label);
+    });
+  });
+  way.range = { min: 0, max: ways.size };
+  return inPlaceOf(loop, (b) => {
+    if (loop.kind === "each") b.set(way, 0);
+    b.append([{ ...loop, body }]);
+    for (const { number, onward } of ways.values()) b.if(eq(way, number), () => b.append([onward]));
+  });
+}

@@ -1,0 +1,68 @@
+/** The back end's own rewrites of the IR. Each leaves a program that the evaluator runs to the same output. */
+import type { PassOptions } from "../../../ir/passes/options.ts";
+import { removeUnused } from "../../../ir/passes/remove-unused.ts";
+import type { ArrayVar, Program } from "../../../ir/program.ts";
+import { arraysOf } from "../../../ir/walk.ts";
+import { lowerBits } from "./bits.ts";
+import { type Linkage, type Links, lowerCalls } from "./calls.ts";
+import { type CursorLoops, chooseCursorLoops, giveSingleExits } from "./cursor-loops.ts";
+import { lowerEach } from "./each.ts";
+import { foldIndexChecks } from "./index-checks.ts";
+import { type Lookahead, lowerInput, lowerLines } from "./input.ts";
+import { countLengths } from "./lengths.ts";
+import { poolArrays } from "./pool.ts";
+import { saveLocals } from "./recursion.ts";
+import { checkRoom, digitsNeeded } from "./room.ts";
+import { shareOperations } from "./share.ts";
+import { spillVariables } from "./spill.ts";
+import { lowerTables } from "./tables.ts";
+import type { Tuning } from "./tuning.ts";
+import { holdIndexesInUnary } from "./unary.ts";
+
+/** What the rewrites have decided, for code generation. */
+export interface Lowered {
+  readonly radix: number;
+  /** The most digits that a lane holds, if there are arrays. */
+  readonly digits: number;
+  readonly checkedArrays: ReadonlySet<ArrayVar>;
+  readonly cursorLoops: CursorLoops;
+  readonly lookahead: Lookahead;
+  readonly linkage: Linkage;
+}
+
+export function lower(program: Program, options: PassOptions, tuning: Tuning): Lowered {
+  const run = <Rest extends unknown[], Result>(
+    rewrite: (program: Program, ...rest: Rest) => Result,
+    ...rest: Rest
+  ): Result => {
+    const result = rewrite(program, ...rest);
+    options.afterPass?.(rewrite.name, program);
+    return result;
+  };
+  run(lowerLines);
+  const radix = run(lowerBits);
+
+  // Arrays. First those that are to have no rows, then each index and length in its cheapest form.
+  run(lowerTables);
+  run(poolArrays, tuning);
+  run(lowerEach);
+  if (run(holdIndexesInUnary)) run(removeUnused, options);
+  // From here on a load may fault, so none may be dropped or moved.
+  const checkedArrays = run(foldIndexChecks);
+  run(countLengths);
+
+  // Variables. All that live across a recursive call exist by now, and a spilled one keeps a loop at home.
+  run(spillVariables, tuning);
+  const cursorLoops = chooseCursorLoops(program);
+  const links: Links = new Map();
+  run(saveLocals, links);
+
+  // Sharing comes before the rewrites that lengthen an operation, so that they lengthen one copy of it.
+  run(shareOperations, cursorLoops, tuning);
+  const lookahead = run(lowerInput, options.level === "size");
+  if (arraysOf(program).length > 0) run(checkRoom, radix);
+  const digits = digitsNeeded(program, radix);
+  const linkage = run(lowerCalls, links);
+  run(giveSingleExits, cursorLoops);
+  return { radix, digits, checkedArrays, cursorLoops, lookahead, linkage };
+}

@@ -1,0 +1,153 @@
+/**
+ * Holds an index that only steps, or is set from another such or from a length, in unary: as the length of an
+ * array of its own. That row is a ready path to the element, so an access needs no seek, a step is one mark more
+ * or less, and a comparison with a length is one test. The number stays beside it only if something else reads it.
+ */
+import { Liveness } from "../../../ir/analysis/liveness.ts";
+import { assignSlots } from "../../../ir/analysis/slots.ts";
+import type { Builder } from "../../../ir/builder.ts";
+import { lengthOf, splitOffset } from "../../../ir/expr.ts";
+import { obtain } from "../../../ir/obtain.ts";
+import { inPlaceOf, rewriteProgram } from "../../../ir/passes/rewrite.ts";
+import { add } from "../../../ir/primitives/definitions.ts";
+import type { ArrayVar, Cell, Expr, Program, Statement } from "../../../ir/program.ts";
+import { exactly } from "../../../ir/range.ts";
+import { cellsSetBy, exprsOf, mapExprs, mapOperands, walkBody, walkExpr } from "../../../ir/walk.ts";
+import { indexEnd, lengthTests, MOST_OFFSET } from "../arrays/ends.ts";
+import { hasFixedFormat } from "../arrays/rows.ts";
+import { estimateFrequencies } from "./frequencies.ts";
+
+/** Each row widens every column. */
+const MOST_ROWS = 4;
+
+/** The least value that a unary index may take. */
+const LEAST = -2;
+
+interface Unary {
+  readonly array: ArrayVar;
+  /** The value that an empty array stands for. */
+  origin: number;
+}
+
+/** Gives whether it changed anything. Numbers that are no longer read are left for a later pass to remove. */
+export function holdIndexesInUnary(program: Program): boolean {
+  const liveness = new Liveness(program);
+  const sources = findSteppers(liveness);
+  const unaries = allocate(program, liveness, sources, findIndexes(program, liveness, sources));
+  if (unaries.size === 0) return false;
+  const asLength = (expr: Expr): Expr => {
+    const { base, offset } = linearForm(expr);
+    const unary = base?.kind === "cell" && unaries.get(base.cell);
+    if (!unary) return expr;
+    return offset + unary.origin === 0
+      ? lengthOf(unary.array)
+      : add(lengthOf(unary.array), offset + unary.origin);
+  };
+  const indexOf = (array: ArrayVar, index: Expr): Expr =>
+    indexEnd(array, asLength(index)) ? asLength(index) : index;
+  const rewrite = (original: Expr): Expr => {
+    const expr = mapOperands(original, rewrite);
+    if (expr.kind === "load") return { ...expr, index: indexOf(expr.array, expr.index) };
+    const compared = expr.kind === "binary" && mapOperands(expr, asLength);
+    return compared && lengthTests(compared) ? compared : expr;
+  };
+  rewriteProgram(program, (original) => {
+    const statement = mapExprs(original, rewrite);
+    if (statement.kind === "store") return { ...statement, index: indexOf(statement.array, statement.index) };
+    const unary = statement.kind === "set" && unaries.get(statement.cell);
+    return unary
+      ? [...inPlaceOf(statement, (b) => assign(b, unary, asLength(statement.value))), statement]
+      : statement;
+  });
+  return true;
+}
+
+/** The expression as a constant, plus a base that is not itself such a sum. */
+function linearForm(expr: Expr): { base?: Expr; offset: number } {
+  if (expr.kind === "const") return { offset: expr.value };
+  const { base, offset } = splitOffset(expr);
+  if (base === expr) return { base, offset: 0 };
+  const inner = linearForm(base);
+  return { base: inner.base, offset: inner.offset + offset };
+}
+
+/** The variables that could be unary, each with the variables that it is set from. */
+function findSteppers(liveness: Liveness): Map<Cell, Set<Cell>> {
+  const sources = new Map<Cell, Set<Cell>>();
+  const refused = new Set<Cell>();
+  const note = (cell: Cell, statement: Statement): void => {
+    const { base, offset } = statement.kind === "set" ? linearForm(statement.value) : { offset: Number.NaN };
+    const isLinear = !base || base.kind === "cell" || (base.kind === "length" && hasFixedFormat(base.array));
+    if (cell.global || cell.range.min < LEAST || !isLinear || !(Math.abs(offset) <= MOST_OFFSET))
+      refused.add(cell);
+    const own = obtain(sources, cell, () => new Set());
+    if (base?.kind === "cell") own.add(base.cell);
+  };
+  for (const func of liveness.calls.functions) {
+    for (const param of func.params) refused.add(param);
+    walkBody(func.body, (statement) => {
+      for (const cell of cellsSetBy(statement)) note(cell, statement);
+      // An array is global, so a recursive call would overwrite it.
+      if (statement.kind === "call")
+        for (const cell of liveness.savedAcross(func, statement)) refused.add(cell);
+    });
+  }
+  for (const cell of refused) sources.delete(cell);
+  for (let size = -1; size !== sources.size; ) {
+    size = sources.size;
+    for (const [cell, from] of sources)
+      if ([...from].some((other) => !sources.has(other))) sources.delete(cell);
+  }
+  return sources;
+}
+
+/** The steppers that index a fixed array, the most used first. */
+function findIndexes(program: Program, liveness: Liveness, steppers: ReadonlyMap<Cell, unknown>): Cell[] {
+  const weights = new Map<Cell, number>();
+  for (const [statement, frequency] of estimateFrequencies(program, liveness.calls)) {
+    const note = (node: Expr | Statement): void => {
+      if (!("index" in node) || !hasFixedFormat(node.array)) return;
+      const { base } = linearForm(node.index);
+      if (base?.kind === "cell" && steppers.has(base.cell))
+        weights.set(base.cell, (weights.get(base.cell) ?? 0) + frequency);
+    };
+    note(statement);
+    for (const expr of exprsOf(statement)) walkExpr(expr, note);
+  }
+  return [...weights].sort((a, b) => b[1] - a[1]).map(([cell]) => cell);
+}
+
+/** Variables that are never live together share a row. While there are too many rows, the least used go without. */
+function allocate(
+  program: Program,
+  liveness: Liveness,
+  sources: ReadonlyMap<Cell, ReadonlySet<Cell>>,
+  indexes: readonly Cell[],
+): Map<Cell, Unary> {
+  const chosen = new Set(indexes);
+  for (const cell of chosen) for (const source of sources.get(cell) ?? []) chosen.add(source);
+  if (chosen.size === 0) return new Map();
+  const { slotOf, count } = assignSlots(program, { liveness, only: (cell) => chosen.has(cell) });
+  if (count > MOST_ROWS)
+    return allocate(program, liveness, sources, indexes.slice(0, Math.floor(indexes.length * 0.75)));
+  const rows = new Map<number, Unary>();
+  const unaries = new Map<Cell, Unary>();
+  for (const [cell, slot] of slotOf) {
+    const unary = obtain(rows, slot, () => ({ array: { name: cell.name, range: exactly(0) }, origin: 0 }));
+    unary.origin = Math.min(unary.origin, cell.range.min);
+    unaries.set(cell, unary);
+  }
+  return unaries;
+}
+
+/** The value is a constant, or a length plus a constant. */
+function assign(b: Builder, { array, origin }: Unary, value: Expr): void {
+  const { base, offset } = linearForm(value);
+  const from = base?.kind === "length" ? base.array : undefined;
+  if (from !== array) b.clear(array);
+  if (from && from !== array) b.each(b.cell("mark", from.range), from, () => b.push(array, 0));
+  const change = offset - origin;
+  if (change > 1) b.add({ kind: "extend", array, values: new Array(change).fill(0) });
+  else if (change === 1) b.push(array, 0);
+  for (let left = change; left < 0; left++) b.pop(array);
+}
