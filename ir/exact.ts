@@ -15,6 +15,11 @@ export function declarableRange(expr: Expr): Range {
 
 /** Changes a program with `exactRanges` in place. Arithmetic with a range annotation is known to fit. */
 export function widenIntegers(program: Program): void {
+  for (const func of functionsOf(program)) {
+    func.body = rewriteBody(func.body, (statement) =>
+      statement.kind === "if" && statement.avoidsOverflow ? [] : statement,
+    );
+  }
   changeRanges(program, opened);
   changeCode(
     program,

@@ -94,7 +94,14 @@ export type Action =
   | { readonly kind: "write_int"; readonly value: Expr }
   | { readonly kind: "write_text"; readonly bytes: readonly number[] }
   /** The condition is 0 or 1. */
-  | { readonly kind: "if"; readonly condition: Expr; readonly yes: Body; readonly no: Body }
+  | {
+      readonly kind: "if";
+      readonly condition: Expr;
+      readonly yes: Body;
+      readonly no: Body;
+      /** It only keeps later arithmetic within 32 bits, so with integers of any length it can be left out. */
+      readonly avoidsOverflow?: boolean;
+    }
   /** Runs its body once. */
   | { readonly kind: "block"; readonly label: Label; readonly body: Body }
   /** Runs its body again and again. To continue a loop, exit a block inside it. */

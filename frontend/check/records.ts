@@ -1,15 +1,25 @@
 /** Making structs, tuples and variants, and finding their fields. */
 import type { Span } from "../source.ts";
 import type * as Ast from "../syntax/ast.ts";
-import { constant, tupleOf, zero } from "./build.ts";
-import { isFunction } from "./calls.ts";
+import { constant, tupleOf } from "./build.ts";
+import { callLibrary, isFunction } from "./calls.ts";
 import { expect, settled } from "./conversions.ts";
 import { checkValue } from "./expressions.ts";
 import type { Scope } from "./scope.ts";
 import { suggest } from "./suggest.ts";
 import { type Expr, errorAt } from "./tree.ts";
 import { TypeBindings } from "./type-bindings.ts";
-import { ERROR, type Field, isCollection, isOpen, isTuple, shown, type Type, variantsOf } from "./types.ts";
+import {
+  ERROR,
+  type Field,
+  isCollection,
+  isOpen,
+  isTuple,
+  libraryName,
+  shown,
+  type Type,
+  variantsOf,
+} from "./types.ts";
 
 export function checkTuple(scope: Scope, { items: written, span }: Ast.ExpressionOf<"tuple">): Expr {
   const items = written.map((item) => checkValue(scope, item));
@@ -30,7 +40,7 @@ export function checkRecord(scope: Scope, { name, fields: written, span }: Ast.E
   const open = scope.openType({ kind: "named", name, args: [], span: name.span });
   const values = written.map(({ value }) => checkValue(scope, value));
   const item = open.kind === "struct" ? open.template.item : undefined;
-  if (open.kind !== "struct" || item?.kind !== "struct" || isCollection(open)) {
+  if (open.kind !== "struct" || item?.kind !== "struct" || (isCollection(open) && !span.file.isLibrary)) {
     const hint = isCollection(open) ? `write \`${name.text}::new()\`` : undefined;
     if (open !== ERROR) scope.report(name.span, `\`${name.text}\` is not a struct`, hint);
     return errorAt(span);
@@ -87,8 +97,8 @@ export function checkPath(scope: Scope, { owner, name, args, fields, span }: Ast
   if (type === ERROR) return errorAt(span);
   if (variantsOf(type)) return variantOf(scope, type, name, values, fields, span);
   if (isCollection(type) && name.text === "new" && args?.length === 0) {
-    const settle = (known: Type): Expr => zero(known, span);
-    return isOpen(type) ? { kind: "deferred", settle, type, span } : settle(type);
+    const made = callLibrary(scope, `_new_${libraryName(type)}`, [], span);
+    return isOpen(type) ? made : expect(scope, made, type);
   }
   const hint = isCollection(type)
     ? `write \`${owner.name.text}::new()\``

@@ -2,9 +2,9 @@
 import { declarableRange } from "../../ir/exact.ts";
 import { binary, toExpr } from "../../ir/expr.ts";
 import type { Cell, Expr as IrExpr, Label } from "../../ir/program.ts";
-import { contains, INT, NATURAL, spanning } from "../../ir/range.ts";
+import { clamp, contains, INT, NATURAL, spanning } from "../../ir/range.ts";
 import { type StatementOf, type Variable, variableOf } from "../check/tree.ts";
-import { isScalar, rangeOfType } from "../check/types.ts";
+import { CHAR, isScalar, rangeOfType } from "../check/types.ts";
 import { copy } from "./changes.ts";
 import type { Frame } from "./frame.ts";
 import { checkIndex, locate, valueUntil } from "./places.ts";
@@ -66,7 +66,7 @@ function bindCounter(frame: Frame, variable: Variable, counter: Cell): void {
   frame.bind(variable, [home]);
 }
 
-/** Counts down, or by a step. The counter never leaves its type, however near its end the range lies. */
+/** Counts down, or by a step. A step that would overflow ends the loop, since it leaves the range too. */
 function strideLoop(
   frame: Frame,
   loop: StatementOf<"count">,
@@ -80,61 +80,35 @@ function strideLoop(
     declarableRange(end),
     Math.max(1, declarableRange(step).max),
   ];
-  const whole = rangeOfType(variable.type);
-  const isNotEmpty = binary(inclusive ? "le" : "lt", start, end);
-  const turn = (counter: Cell, label: Label): void => {
-    bindCounter(frame, variable, counter);
+  // Going down from an end that is left out, the counter stays one above the variable.
+  const isAbove = isDescending && !inclusive;
+  const isSingle = isAbove && !loop.step;
+  const overshoot = isDescending ? from.min - most + Number(isAbove) : to.max + most - Number(!inclusive);
+  const mayOverflow = !isSingle && (most === INT.max || !contains(INT, overshoot));
+  const reach = spanning(from.min, from.max, to.min, to.max, isSingle ? to.min : overshoot);
+  const range = most === INT.max ? INT : clamp(reach, INT);
+  const counter = w.let(variable.name, isDescending ? end : start, range);
+  const advance = (): void => w.set(counter, binary(isDescending ? "sub" : "add", counter, step));
+  const goesOn = isDescending
+    ? binary(inclusive ? "ge" : "gt", counter, start)
+    : binary(inclusive ? "le" : "lt", counter, end);
+  w.while(goesOn, (label) => {
+    if (isSingle) advance();
+    if (isSingle || (!isAbove && variable.type !== CHAR)) bindCounter(frame, variable, counter);
+    else
+      bindCounter(
+        frame,
+        variable,
+        w.let(variable.name, isAbove ? binary("sub", counter, 1) : counter, rangeOfType(variable.type)),
+      );
     body(label);
-  };
-  const advance = (counter: Cell): void =>
-    w.set(counter, binary(isDescending ? "sub" : "add", counter, step));
-  const inside = spanning(from.min, from.max, to.min, to.max);
-
-  if (isDescending && !inclusive && !loop.step) {
-    const counter = w.let(variable.name, end, inside);
-    w.while(binary("gt", counter, start), (label) => {
-      advance(counter);
-      turn(counter, label);
-    });
-    return;
-  }
-  const overshoot = isDescending ? from.min - most : to.max + most;
-  if (most < INT.max && contains(whole, overshoot) && (inclusive || !isDescending)) {
-    const counter = w.let(
-      variable.name,
-      isDescending ? end : start,
-      spanning(inside.min, inside.max, overshoot),
-    );
-    w.while(
-      isDescending ? binary("ge", counter, start) : binary(inclusive ? "le" : "lt", counter, end),
-      (label) => {
-        turn(counter, label);
-        advance(counter);
-      },
-    );
-    return;
-  }
-  // The test comes before the step, and takes the step on whichever side of it that cannot overflow.
-  w.if(isNotEmpty, () => {
-    const limit = w.let("limit", isDescending ? start : end);
-    const shorten = (): void => w.set(limit, binary(isDescending ? "add" : "sub", limit, step));
-    const counter = w.let(
-      variable.name,
-      isDescending && !inclusive ? binary("sub", end, 1) : isDescending ? end : start,
-      inside,
-    );
-    let tested = toExpr(counter);
-    if (contains(INT, isDescending ? from.max + most : from.min - most)) shorten();
-    else {
-      const lead = w.let("lead", 0);
-      w.if(binary(isDescending ? "lt" : "ge", limit, 0), shorten, () => w.set(lead, step));
-      tested = binary(isDescending ? "sub" : "add", counter, lead);
+    if (mayOverflow) {
+      const condition = isDescending
+        ? binary("and", binary("ge", start, INT.min), binary("lt", counter, binary("add", INT.min, step)))
+        : binary("and", binary("le", end, INT.max), binary("gt", counter, binary("sub", INT.max, step)));
+      w.add({ kind: "if", condition, yes: w.capture(() => w.exit(label)), no: [], avoidsOverflow: true });
     }
-    w.loop((label) => {
-      turn(counter, label);
-      w.exitIf(binary(isDescending ? "lt" : inclusive ? "gt" : "ge", tested, limit), label);
-      advance(counter);
-    });
+    if (!isSingle) advance();
   });
 }
 

@@ -26,12 +26,13 @@ fn main() {
 }
 \`\`\`
 
-- **Types:** \`int\` (signed, 32 bits), \`char\` (0 to 255), \`bool\`, growable arrays \`[T]\`, \`string\` (which is \`[char]\`) and structs. A \`char\` serves as an \`int\`, and \`n as char\` goes back. \`[0; n]\` is n zeros.
-- **Statements:** \`let x = 1;\` (always assignable), \`=\`, \`+=\` and its kin, \`if\`, \`else if\`, \`else\`, \`while\`, \`for i in a..b\`, \`a..=b\`, \`for x in array\`, \`break\`, \`continue\`, \`return\`. Braces are required. \`if\` is not an expression.
-- **Operators:** \`+ - * / %\` (division rounds toward zero), comparisons, \`&& || !\`, \`& | ^ << >>\`. \`+\` joins strings, and comparisons work on them.
+- **Types:** \`int\` (signed, 32 bits), \`char\` (0 to 255), \`bool\`, growable arrays \`[T]\`, \`string\` (which is \`[char]\`), tuples, structs, enums and \`Option<T>\`. A \`char\` serves as an \`int\`, and \`n as char\` goes back. \`[0; n]\` is n zeros.
+- **Statements:** \`let x = 1;\` (always assignable), \`=\`, \`+=\` and its kin, \`if\`, \`else if\`, \`else\`, \`while\`, \`for i in a..b\`, \`a..=b\`, \`for x in array\`, \`loop\`, \`break\`, \`continue\`, \`return\`. Braces are required. As in Rust, \`if\`, \`match\` and blocks give values, and there are patterns, \`if let\`, \`while let\` and \`(a, b) = (b, a);\`.
+- **Operators:** \`+ - * / %\` (division rounds toward zero), comparisons, \`&& || !\`, \`& | ^ ~ << >> >>>\`. \`+\` joins arrays, and comparisons work on them and on tuples. \`big(n)\` is an integer of any length, with the same arithmetic.
 - **Functions:** \`fn name(a: int, b: [int]) -> int { ... }\`, in any order; they may recurse. \`a.f(b)\` means \`f(a, b)\`. Assignment copies, but an array or struct parameter is the caller's own.
-- **Arrays:** \`a[i]\` from 0, \`a.len()\`, \`a.push(x)\`, \`a.pop()\`.
-- **Output:** \`print(a, b, ...)\` and \`println(...)\` write an \`int\` in decimal, a \`char\` as itself, and strings, with nothing between.
+- **Arrays:** \`a[i]\` from 0, \`a.len()\`, \`a.push(x)\`, \`a.pop()\`, \`a[i..j]\` (a copy). Arrays and ranges have \`rev\`, \`step_by\`, \`enumerate\`, \`zip\`, \`map\`, \`filter\`, \`any\`, \`all\`, \`fold\` and \`sum\`, with no \`iter\` or \`collect\`. A closure, \`|x| x * 2\`, can only be an argument.
+- **Collections:** \`Map<K, V>\` (\`m[k] = v\`, \`m[k]\`, \`m.get(k).unwrap_or(0)\`), \`Set<T>\`, \`Heap<T>\` (least first) and \`Deque<T>\`, each made with \`::new()\`. \`for\` goes through a map or set in ascending order.
+- **Output:** \`print(a, b, ...)\` and \`println(...)\` write an \`int\` in decimal, a \`char\` as itself, and strings, with nothing between. \`f"{a} and {b + 1}"\` is a string.
 - **Input:** \`read_int()\` and \`read_word()\` skip white space before, and take one white-space character after. \`read_line()\` gives the rest of the line, and \`read_ints()\` its integers. \`read_char()\` and \`peek_char()\` give 0 at the end, where \`eof()\` is true.`;
 
 export function compilerGuide(target: Language): string {

@@ -41,7 +41,9 @@ export function makeCatalog(): Catalog {
     ),
   ];
   const words = [
-    ...[...BUILT_INS].map(([name, { usage }]) => ({ name, signature: usage })),
+    ...[...BUILT_INS]
+      .filter(([name]) => !name.startsWith("_"))
+      .map(([name, { usage }]) => ({ name, signature: usage })),
     ...STANDARD_LIBRARY.flatMap(({ text }) => declarationsIn(text).declarations).map(
       ({ name, signature, doc }) => ({ name, signature, doc: doc.replaceAll("`", "") }),
     ),
