@@ -52,6 +52,10 @@ export const MEANINGS: Record<string, readonly Case[]> = {
   ],
   tuples: [
     [
+      "print(min((1, 2), (1, 0)).1, max(\"b\", \"ab\"), max(big(1), big(2)), min('a', 'b'), max('a', 1));",
+      "0b29797",
+    ],
+    [
       "let t = (1, \"ab\", ('c', true)); let (a, b, (c, _)) = t; print(a, b, c, t.2.1, t.1.len());",
       "1abctrue2",
     ],
