@@ -1,6 +1,6 @@
 import type { BitOp, RawRead } from "./ops.ts";
 import type { Expr, Statement } from "./program.ts";
-import type { Range } from "./range.ts";
+import { type Range, widthOf } from "./range.ts";
 
 export const OPTIMIZATION_LEVELS = ["none", "speed", "size"] as const;
 export type OptimizationLevel = (typeof OPTIMIZATION_LEVELS)[number];
@@ -44,6 +44,8 @@ export interface TargetTraits {
   nodeCost?(node: Expr | Statement): number;
   /** Arrays share storage only if this gives the same for their elements' ranges. By default it is their width. */
   elementFormat?(range: Range): unknown;
+  /** A cell costs the same whatever its range, so a narrow one may merge with a wide one. */
+  readonly uniformCells?: boolean;
   /** No array is ever longer, nor would one be that a pass removes: no interpreter has the memory. */
   readonly maxLength?: number;
   /** The room of each array. To pass it is the fault `out of memory`. `input` may not be native. */
@@ -63,4 +65,9 @@ export interface InputFacts {
   readonly costlyBranches?: boolean;
   /** It has an instruction for `valid_int`, which serves if nothing else is read. */
   readonly readsNumbers?: boolean;
+}
+
+/** Whether the target holds values of the two ranges at the same cost. */
+export function costAlike(a: Range, b: Range, target: TargetTraits): boolean {
+  return target.uniformCells === true || widthOf(a) === widthOf(b);
 }

@@ -40,6 +40,7 @@ function traits(options: EmitOptions): TargetTraits {
     callCost: 8,
     cellCost: unbounded ? 2 : 6,
     loadCost: unbounded ? 2 : 8,
+    uniformCells: unbounded,
     maxLength: MOST_ELEMENTS,
     ...(!unbounded && { capacity: capacityFor(options) }),
     input: { read: "raw", costlyBranches: true, readsNumbers },

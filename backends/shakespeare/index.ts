@@ -50,6 +50,7 @@ const TRAITS: TargetTraits = {
   callCost: 8,
   loadCost: 12,
   nodeCost: (node) => (node.kind === "write_text" ? LETTER_COST * node.bytes.length : 1),
+  uniformCells: true,
   maxLength: MOST_ELEMENTS,
   exactIntegers: true,
   floatDivision: true,

@@ -45,6 +45,7 @@ export const backend: Backend = {
     cellCost: 1,
     loadCost: 4,
     lengthCost: 3,
+    uniformCells: true,
     maxLength: MOST_ELEMENTS,
     exactIntegers: dialect !== "standard",
     floatDivision: dialect !== "standard",

@@ -149,7 +149,9 @@ class Selector {
   private division(expr: ExprOf<"binary">): Expr {
     const kind = expr.op === "div" ? "div" : "rem";
     const signed = (operand: Expr): boolean => rangeOf(operand).min < 0;
+    // With one sign, a floored quotient is a truncated one.
     if (!signed(expr.left) && !signed(expr.right)) return expr;
+    if (rangeOf(expr.left).max <= 0 && rangeOf(expr.right).max < 0) return expr;
     if (this.options.wide) {
       if (kind === "div") return expr;
       const [left, right] = [this.named(expr.left), this.named(expr.right)];

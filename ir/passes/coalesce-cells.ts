@@ -8,9 +8,12 @@ import type { VariableSet } from "../analysis/variables.ts";
 import { rangeOf } from "../expr.ts";
 import { obtain } from "../obtain.ts";
 import type { Cell, Expr, Func, Program } from "../program.ts";
-import { type Range, union, widthOf } from "../range.ts";
+import { type Range, union } from "../range.ts";
 import { renameBody } from "../rename.ts";
+import { costAlike, type TargetTraits } from "../target-traits.ts";
 import { cellsSetBy, mapExprs, rewriteBody, rewriteExpr, walkBody } from "../walk.ts";
+import type { PassOptions } from "./options.ts";
+import { changeBodies } from "./rewrite.ts";
 
 /** The most pairs of a write and a cell that one merger looks at. */
 const MOST_WORK = 4000;
@@ -27,17 +30,17 @@ interface Group {
   range: Range;
 }
 
-export function coalesceCopies(program: Program): void {
-  coalesce(program, false);
+export function coalesceCopies(program: Program, { target }: PassOptions): boolean {
+  return coalesce(program, target, false);
 }
 
-export function coalesceUpdates(program: Program): void {
-  coalesce(program, true);
+export function coalesceUpdates(program: Program, { target }: PassOptions): boolean {
+  return coalesce(program, target, true);
 }
 
-function coalesce(program: Program, updates: boolean): void {
+function coalesce(program: Program, target: TargetTraits, updates: boolean): boolean {
   const liveness = new Liveness(program);
-  for (const func of liveness.calls.functions) {
+  return changeBodies(liveness.calls.functions, (func) => {
     const copies: [Cell, Cell][] = [];
     const changes: [Cell, Cell][] = [];
     walkBody(func.body, (statement) => {
@@ -47,8 +50,9 @@ function coalesce(program: Program, updates: boolean): void {
         (statement.value.kind === "cell" ? copies : changes).push([source, statement.cell]);
     });
     const pairs = updates ? [...copies, ...changes] : copies;
-    if (pairs.length > 0) merge(func, pairs, groupsOf(func, liveness));
-  }
+    if (pairs.length > 0) merge(func, pairs, groupsOf(func, liveness), target);
+    return func.body;
+  });
 }
 
 function updatedCell(value: Expr): Cell | undefined {
@@ -79,13 +83,18 @@ function groupsOf(func: Func, liveness: Liveness): Map<Cell, Group> {
   return groups;
 }
 
-function merge(func: Func, pairs: readonly [Cell, Cell][], groups: ReadonlyMap<Cell, Group>): void {
+function merge(
+  func: Func,
+  pairs: readonly [Cell, Cell][],
+  groups: ReadonlyMap<Cell, Group>,
+  target: TargetTraits,
+): void {
   const sets = new DisjointSets<Cell>();
   const roots = new Set<Cell>();
   for (const pair of pairs) {
     const [first, second] = pair.map((cell) => sets.find(cell));
     const [a, b] = [groups.get(first), groups.get(second)];
-    if (!a || !b || a === b || widthOf(a.range) !== widthOf(b.range)) continue;
+    if (!a || !b || a === b || !costAlike(a.range, b.range, target)) continue;
     if (a.writes.length * b.cells.length + b.writes.length * a.cells.length > MOST_WORK) continue;
     if (overwrites(a, b) || overwrites(b, a)) continue;
     const [root, other, kept, gone] =

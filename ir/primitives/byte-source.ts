@@ -7,7 +7,7 @@ import { BOOL, type Range } from "../range.ts";
 import type { Definitions } from "./definitions.ts";
 
 export interface ByteSource {
-  /** The values of a byte. One below 1 is the end of input. */
+  /** The values of what is taken: a byte, or else a character that `byteOf` takes apart. 0 and -1 are the end. */
   readonly range: Range;
   /** Writes what must run before the first read. */
   start(b: Builder): void;
@@ -16,6 +16,8 @@ export interface ByteSource {
   /** Sets the cell to the next byte, where none has been put back since the last was taken. */
   advance(b: Builder, byte: Cell): void;
   putBack(b: Builder, byte: Cell): void;
+  /** The first byte of what was just taken. Any others are put back. */
+  byteOf(b: Builder, taken: Cell): Cell;
 }
 
 const SPACE = 32;
@@ -61,5 +63,9 @@ export class RawSource implements ByteSource {
   putBack(b: Builder, byte: Cell): void {
     b.set(this.ahead, byte);
     if (this.held) b.set(this.held, 1);
+  }
+
+  byteOf(_b: Builder, taken: Cell): Cell {
+    return taken;
   }
 }

@@ -1,6 +1,6 @@
 /** Bytes of UTF-8, on a machine that reads and prints only whole characters. Other bytes are the fault `text`. */
 import type { Builder } from "../builder.ts";
-import { exact, likely, type Operand, rangeOf, toExpr } from "../expr.ts";
+import { exact, likely, type Operand, rangeOf, toExpr, unary } from "../expr.ts";
 import { LAST_CODE_POINT, READ_RANGES } from "../ops.ts";
 import type { Cell, Expr, Statement } from "../program.ts";
 import { BYTE, UNBOUNDED } from "../range.ts";
@@ -17,66 +17,67 @@ function isSurrogate(code: Cell): Expr {
   return eq(div(code, SURROGATES), 27);
 }
 
-/** A digit of the queue is a byte, or -1 for the end of input, plus this. So no digit is 0. */
-const DIGIT_OFFSET = 2;
-const BASE = BYTE.max + DIGIT_OFFSET + 1;
+const NOTHING_AHEAD = -2;
 
-/** The bytes still to come of the last character are the digits of one number, lowest first. */
+/**
+ * `ahead` is a code point that was put back, or -1 for the end of input. Below `NOTHING_AHEAD`, it holds the
+ * bytes still to come of the last character, as the digits of a number in base 256, lowest first.
+ */
 export class CodePointSource implements ByteSource {
-  readonly range = READ_RANGES.signed;
-  private readonly queue: Cell;
+  readonly range = { min: (NOTHING_AHEAD - 1) * 256 ** 3, max: LAST_CODE_POINT };
+  private readonly ahead: Cell;
 
   constructor(
     private readonly definitions: Definitions,
     private readonly checked: boolean,
   ) {
-    this.queue = definitions.global("unread", { min: 0, max: BASE ** 4 });
+    this.ahead = definitions.global("ahead", this.range);
   }
 
-  start(): void {}
+  start(b: Builder): void {
+    b.set(this.ahead, NOTHING_AHEAD);
+  }
 
   take(b: Builder): Cell {
-    const build = (inner: Builder): void => this.decode(inner);
-    return b.let(
-      "byte",
-      this.definitions.value(b, { name: "read_byte", result: this.range, build }),
-      this.range,
-    );
+    const code = b.let("code", this.ahead, this.range);
+    b.set(this.ahead, NOTHING_AHEAD);
+    b.if(likely(eq(code, NOTHING_AHEAD), 1 - CHANCE_OF_HIGH), () => this.advance(b, code));
+    return code;
   }
 
-  advance(b: Builder, byte: Cell): void {
-    b.set(byte, this.take(b));
+  advance(b: Builder, code: Cell): void {
+    b.read("code_point", code);
   }
 
-  putBack(b: Builder, byte: Operand): void {
-    b.set(this.queue, exact(add(exact(mul(this.queue, BASE)), add(byte, DIGIT_OFFSET))));
+  putBack(b: Builder, code: Cell): void {
+    b.set(this.ahead, code);
   }
 
-  private decode(b: Builder): void {
-    const { queue } = this;
-    const code = b.cell("code", READ_RANGES.code_point);
-    const dequeue = (): void => {
-      b.set(code, sub(rem(queue, BASE), DIGIT_OFFSET));
-      b.set(queue, div(queue, BASE));
-    };
-    b.if(likely(gt(queue, 0), CHANCE_OF_HIGH), dequeue, () => {
-      b.read("code_point", code);
-      b.if(likely(gt(code, LAST_ASCII), CHANCE_OF_HIGH), () => this.enqueueTail(b, code));
+  byteOf(b: Builder, code: Cell): Cell {
+    const build = (inner: Builder, [param]: readonly Cell[]): void => this.decode(inner, param);
+    const definition = { name: "decode", params: { code: this.range }, result: READ_RANGES.signed, build };
+    return this.definitions.value(b, definition, code);
+  }
+
+  /** `room` is how many values the first byte has space for. */
+  private decode(b: Builder, code: Cell): void {
+    const { ahead } = this;
+    b.if(likely(lt(code, NOTHING_AHEAD), CHANCE_OF_HIGH), () => {
+      b.set(ahead, div(code, 256));
+      b.return(rem(unary("neg", code), 256));
+    });
+    b.if(likely(gt(code, LAST_ASCII), CHANCE_OF_HIGH), () => {
+      if (this.checked) b.faultIf(isSurrogate(code), "text");
+      const room = b.let("room", 64, BYTE);
+      b.loop((tail) => {
+        b.set(room, div(room, 2));
+        b.set(ahead, sub(mul(ahead, 256), add(rem(code, 64), 128)));
+        b.set(code, div(code, 64));
+        b.exitIf(lt(code, room), tail);
+      });
+      b.set(code, sub(add(code, 256), mul(room, 2)));
     });
     b.return(code);
-  }
-
-  /** Leaves the first byte in `code`. `room` is how many values the first byte has space for. */
-  private enqueueTail(b: Builder, code: Cell): void {
-    if (this.checked) b.faultIf(isSurrogate(code), "text");
-    const room = b.let("room", 64, BYTE);
-    b.loop((tail) => {
-      b.set(room, div(room, 2));
-      this.putBack(b, add(rem(code, 64), 128));
-      b.set(code, div(code, 64));
-      b.exitIf(lt(code, room), tail);
-    });
-    b.set(code, sub(add(code, 256), mul(room, 2)));
   }
 }
 

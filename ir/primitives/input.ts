@@ -10,7 +10,22 @@ import { BYTE, INT_MIN } from "../range.ts";
 import type { InputFacts } from "../target-traits.ts";
 import { type ByteSource, RawSource } from "./byte-source.ts";
 import { CodePointSource } from "./code-points.ts";
-import { add, all, type Definitions, div, eq, ge, gt, le, lt, mul, ne, rem, sub } from "./definitions.ts";
+import {
+  add,
+  all,
+  any,
+  type Definitions,
+  div,
+  eq,
+  ge,
+  gt,
+  le,
+  lt,
+  mul,
+  ne,
+  rem,
+  sub,
+} from "./definitions.ts";
 
 export const [TAB, LF, CR, SPACE, PLUS, MINUS, ZERO, NINE] = [..."\t\n\r +-09"].map((c) => c.charCodeAt(0));
 
@@ -84,8 +99,10 @@ export class InputProtocol {
     const byte = source.take(b);
     b.block((done) => {
       b.loop((line) => {
-        b.exitIf(likely(eq(byte, LF), 0.05), line);
-        this.ifEnded(b, byte, () => b.exit(done));
+        b.if(this.facts.costlyBranches ? 1 : likely(le(byte, LF), 0.1), () => {
+          b.exitIf(eq(byte, LF), line);
+          this.ifEnded(b, byte, () => b.exit(done));
+        });
         b.push(array, byte);
         source.advance(b, byte);
       });
@@ -102,9 +119,10 @@ export class InputProtocol {
   }
 
   private char(b: Builder, peeks: boolean): void {
-    const byte = this.source.take(b);
+    const taken = this.source.take(b);
+    const byte = this.source.byteOf(b, taken);
     if (peeks) {
-      this.source.putBack(b, byte);
+      this.source.putBack(b, taken);
       b.if(likely(lt(byte, 0), 0.1), () => b.return(0));
     } else this.ifEnded(b, byte, () => b.return(0));
     b.return(byte);
@@ -112,7 +130,7 @@ export class InputProtocol {
 
   private lineChar(b: Builder): void {
     const { source } = this;
-    const byte = source.take(b);
+    const byte = source.byteOf(b, source.take(b));
     b.if(likely(le(byte, CR), 0.1), () => {
       b.if(likely(eq(byte, CR), 0.05), () => {
         const next = b.cell("next", source.range);
@@ -157,9 +175,9 @@ export class InputProtocol {
         b.set(sign, -1);
         b.exit(spaces);
       });
-      b.if(likely(negation(checked ? this.isSpace(byte) : all(le(byte, SPACE), gt(byte, 0))), 0.1), () => {
+      b.if(likely(negation(this.isSpace(byte, checked)), 0.1), () => {
         const offset = sub(byte, BETWEEN_SIGNS);
-        if (checked) b.faultIf(ne(mul(offset, offset), 1), "no number");
+        if (checked) b.faultIf(ne(exact(mul(offset, offset)), 1), "no number");
         b.set(sign, offset);
         source.advance(b, byte);
         b.exit(spaces);
@@ -170,13 +188,15 @@ export class InputProtocol {
   }
 
   private exitIfSpace(b: Builder, byte: Cell, taken: Label): void {
-    b.exitIf(likely(eq(mul(sub(byte, SPACE), sub(byte, TAB)), 0), 0.4), taken);
+    b.exitIf(likely(eq(exact(mul(sub(byte, SPACE), sub(byte, TAB))), 0), 0.4), taken);
     b.if(likely(eq(byte, CR), 0.05), () => this.source.advance(b, byte));
     b.exitIf(likely(eq(byte, LF), 0.8), taken);
   }
 
-  /** For a byte below `0`. */
-  private isSpace(byte: Cell): Expr {
+  /** For a byte below `0`. Unless it must be `strict`, any control character will do. */
+  private isSpace(byte: Cell, strict: boolean): Expr {
+    if (!strict && this.facts.costlyBranches) return all(le(byte, SPACE), gt(byte, 0));
+    if (this.facts.read === "code_point") return any(...[SPACE, LF, CR, TAB].map((space) => eq(byte, space)));
     return eq(rem(SPACE_PRODUCT, sub(SPACE_BASE, byte)), 0);
   }
 

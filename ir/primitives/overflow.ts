@@ -1,9 +1,9 @@
-/** Tests for overflow that do not overflow themselves, and divide only numbers that are not negative. */
+/** Tests for overflow that do not overflow themselves, and divide only numbers of one sign. */
 import type { Builder } from "../builder.ts";
 import { binary, exact, type Operand, rangeOf, toExpr, unary } from "../expr.ts";
 import type { BinaryOp, FaultKind } from "../ops.ts";
 import type { Cell, Expr, ExprOf } from "../program.ts";
-import { INT, INT_MAX, INT_MIN, isWithin, type Range, spanning, UNBOUNDED } from "../range.ts";
+import { BOOL, INT, INT_MAX, INT_MIN, isWithin, type Range, spanning, UNBOUNDED } from "../range.ts";
 import { mapOperands } from "../walk.ts";
 import {
   add,
@@ -13,6 +13,7 @@ import {
   type Definitions,
   div,
   eq,
+  ge,
   gt,
   lt,
   named,
@@ -123,33 +124,17 @@ function productTest(value: Expr, factor: Expr): Expr | undefined {
   return all(ne(factor, 0), gt(value, div(INT_MAX, factor)));
 }
 
-/**
- * With `size` and `rest + 1` as the sizes of the factors, the product fits if `rest` times `size` fits in the
- * room that `size` leaves. So no size of 2^31 is ever computed. A negative product has one more of room.
- */
+/** Works on the factors made negative, where there is room for the size of the least integer. */
 function ifProductOverflows(b: Builder, left: Operand, right: Operand, then: () => void): void {
-  const [size, rest, room] = [
-    b.let("size", left),
-    b.let("rest", right),
-    b.let("room", 0, { min: 0, max: 1 }),
-  ];
-  b.if(lt(size, rest), () => {
-    b.set(size, right);
-    b.set(rest, left);
+  const positive = b.let("positive", 1, BOOL);
+  const [x, y] = [left, right].map((factor) => {
+    const negated = b.let("factor", factor);
+    b.if(ge(negated, 0), () => {
+      b.set(negated, unary("neg", negated));
+      b.set(positive, sub(1, positive));
+    });
+    return negated;
   });
-  b.block((done) => {
-    const negativeRest = (): void => {
-      b.set(rest, sub(-1, rest));
-      const bothNegative = (): void => {
-        b.if(eq(size, INT_MIN), () => {
-          then();
-          b.exit(done);
-        });
-        b.set(size, unary("neg", size));
-      };
-      b.if(lt(size, 0), bothNegative, () => b.set(room, 1));
-    };
-    b.if(lt(rest, 0), negativeRest, () => b.set(rest, sub(rest, 1)));
-    b.if(all(gt(size, 0), gt(rest, div(add(sub(INT_MAX, size), room), size))), then);
-  });
+  // A factor of 0 cannot overflow, nor one of -1 or 1 in a negative product. Those are the divisions that would fault.
+  b.if(all(lt(add(x, 1), positive), lt(add(y, div(add(positive, INT_MIN), x)), 0)), then);
 }
