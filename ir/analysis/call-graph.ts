@@ -1,11 +1,15 @@
 /** Who calls whom, which functions recurse, and what a call can read and change. */
+
+import { obtain } from "../obtain.ts";
 import type { Body, Func, Program, Statement } from "../program.ts";
-import { calleesIn, walkBody } from "../walk.ts";
+import { bodiesOf, calleesIn } from "../walk.ts";
 import { forEachRead, forEachWrite, isLocal, NO_VARIABLES, type VariableSet } from "./variables.ts";
 
 export interface Effects {
   readonly reads: VariableSet;
   readonly writes: VariableSet;
+  /** The `writes`, but for arrays that keep their length. */
+  readonly assigns: VariableSet;
   readonly input: boolean;
   readonly output: boolean;
   /** It can end the program, by a fault too. */
@@ -21,6 +25,8 @@ export class CallGraph {
   private readonly counts = new Map<Func, number>();
   private readonly groupByFunc = new Map<Func, readonly Func[]>();
   private readonly effects = new Map<Func, Effects>();
+  /** So that each loop of a deep nest does not walk all those inside it. */
+  private readonly loopEffects = new Map<Statement, Effects>();
 
   constructor(program: Program) {
     this.findGroups(program.main);
@@ -60,13 +66,13 @@ export class CallGraph {
 
   /** What the statements and their callees can do. Here locals count too. */
   effectsOfBody(body: Body): Effects {
-    return gather(body, (callee) => this.effectsOf(callee), true);
+    return gather(body, (callee) => this.effectsOf(callee), this.loopEffects);
   }
 
   private findEffects(groups: readonly (readonly Func[])[]): void {
     for (const group of groups) {
       const body = group.flatMap((func) => func.body);
-      const effects = gather(body, (callee) => this.effects.get(callee), false);
+      const effects = gather(body, (callee) => this.effects.get(callee));
       for (const func of group) this.effects.set(func, effects);
     }
   }
@@ -106,24 +112,55 @@ export class CallGraph {
   }
 }
 
-function gather(body: Body, effectsOf: (func: Func) => Effects | undefined, locals: boolean): Effects {
-  const all = { reads: NO_VARIABLES, writes: NO_VARIABLES, input: false, output: false, halts: false };
-  walkBody(body, (statement) => {
+const NO_EFFECTS: Effects = {
+  reads: NO_VARIABLES,
+  writes: NO_VARIABLES,
+  assigns: NO_VARIABLES,
+  input: false,
+  output: false,
+  halts: false,
+};
+
+export function bothEffects(a: Effects, b: Effects): Effects {
+  return {
+    reads: a.reads.union(b.reads),
+    writes: a.writes.union(b.writes),
+    assigns: a.assigns.union(b.assigns),
+    input: a.input || b.input,
+    output: a.output || b.output,
+    halts: a.halts || b.halts,
+  };
+}
+
+/** Locals count only if there is a store for the effects of loops. */
+function gather(
+  body: Body,
+  effectsOf: (func: Func) => Effects | undefined,
+  loops?: Map<Statement, Effects>,
+): Effects {
+  let all = { ...NO_EFFECTS };
+  const visit = (statement: Statement): void => {
     forEachRead(statement, (variable) => {
-      if (locals || !isLocal(variable)) all.reads = all.reads.with(variable, true);
+      if (loops || !isLocal(variable)) all.reads = all.reads.with(variable, true);
     });
     forEachWrite(statement, (variable) => {
-      if (locals || !isLocal(variable)) all.writes = all.writes.with(variable, true);
+      if (!loops && isLocal(variable)) return;
+      all.writes = all.writes.with(variable, true);
+      if (statement.kind !== "store") all.assigns = all.assigns.with(variable, true);
     });
-    const callee = statement.kind === "call" ? effectsOf(statement.callee) : undefined;
-    if (callee) {
-      all.reads = all.reads.union(callee.reads);
-      all.writes = all.writes.union(callee.writes);
-    }
-    all.input ||= callee?.input ?? isInput(statement);
-    all.output ||= callee?.output ?? isOutput(statement);
-    all.halts ||= callee?.halts ?? mayHalt(statement);
-  });
+    all.input ||= isInput(statement);
+    all.output ||= isOutput(statement);
+    all.halts ||= mayHalt(statement);
+    const inner =
+      statement.kind === "call"
+        ? effectsOf(statement.callee)
+        : loops &&
+          (statement.kind === "loop" || statement.kind === "each") &&
+          obtain(loops, statement, () => gather(statement.body, effectsOf, loops));
+    if (inner) all = bothEffects(all, inner);
+    else for (const part of bodiesOf(statement)) part.forEach(visit);
+  };
+  body.forEach(visit);
   return all;
 }
 

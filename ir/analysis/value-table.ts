@@ -42,12 +42,6 @@ export class ValueTable {
   define(op: string, a: Value, b: Value, result: Value): void {
     this.results.set(keyOf(op, a, b), result);
   }
-
-  /** Stands for the two bases, in either order. */
-  pair(a: Value, b: Value): Value {
-    const [low, high] = a.base < b.base ? [a.base, b.base] : [b.base, a.base];
-    return this.of("pair", this.roots[low], this.roots[high]);
-  }
 }
 
 function keyOf(op: string, a: Value, b: Value): string {

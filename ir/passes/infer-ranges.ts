@@ -8,21 +8,27 @@ import type { Branch, Loop, Simple } from "../analysis/forward-flow.ts";
 import { type Bounds, declaredRange, IntervalFlow } from "../analysis/interval-flow.ts";
 import { PersistentMap } from "../analysis/persistent-map.ts";
 import { Summaries, widened } from "../analysis/range-summaries.ts";
-import { tripBounds } from "../analysis/trip-count.ts";
+import { TripCounts } from "../analysis/trip-count.ts";
 import { isCell, isLocal, type Variable } from "../analysis/variables.ts";
 import { lengthRange } from "../expr.ts";
+import { obtain } from "../obtain.ts";
 import { BINARY, READ_RANGES } from "../ops.ts";
 import type { ArrayVar, Body, Cell, Expr, Func, Program, Statement, StatementOf } from "../program.ts";
 import { BYTE, clamp, exactly, INT, intersection, type Range, union } from "../range.ts";
-import { mapExprs } from "../walk.ts";
+import { bodiesOf, mapExprs } from "../walk.ts";
 
 /** Rounds over the functions before the summaries are given up for what is declared. */
 const MOST_ROUNDS = 10;
 /** Turns of a loop in which a bound stops at what it is compared with, and before it is given up. */
 const CAREFUL_TURNS = 6;
 const MOST_TURNS = 14;
+/** A loop with a deeper nest of loops inside is not iterated, since the work multiplies with each level. */
+const MOST_NESTING = 6;
 /** How many statements may be open, in all the functions that are being analysed inside each other. */
 const MOST_DEPTH = 200;
+
+/** How many globals and arrays are followed into one function. */
+const MOST_STEADY = 32;
 
 const NOTHING_KNOWN: Bounds = new PersistentMap();
 const LINE_BYTE: Range = { min: 1, max: BYTE.max };
@@ -47,6 +53,7 @@ export function inferRanges(program: Program): Findings {
 
 class ProgramRanges {
   readonly calls: CallGraph;
+  readonly trips: TripCounts;
   readonly stale = new Set<Func>();
   /** By cell, by array for its length, and by function for its result. */
   readonly values = new Summaries(this.stale);
@@ -56,10 +63,12 @@ class ProgramRanges {
   gaveUp = false;
   depth = 0;
   private readonly open = new Set<Func>();
+  private readonly steady = new Map<Func, ReadonlyMap<Variable, object>>();
   private readonly latest = new Map<Func, FunctionRanges>();
 
   constructor(program: Program) {
     this.calls = new CallGraph(program);
+    this.trips = new TripCounts(this.calls);
     this.stale.add(program.main);
   }
 
@@ -73,6 +82,24 @@ class ProgramRanges {
       for (const func of callersFirst) this.analyse(func);
       if (this.gaveUp) return;
     }
+  }
+
+  /**
+   * The globals and lengths that the function reads and does not change, each with the key of its summary. They
+   * are like parameters: a table that is filled before the first call has its full length there.
+   */
+  steadyIn(func: Func): ReadonlyMap<Variable, object> {
+    return obtain(this.steady, func, () => {
+      if (this.calls.callCount(func) === 0) return new Map();
+      const { reads, assigns } = this.calls.effectsOf(func);
+      return new Map(
+        reads
+          .minus(assigns)
+          .keys()
+          .slice(0, MOST_STEADY)
+          .map((variable) => [variable, {}]),
+      );
+    });
   }
 
   /** Analyses a callee at once where it can, so that one round carries results along a row of calls. */
@@ -131,6 +158,9 @@ class FunctionRanges extends IntervalFlow {
       const range = this.reached(this.summary(param, param.range));
       this.state = this.state?.with(param, range);
     }
+    for (const [variable, key] of this.whole.steadyIn(this.func)) {
+      this.restrict(variable, this.reached(this.summary(key, declaredRange(variable))));
+    }
     this.result = this.body(this.func.body);
     if (this.state) this.note(this.func, this.func.result ?? INT, INT);
   }
@@ -174,14 +204,8 @@ class FunctionRanges extends IntervalFlow {
       this.state = length && (length.min > 0 ? back : this.join(entry, back));
       return loop;
     }
-    const { exits } = this;
-    this.exits = new Map();
-    this.heads = new Map();
-    this.recording = false;
-    this.state = this.join(entry, this.settle(loop, entry));
-    this.recording = true;
-    this.exits = exits;
-    const trips = tripBounds(loop, entry, this.whole.calls);
+    this.state = this.headOf(loop, entry);
+    const trips = this.whole.trips.boundsOf(loop, entry);
     for (const [variable, range] of trips.atHead) this.restrict(variable, range);
     const body = this.turn(loop);
     this.state = length && (length.min > 0 ? this.state : this.join(entry, this.state));
@@ -193,6 +217,19 @@ class FunctionRanges extends IntervalFlow {
       this.state = end;
     }
     return body === loop.body ? loop : { ...loop, body };
+  }
+
+  private headOf(loop: Loop, entry: Bounds): Bounds | undefined {
+    if (nestsDeeper(loop.body, MOST_NESTING))
+      return entry.minus(this.whole.calls.effectsOfBody([loop]).assigns);
+    const { exits } = this;
+    this.exits = new Map();
+    this.heads = new Map();
+    this.recording = false;
+    const head = this.join(entry, this.settle(loop, entry));
+    this.recording = true;
+    this.exits = exits;
+    return head;
   }
 
   /** Goes round until nothing new comes to the head, and gives what holds at the end of a turn. */
@@ -213,7 +250,7 @@ class FunctionRanges extends IntervalFlow {
         this.heads.set(loop, { head, turns });
         return back;
       }
-      head = turns < MOST_TURNS ? next : next.minus(this.whole.calls.effectsOfBody([loop]).writes);
+      head = turns < MOST_TURNS ? next : next.minus(this.whole.calls.effectsOfBody([loop]).assigns);
     }
   }
 
@@ -306,8 +343,12 @@ class FunctionRanges extends IntervalFlow {
     });
     if (!this.state) return { kind: "halt", at };
     for (const [index, param] of callee.params.entries()) this.note(param, ranges[index], param.range);
+    for (const [variable, key] of this.whole.steadyIn(callee)) {
+      const range = this.state.get(variable) ?? this.anywhere(variable) ?? declaredRange(variable);
+      this.whole.values.grow(key, range, declaredRange(variable));
+    }
     this.whole.enter(callee);
-    this.state = this.state.minus(this.whole.calls.effectsOf(callee).writes);
+    this.state = this.state.minus(this.whole.calls.effectsOf(callee).assigns);
     const returned = this.reached(this.summary(callee, callee.result ?? INT));
     if (cell) this.assign(cell, returned);
     return this.state ? result : [result, { kind: "halt", at }];
@@ -326,7 +367,7 @@ class FunctionRanges extends IntervalFlow {
     else if (this.recording && this.state) include(this.stored, variable, range);
   }
 
-  private summary(key: Variable | Func, declared: Range): Range | undefined {
+  private summary(key: object, declared: Range): Range | undefined {
     return this.whole.gaveUp ? declared : this.whole.values.read(key, this.func);
   }
 
@@ -341,6 +382,13 @@ class FunctionRanges extends IntervalFlow {
     this.whole.elements.grow(array, clamp(range, array.range), array.range);
     if (this.recording) include(this.storedElements, array, range);
   }
+}
+
+function nestsDeeper(body: Body, loops: number): boolean {
+  return body.some((statement) => {
+    const left = statement.kind === "loop" || statement.kind === "each" ? loops - 1 : loops;
+    return left < 0 || bodiesOf(statement).some((inner) => nestsDeeper(inner, left));
+  });
 }
 
 function include<Key>(ranges: Map<Key, Range>, key: Key, range: Range): void {

@@ -2,31 +2,38 @@
  * Value numbering. It propagates copies, decides comparisons that earlier ones settle (which drops most index
  * checks), and, when asked, keeps a dear value in a cell for its next use and makes one `divmod` of `/` and `%`.
  */
-import { CallGraph } from "../analysis/call-graph.ts";
+import { CallGraph, type Effects } from "../analysis/call-graph.ts";
 import { isWorthKeeping } from "../analysis/cost.ts";
+import { Differences } from "../analysis/differences.ts";
 import { type Branch, ForwardFlow, type Loop, type Simple } from "../analysis/forward-flow.ts";
+import { afterCountdown, atHead, type Induction } from "../analysis/induction.ts";
 import { satisfying } from "../analysis/interval-flow.ts";
 import { PersistentMap } from "../analysis/persistent-map.ts";
+import { TripCounts } from "../analysis/trip-count.ts";
 import { type Value, ValueTable } from "../analysis/value-table.ts";
 import { forEachWrite, isCell, setCounts, type Variable } from "../analysis/variables.ts";
 import { isLogic, rangeOf, toExpr } from "../expr.ts";
-import { type Comparison, isComparison, MIRRORED, NEGATED } from "../ops.ts";
-import type { ArrayVar, Body, Cell, Expr, Func, Program, Statement } from "../program.ts";
-import { exactly, INT, type Range, spanning, UNBOUNDED, union, widthOf } from "../range.ts";
+import { type Comparison, isComparison, NEGATED } from "../ops.ts";
+import type { ArrayVar, Body, Cell, Expr, ExprOf, Func, Program, Statement } from "../program.ts";
+import { exactly, INT, type Range, spanning, UNBOUNDED, widthOf } from "../range.ts";
 import type { TargetTraits } from "../target-traits.ts";
-import { mapExprs, mapOperands, walkBody } from "../walk.ts";
+import { mapExprs, mapOperands } from "../walk.ts";
 import { KeptValues, type Site } from "./kept-values.ts";
 import type { PassOptions } from "./options.ts";
-import { promised } from "./rewrite.ts";
+import { changeBodies, promised } from "./rewrite.ts";
 
-export function propagateValues(program: Program): void {
-  const calls = new CallGraph(program);
-  for (const func of calls.functions) new Numbering(func, calls, undefined).run();
+export function propagateValues(program: Program): boolean {
+  return numberValues(program, undefined);
 }
 
-export function reuseValues(program: Program, { target }: PassOptions): void {
+export function reuseValues(program: Program, { target }: PassOptions): boolean {
+  return numberValues(program, target);
+}
+
+function numberValues(program: Program, target: TargetTraits | undefined): boolean {
   const calls = new CallGraph(program);
-  for (const func of calls.functions) new Numbering(func, calls, target).run();
+  const trips = new TripCounts(calls);
+  return changeBodies(calls.functions, (func) => new Numbering(func, calls, trips, target).run());
 }
 
 /** For a cell, its value. For an array, its length and a number for its contents. */
@@ -37,12 +44,12 @@ interface Held {
 
 interface Known {
   readonly held: PersistentMap<Variable, Held>;
-  /** Bounds on one value minus another, by their pair. */
-  readonly differences: PersistentMap<Value, Range>;
+  readonly differences: Differences;
   readonly sites: PersistentMap<Value, Site>;
 }
 
 const MOST_HOLDERS = 4;
+const MOST_INDUCTIONS = 6;
 
 class Numbering extends ForwardFlow<Known> {
   private readonly table = new ValueTable();
@@ -54,6 +61,7 @@ class Numbering extends ForwardFlow<Known> {
   constructor(
     private readonly func: Func,
     private readonly calls: CallGraph,
+    private readonly trips: TripCounts,
     /** Present if dear values are to be kept. */
     private readonly target: TargetTraits | undefined,
   ) {
@@ -61,11 +69,11 @@ class Numbering extends ForwardFlow<Known> {
     this.setCounts = setCounts(func);
   }
 
-  run(): void {
+  run(): Body {
     const { func } = this;
-    this.state = { held: new PersistentMap(), differences: new PersistentMap(), sites: new PersistentMap() };
+    this.state = { held: new PersistentMap(), differences: new Differences(), sites: new PersistentMap() };
     for (const param of func.params) this.heldBy(param);
-    func.body = this.kept.materialize(this.body(func.body));
+    return this.kept.materialize(this.body(func.body));
   }
 
   private get known(): Known {
@@ -78,7 +86,7 @@ class Numbering extends ForwardFlow<Known> {
         if (mine.value !== theirs.value) return undefined;
         return mine.contents === theirs.contents ? mine : { value: mine.value, contents: this.table.fresh() };
       }),
-      differences: a.differences.intersection(b.differences, union),
+      differences: a.differences.merged(b.differences),
       sites: a.sites.intersection(b.sites, (mine, theirs) => (mine === theirs ? mine : undefined)),
     };
   }
@@ -94,20 +102,33 @@ class Numbering extends ForwardFlow<Known> {
   }
 
   protected repeat(loop: Loop): Statement {
-    const written = new Set<Variable>();
-    const resized = new Set<Variable>();
-    let { held } = this.known;
-    walkBody([loop], (statement) => {
-      forEachWrite(statement, (variable) => (statement.kind === "store" ? written : resized).add(variable));
-      if (statement.kind === "call") held = held.minus(this.calls.effectsOf(statement.callee).writes);
-    });
-    for (const variable of resized) held = held.without(variable);
-    this.state = { ...this.known, held };
-    for (const array of written) if (!resized.has(array)) this.scramble(array as ArrayVar);
+    const source = loop.kind === "each" ? this.heldBy(loop.array).value : undefined;
+    const starts = [...this.trips.incrementsOf(loop)]
+      .filter(([, { min, max }]) => min >= 0 !== max <= 0)
+      .slice(0, MOST_INDUCTIONS)
+      .map(([variable, step]) => ({ variable, step, start: this.heldBy(variable).value }));
+    this.forget(this.calls.effectsOfBody([loop]));
+    const inductions: Induction[] = starts.map(({ variable, ...known }) => ({
+      ...known,
+      head: this.heldBy(variable).value,
+    }));
+    const zero = this.table.constant(0);
+    const index = this.table.fresh();
+    if (source) inductions.push({ step: exactly(1), start: zero, head: index });
+    this.state = { ...this.known, differences: atHead(this.known.differences, inductions) };
     const head = this.state;
-    if (loop.kind === "each") this.heldBy(loop.cell);
+    if (source && loop.kind === "each") {
+      this.heldBy(loop.cell);
+      this.relate(index, source, { ...UNBOUNDED, max: -1 });
+    }
     const body = this.body(loop.body);
-    this.state = loop.kind === "each" ? head : undefined;
+    const left = this.exits.get(loop.label);
+    if (left)
+      this.exits.set(loop.label, {
+        ...left,
+        differences: afterCountdown(left.differences, inductions, zero),
+      });
+    this.state = source && { ...head, differences: head.differences.with(index, source, exactly(0)) };
     return body === loop.body ? loop : { ...loop, body };
   }
 
@@ -138,12 +159,13 @@ class Numbering extends ForwardFlow<Known> {
         if (statement.kind === "pop" && statement.cell) this.renew(statement.cell);
         break;
       }
-      case "call": {
-        const { writes } = this.calls.effectsOf(statement.callee);
-        this.state = { ...this.known, held: this.known.held.minus(writes) };
+      case "clear":
+        this.hold(statement.array, { value: this.table.constant(0), contents: this.table.fresh() });
+        break;
+      case "call":
+        this.forget(this.calls.effectsOf(statement.callee));
         if (statement.cell) this.renew(statement.cell);
         break;
-      }
       default:
         forEachWrite(statement, (variable) => this.renew(variable));
     }
@@ -177,7 +199,8 @@ class Numbering extends ForwardFlow<Known> {
     else if (expr.kind === "unary") this.value = this.table.of(expr.op, values[0], values[0]);
     else {
       this.value = this.table.of(expr.op, values[0], values[1]);
-      if (expr.op === "sub") result = promised(result, this.difference(values[0], values[1]));
+      if (expr.op === "sub") result = promised(result, this.known.differences.of(values[0], values[1]));
+      this.relateResult(expr, values);
       const divides = expr.op === "div" || expr.op === "rem";
       if (divides && this.target && dividesInPairs(this.target))
         place = this.table.of("divmod", values[0], values[1]);
@@ -241,27 +264,42 @@ class Numbering extends ForwardFlow<Known> {
     return held;
   }
 
-  /** The bounds of `a - b`. */
-  private difference(a: Value, b: Value): Range {
-    const offset = a.offset - b.offset;
-    if (a.base === b.base) return exactly(offset);
-    const flipped = a.base > b.base;
-    const { min, max } = this.known.differences.get(this.table.pair(a, b)) ?? UNBOUNDED;
-    return flipped ? spanning(offset - max, offset - min) : spanning(offset + min, offset + max);
+  private forget({ writes, assigns }: Effects): void {
+    this.state = { ...this.known, held: this.known.held.minus(assigns) };
+    for (const array of writes.minus(assigns).keys()) this.scramble(array as ArrayVar);
+  }
+
+  private relate(a: Value, b: Value, range: Range): void {
+    this.state = { ...this.known, differences: this.known.differences.with(a, b, range) };
+  }
+
+  /** Notes how the result of an operator stands to its operands, where their signs tell. */
+  private relateResult({ op, left, right }: ExprOf<"binary">, [a, b]: readonly Value[]): void {
+    if (op === "add" || op === "sub") {
+      if (right.kind === "const") return;
+      const other = signOf(rangeOf(right));
+      this.relate(this.value, a, op === "add" ? other : spanning(-other.min, -other.max));
+      if (op === "add") this.relate(this.value, b, signOf(rangeOf(left)));
+    } else if ((op === "div" || op === "rem") && rangeOf(right).min > 0) {
+      if (rangeOf(left).min >= 0) this.relate(this.value, a, { ...UNBOUNDED, max: 0 });
+      if (op === "rem" && right.kind !== "const") this.relate(this.value, b, { ...UNBOUNDED, max: -1 });
+    }
   }
 
   private sides(condition: Expr, op: Comparison, a: Value, b: Value): Branch<Known> {
-    if (a.base > b.base) return this.sides(condition, MIRRORED[op], b, a);
     const { known } = this;
-    const offset = a.offset - b.offset;
+    const difference = known.differences.of(a, b);
     const supposing = (holds: Comparison): Known | undefined => {
-      const range = satisfying(holds, this.difference(a, b), exactly(0));
-      if (!range || a.base === b.base) return range && known;
-      const bounds = { min: range.min - offset, max: range.max - offset };
-      return { ...known, differences: known.differences.with(this.table.pair(a, b), bounds) };
+      const range = satisfying(holds, difference, exactly(0));
+      return range && { ...known, differences: known.differences.with(a, b, range) };
     };
     return { condition, yes: supposing(op), no: supposing(NEGATED[op]) };
   }
+}
+
+/** Just the end of the range that is on the side of 0, since the other is seldom of use. */
+function signOf({ min, max }: Range): Range {
+  return min >= 0 ? { ...UNBOUNDED, min } : max <= 0 ? { ...UNBOUNDED, max } : UNBOUNDED;
 }
 
 /** Whether one division gives the target both results, or the remainder only from the quotient. */

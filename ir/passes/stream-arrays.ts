@@ -6,7 +6,7 @@
  * over whole.
  */
 import { type ArrayUses, arrayUses } from "../analysis/array-uses.ts";
-import { CallGraph, type Effects, isInput } from "../analysis/call-graph.ts";
+import { bothEffects, CallGraph, type Effects, isInput } from "../analysis/call-graph.ts";
 import { isSmall } from "../analysis/cost.ts";
 import { escapes } from "../analysis/counted-loop.ts";
 import { readsOneLine } from "../analysis/one-line.ts";
@@ -137,7 +137,7 @@ class Streamer {
       if (!effects.halts && commute(passed, effects, () => false)) early.push(statement);
       else {
         filling.push(statement);
-        passed = combined(passed, effects);
+        passed = bothEffects(passed, effects);
       }
     }
     return { early, filling };
@@ -200,16 +200,6 @@ function lastInput({ main }: Program, calls: CallGraph): Statement | undefined {
 
 function names(effects: Effects, array: ArrayVar): boolean {
   return effects.reads.has(array) || effects.writes.has(array);
-}
-
-function combined(a: Effects, b: Effects): Effects {
-  return {
-    reads: a.reads.union(b.reads),
-    writes: a.writes.union(b.writes),
-    input: a.input || b.input,
-    output: a.output || b.output,
-    halts: a.halts || b.halts,
-  };
 }
 
 /** Whether `later` may run before or amid `earlier`. */
