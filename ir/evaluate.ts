@@ -317,6 +317,12 @@ class Machine {
         const [push, value] = [this.pusher(statement.array), this.value(statement.value, at)];
         return () => push(value());
       }
+      case "push_int": {
+        const [push, value] = [this.pusher(statement.array), this.value(statement.value, at)];
+        return () => {
+          for (const digit of String(value())) push(digit.charCodeAt(0));
+        };
+      }
       case "extend": {
         const push = this.pusher(statement.array);
         return () => statement.values.forEach(push);

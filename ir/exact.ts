@@ -1,44 +1,12 @@
-/**
- * The same program with integers of any length. A default build may compute that one, on a machine whose
- * integers do not wrap, and so needs no test for overflow.
- */
-import { exact, rangeOf } from "./expr.ts";
+/** Ranges that hold even where values may leave 32 bits. An end of `int` then stands for no bound. */
+import { rangeOf } from "./expr.ts";
 import { BINARY, UNARY } from "./ops.ts";
-import type { Expr, Program, Statement } from "./program.ts";
-import { clamp, fitsInt, INT, INT_MAX, INT_MIN, type Range, UNBOUNDED } from "./range.ts";
-import { arraysOf, cellsIn, functionsOf, mapExprs, rewriteBody, rewriteExpr } from "./walk.ts";
+import type { Expr } from "./program.ts";
+import { clamp, INT, INT_MAX, INT_MIN, type Range, UNBOUNDED } from "./range.ts";
 
 /** The range to declare for a cell that takes this value, in a program with `exactRanges`. */
 export function declarableRange(expr: Expr): Range {
   return clamp(exactRange(expr), INT);
-}
-
-/** Changes a program with `exactRanges` in place. Arithmetic with a range annotation is known to fit. */
-export function widenIntegers(program: Program): void {
-  for (const func of functionsOf(program)) {
-    func.body = rewriteBody(func.body, (statement) =>
-      statement.kind === "if" && statement.avoidsOverflow ? [] : statement,
-    );
-  }
-  changeRanges(program, opened);
-  changeCode(
-    program,
-    (expr) => (expr.range ? expr : exact(expr)),
-    (read) => (read.what === "int" ? { ...read, what: "exact_int" } : read),
-  );
-}
-
-/** Changes the program in place, so that to leave 32 bits is a fault everywhere. */
-export function narrowIntegers(program: Program): void {
-  changeRanges(program, (range) => clamp(range, INT));
-  changeCode(
-    program,
-    (expr) => {
-      if (!expr.exact && fitsInt(expr.range ?? INT)) return expr;
-      return { ...expr, exact: undefined, range: expr.range && clamp(expr.range, INT) };
-    },
-    (read) => (read.what === "exact_int" || read.what === "valid_int" ? { ...read, what: "int" } : read),
-  );
 }
 
 function exactRange(expr: Expr): Range {
@@ -49,28 +17,6 @@ function exactRange(expr: Expr): Range {
   return opened(rangeOf(expr));
 }
 
-function opened({ min, max }: Range): Range {
+export function opened({ min, max }: Range): Range {
   return { min: min === INT_MIN ? UNBOUNDED.min : min, max: max === INT_MAX ? UNBOUNDED.max : max };
-}
-
-function changeRanges(program: Program, change: (range: Range) => Range): void {
-  for (const array of arraysOf(program)) array.range = change(array.range);
-  for (const func of functionsOf(program)) {
-    func.result &&= change(func.result);
-    for (const cell of cellsIn(func.body, new Set(func.params))) cell.range = change(cell.range);
-  }
-}
-
-function changeCode(
-  program: Program,
-  changeExpr: (expr: Expr) => Expr,
-  changeRead: (read: Statement & { kind: "read" }) => Statement,
-): void {
-  for (const func of functionsOf(program)) {
-    func.body = rewriteBody(func.body, (statement) =>
-      statement.kind === "read"
-        ? changeRead(statement)
-        : mapExprs(statement, (root) => rewriteExpr(root, changeExpr)),
-    );
-  }
 }

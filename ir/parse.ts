@@ -156,6 +156,7 @@ class Parser {
     this.next++;
     switch (kind) {
       case "push":
+      case "push_int":
         return { kind, array: this.array(), value: this.afterComma(() => this.expr()) };
       case "extend":
         return {

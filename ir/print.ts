@@ -109,7 +109,8 @@ class Printer {
       case "store":
         return `${this.array(statement.array)}[${this.expr(statement.index)}] = ${this.expr(statement.value)}`;
       case "push":
-        return `push ${this.array(statement.array)}, ${this.expr(statement.value)}`;
+      case "push_int":
+        return `${statement.kind} ${this.array(statement.array)}, ${this.expr(statement.value)}`;
       case "extend":
         return `extend ${this.array(statement.array)}, [${statement.values.join(", ")}]`;
       case "pop":

@@ -80,6 +80,8 @@ export type Action =
   /** Evaluates the index, then the value, then checks the index. */
   | { readonly kind: "store"; readonly array: ArrayVar; readonly index: Expr; readonly value: Expr }
   | { readonly kind: "push"; readonly array: ArrayVar; readonly value: Expr }
+  /** Pushes the bytes that `write_int` would print. */
+  | { readonly kind: "push_int"; readonly array: ArrayVar; readonly value: Expr }
   /** Pushes constants. */
   | { readonly kind: "extend"; readonly array: ArrayVar; readonly values: readonly number[] }
   | { readonly kind: "pop"; readonly array: ArrayVar; readonly cell?: Cell }

@@ -11,6 +11,8 @@ export const INT: Range = { min: INT_MIN, max: INT_MAX };
 export const NATURAL: Range = { min: 0, max: INT_MAX };
 export const BYTE: Range = { min: 0, max: 255 };
 export const BOOL: Range = { min: 0, max: 1 };
+/** The numbers whose squares fit 32 bits. */
+export const SQUARABLE: Range = { min: -46340, max: 46340 };
 export const UNBOUNDED: Range = { min: Number.NEGATIVE_INFINITY, max: Number.POSITIVE_INFINITY };
 
 /** Up to here, the sum of two ends is exact in floating point. */

@@ -46,6 +46,7 @@ export function exprsOf(statement: Statement): readonly Expr[] {
   switch (statement.kind) {
     case "set":
     case "push":
+    case "push_int":
     case "write_byte":
     case "write_code_point":
     case "write_int":
@@ -70,6 +71,7 @@ export function mapExprs(statement: Statement, change: (expr: Expr) => Expr): St
   switch (statement.kind) {
     case "set":
     case "push":
+    case "push_int":
     case "write_byte":
     case "write_code_point":
     case "write_int":

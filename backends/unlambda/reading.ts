@@ -1,5 +1,6 @@
 /** What a program must remember between its reads. */
-import { type CallGraph, isInput } from "../../ir/analysis/call-graph.ts";
+import type { CallGraph } from "../../ir/analysis/call-graph.ts";
+import { isInput } from "../../ir/analysis/effects.ts";
 import { type ReadKind, readsNumber } from "../../ir/ops.ts";
 import type { Program, Statement } from "../../ir/program.ts";
 import { walkBody } from "../../ir/walk.ts";

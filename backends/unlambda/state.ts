@@ -5,7 +5,7 @@
  *
  * The frame holds the running function's locals. That of `main` also holds what no other function names.
  */
-import { isInput } from "../../ir/analysis/call-graph.ts";
+import { isInput } from "../../ir/analysis/effects.ts";
 import { Liveness } from "../../ir/analysis/liveness.ts";
 import { assignSlots } from "../../ir/analysis/slots.ts";
 import { forEachRead, forEachWrite, isCell, isLocal, type Variable } from "../../ir/analysis/variables.ts";

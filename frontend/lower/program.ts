@@ -6,6 +6,8 @@ import { type Report, textOf } from "../source.ts";
 import { Frame } from "./frame.ts";
 import { type Binding, Layout } from "./layout.ts";
 import { BodyLowerer } from "./statements.ts";
+import { scalarIn } from "./storage.ts";
+import { setDecimal } from "./tables.ts";
 import type { ProgramUsage } from "./usage.ts";
 import { Writer } from "./writer.ts";
 
@@ -16,6 +18,11 @@ export function lowerProgram({ main, globals }: CheckedProgram, usage: ProgramUs
   const layout = new Layout(w, usage);
   const lower = (routine: Routine, { params, result }: Binding): Body => {
     const frame = new Frame(layout, routine, result);
+    if (routine.isLibrary && routine.name === "_decimal") {
+      return frame.at(routine.body.span, () =>
+        w.capture(() => setDecimal(w, result, scalarIn(params[0][0]))),
+      );
+    }
     for (const [i, param] of routine.params.entries()) frame.bind(param, params[i]);
     return w.capture(() => new BodyLowerer(frame).block(routine.body));
   };

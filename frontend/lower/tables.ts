@@ -6,6 +6,7 @@ import type { Value } from "../check/tree.ts";
 import type { Type } from "../check/types.ts";
 import {
   type ArrayPart,
+  arrayIn,
   arraysIn,
   countOf,
   type Home,
@@ -172,6 +173,12 @@ function fill(w: Writer, table: Table, values: readonly Value[], type: Type): vo
     w.add({ kind: "extend", array: column.lengths, values: lengths });
     fill(w, column.items, parts.flat(), partType);
   }
+}
+
+export function setDecimal(w: Writer, text: readonly Home[], value: Expr): void {
+  const array = leadOf(arrayIn(text).items[0]);
+  w.clear(array);
+  w.add({ kind: "push_int", array, value });
 }
 
 export function writeBytes(w: Writer, text: ArrayPart): void {

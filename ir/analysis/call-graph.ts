@@ -3,18 +3,8 @@
 import { obtain } from "../obtain.ts";
 import type { Body, Func, Program, Statement } from "../program.ts";
 import { bodiesOf, calleesIn } from "../walk.ts";
-import { forEachRead, forEachWrite, isLocal, NO_VARIABLES, type VariableSet } from "./variables.ts";
-
-export interface Effects {
-  readonly reads: VariableSet;
-  readonly writes: VariableSet;
-  /** The `writes`, but for arrays that keep their length. */
-  readonly assigns: VariableSet;
-  readonly input: boolean;
-  readonly output: boolean;
-  /** It can end the program, by a fault too. */
-  readonly halts: boolean;
-}
+import { bothEffects, type Effects, isInput, isOutput, mayHalt, NO_EFFECTS } from "./effects.ts";
+import { forEachRead, forEachWrite, isLocal } from "./variables.ts";
 
 export class CallGraph {
   /** Functions that can reach each other form a group. A group comes after those that it calls. */
@@ -112,26 +102,6 @@ export class CallGraph {
   }
 }
 
-const NO_EFFECTS: Effects = {
-  reads: NO_VARIABLES,
-  writes: NO_VARIABLES,
-  assigns: NO_VARIABLES,
-  input: false,
-  output: false,
-  halts: false,
-};
-
-export function bothEffects(a: Effects, b: Effects): Effects {
-  return {
-    reads: a.reads.union(b.reads),
-    writes: a.writes.union(b.writes),
-    assigns: a.assigns.union(b.assigns),
-    input: a.input || b.input,
-    output: a.output || b.output,
-    halts: a.halts || b.halts,
-  };
-}
-
 /** Locals count only if there is a store for the effects of loops. */
 function gather(
   body: Body,
@@ -162,18 +132,4 @@ function gather(
   };
   body.forEach(visit);
   return all;
-}
-
-export function isInput({ kind }: Statement): boolean {
-  return kind === "read" || kind === "read_line";
-}
-
-export function isOutput({ kind }: Statement): boolean {
-  return kind.startsWith("write_");
-}
-
-/** Whether the statement itself can end the program. */
-export function mayHalt(statement: Statement): boolean {
-  if (statement.kind === "read") return statement.what === "int" || statement.what === "exact_int";
-  return statement.kind === "halt" || statement.kind === "fault";
 }

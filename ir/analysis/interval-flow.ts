@@ -1,9 +1,19 @@
 /** The expression half of range analysis: what a value can be, and what a test or a promise says of a cell. */
-import { isLogic, lengthRange, splitOffset, toExpr, withoutPromise } from "../expr.ts";
+import { isLogic, lengthRange, sameExpr, splitOffset, toExpr, withoutPromise } from "../expr.ts";
 import { obtain } from "../obtain.ts";
 import { BINARY, type Comparison, isComparison, MIRRORED, NEGATED, SHIFTS, UNARY } from "../ops.ts";
 import type { ArrayVar, Expr, ExprOf } from "../program.ts";
-import { exactly, fitsInt, INT, intersection, isWithin, type Range, sameRange, union } from "../range.ts";
+import {
+  exactly,
+  fitsInt,
+  INT,
+  intersection,
+  isWithin,
+  type Range,
+  SQUARABLE,
+  sameRange,
+  union,
+} from "../range.ts";
 import { mapOperands } from "../walk.ts";
 import { type Branch, ForwardFlow } from "./forward-flow.ts";
 import type { PersistentMap } from "./persistent-map.ts";
@@ -120,7 +130,9 @@ export abstract class IntervalFlow extends ForwardFlow<Bounds> {
   private testOverflow(condition: ExprOf<"unary">): Branch<Bounds> {
     const result = mapOperands(condition, (operand) => this.value(operand));
     const { range, state } = this;
-    this.narrow(condition.operand, this.reached(intersection(range, INT)));
+    const { operand } = condition;
+    this.narrow(operand, this.reached(intersection(range, INT)));
+    if (isSquare(operand)) this.narrow(operand.left, SQUARABLE);
     return { condition: result, yes: fitsInt(range) ? undefined : state, no: this.state };
   }
 
@@ -191,9 +203,11 @@ function operatorRange(expr: ExprOf<"binary">, left: Range, right: Range, visibl
     if (typeof result === "number") return exactly(result);
   }
   if ((op === "eq" || op === "ne") && !intersection(left, right)) return exactly(op === "ne" ? 1 : 0);
-  const square =
-    expr.left.kind === "cell" && expr.right.kind === "cell" && expr.left.cell === expr.right.cell;
-  return op === "mul" && square ? { min: Math.max(0, visible.min), max: visible.max } : visible;
+  return isSquare(expr) ? { min: Math.max(0, visible.min), max: visible.max } : visible;
+}
+
+function isSquare(expr: Expr): expr is ExprOf<"binary"> & { op: "mul" } {
+  return expr.kind === "binary" && expr.op === "mul" && sameExpr(expr.left, expr.right);
 }
 
 function isConstant(range: Range): boolean {

@@ -2,7 +2,8 @@
 import type { ArrayVar, Body, Statement } from "../program.ts";
 import { exactly, type Range } from "../range.ts";
 import { walkBody } from "../walk.ts";
-import { type CallGraph, isInput } from "./call-graph.ts";
+import type { CallGraph } from "./call-graph.ts";
+import { isInput } from "./effects.ts";
 import type { Loop } from "./forward-flow.ts";
 import { type Bounds, declaredRange, IntervalFlow } from "./interval-flow.ts";
 import { PersistentMap } from "./persistent-map.ts";

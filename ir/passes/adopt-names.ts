@@ -6,7 +6,7 @@ import { readCounts, setCounts } from "../analysis/variables.ts";
 import type { Program, Statement } from "../program.ts";
 import { functionsOf, walkBody } from "../walk.ts";
 
-export function adoptNames(program: Program): void {
+export function adoptNames(program: Program): boolean {
   for (const func of functionsOf(program)) {
     const [reads, sets] = [readCounts(func.body), setCounts(func)];
     let previous: Statement | undefined;
@@ -19,4 +19,5 @@ export function adoptNames(program: Program): void {
         Object.assign(source, { name: statement.cell.name });
     });
   }
+  return false;
 }

@@ -8,7 +8,7 @@ import type { ArrayVar, Cell, Expr, Program, Statement } from "../program.ts";
 import { functionsOf, mapExprs, rewriteExpr, walkExprs } from "../walk.ts";
 import { inPlaceOf, promised, rewriteProgram } from "./rewrite.ts";
 
-export function arraysToCounters(program: Program): void {
+export function arraysToCounters(program: Program): boolean {
   const functions = functionsOf(program);
   const read = new Set<Cell>();
   for (const func of functions) walkExprs(func.body, (expr) => expr.kind === "cell" && read.add(expr.cell));
@@ -16,15 +16,16 @@ export function arraysToCounters(program: Program): void {
   for (const [array, { statements, loads }] of arrayUses(functions)) {
     const takes = (statement: Statement): boolean =>
       "cell" in statement && !!statement.cell && read.has(statement.cell);
-    if (loads > 0 || statements.some(takes)) continue;
+    if (loads > 0 || statements.some((statement) => statement.kind === "push_int" || takes(statement)))
+      continue;
     counters.set(array, { name: `${array.name}_length`, range: lengthRange(array), global: true });
   }
-  if (counters.size === 0) return;
+  if (counters.size === 0) return false;
   const counted = (expr: Expr): Expr => {
     const counter = expr.kind === "length" && counters.get(expr.array);
     return counter ? promised(toExpr(counter), rangeOf(expr)) : expr;
   };
-  rewriteProgram(program, (original) => {
+  return rewriteProgram(program, (original) => {
     const statement = mapExprs(original, (root) => rewriteExpr(root, counted));
     const counter = "array" in statement && counters.get(statement.array);
     return counter ? inPlaceOf(statement, (b) => count(b, statement, counter)) : statement;

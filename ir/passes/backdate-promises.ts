@@ -2,21 +2,21 @@
  * What a later statement is sure to need of a cell already holds where the cell is set. After
  * `t = c - 97; a[t] = ...` the cell `t` need not be able to go below zero.
  */
-import { mayHalt } from "../analysis/call-graph.ts";
+import { mayHalt } from "../analysis/effects.ts";
 import { setCounts } from "../analysis/variables.ts";
 import { isLogic } from "../expr.ts";
 import type { Body, Cell, Expr, Program, Statement } from "../program.ts";
 import { clamp, type Range } from "../range.ts";
 import { replaced } from "../rename.ts";
 import { areSame, cellsSetBy, exprsOf, functionsOf, operandsOf, rewriteBodies } from "../walk.ts";
-import { promised } from "./rewrite.ts";
+import { changeBodies, promised } from "./rewrite.ts";
 import { isJump } from "./simplify-statements.ts";
 
-export function backdatePromises(program: Program): void {
-  for (const func of functionsOf(program)) {
+export function backdatePromises(program: Program): boolean {
+  return changeBodies(functionsOf(program), (func) => {
     const sets = setCounts(func);
-    func.body = rewriteBodies(func.body, (body) => backdated(body, sets));
-  }
+    return rewriteBodies(func.body, (body) => backdated(body, sets));
+  });
 }
 
 function backdated(body: Body, sets: ReadonlyMap<Cell, number>): Body {

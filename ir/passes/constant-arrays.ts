@@ -16,9 +16,9 @@ import { rewriteProgram } from "./rewrite.ts";
 /** The most nodes that an unrolled `each` may take, beside what the target would spend on a load. */
 const UNROLLED_SIZE = 40;
 
-export function constantArrays(program: Program, { target }: PassOptions): void {
+export function constantArrays(program: Program, { target }: PassOptions): boolean {
   const constants = constantsOf(program);
-  if (constants.size === 0) return;
+  if (constants.size === 0) return false;
   const known = (expr: Expr): Expr => {
     const values = "array" in expr && constants.get(expr.array);
     if (!values) return expr;
@@ -26,18 +26,25 @@ export function constantArrays(program: Program, { target }: PassOptions): void 
     const value = expr.kind === "load" && expr.index.kind === "const" ? values[expr.index.value] : undefined;
     return value === undefined ? expr : toExpr(value);
   };
+  const { main } = program;
+  // A fill that stands before all other code is where it should be.
+  const end = main.body.findIndex((statement) => statement.kind !== "clear" && statement.kind !== "extend");
+  const opening = new Set(main.body.slice(0, Math.max(0, end)));
+  const placed = new Set(
+    [...opening].flatMap((statement) => (statement.kind === "extend" ? statement.array : [])),
+  );
   const places = new Map<ArrayVar, Position>();
-  rewriteProgram(program, (original) => {
+  const changed = rewriteProgram(program, (original) => {
     const statement = mapExprs(original, (root) => rewriteExpr(root, known));
     const values = "array" in statement && constants.get(statement.array);
     if (!values) return statement;
-    if (statement.kind !== "each") places.set(statement.array, statement.at);
-    return statement.kind === "each"
-      ? unrolled(statement, values, UNROLLED_SIZE + 4 * (target.loadCost ?? 0))
-      : [];
+    if (statement.kind === "each")
+      return unrolled(statement, values, UNROLLED_SIZE + 4 * (target.loadCost ?? 0));
+    places.set(statement.array, statement.at);
+    return opening.has(original) && placed.has(statement.array) ? statement : [];
   });
-  const { main } = program;
   const fills = [...constants].flatMap(([array, values]): Body => {
+    if (placed.has(array)) return [];
     const at = places.get(array) as Position;
     return [
       { kind: "clear", array, at },
@@ -45,6 +52,7 @@ export function constantArrays(program: Program, { target }: PassOptions): void 
     ];
   });
   main.body = [...fills, ...main.body];
+  return changed;
 }
 
 function constantsOf(program: Program): Map<ArrayVar, readonly number[]> {

@@ -7,14 +7,14 @@ import type { Body, Program, StatementOf } from "../program.ts";
 import { INT, isWithin } from "../range.ts";
 import { mapStatements, rewriteBodies } from "../walk.ts";
 import { combine } from "./fold.ts";
-import { inPlaceOf } from "./rewrite.ts";
+import { changeBodies, inPlaceOf } from "./rewrite.ts";
 
 /** The test and the step. */
 const OWN_READS = 2;
 
-export function countDown(program: Program): void {
+export function countDown(program: Program): boolean {
   const calls = new CallGraph(program);
-  for (const func of calls.functions) {
+  return changeBodies(calls.functions, (func) => {
     const reads = readCounts(func.body);
     const convert = (loop: StatementOf<"loop">, body: Body, index: number): Body | undefined => {
       const counted = countedLoop(loop, calls);
@@ -36,11 +36,11 @@ export function countDown(program: Program): void {
         b.add({ kind: "loop", label: loop.label, body: turn });
       });
     };
-    func.body = rewriteBodies(func.body, (body) =>
+    return rewriteBodies(func.body, (body) =>
       mapStatements(
         body,
         (statement, index) => (statement.kind === "loop" && convert(statement, body, index)) || statement,
       ),
     );
-  }
+  });
 }

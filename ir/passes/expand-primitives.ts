@@ -2,8 +2,10 @@
  * Replaces each primitive that the target lacks with its definition. A definition may use those that are
  * expanded after it.
  */
-import { CallGraph, isOutput } from "../analysis/call-graph.ts";
+import { CallGraph } from "../analysis/call-graph.ts";
+import { isOutput } from "../analysis/effects.ts";
 import type { Builder } from "../builder.ts";
+import { sameBody } from "../compare.ts";
 import { binary, type Operand, rangeOf, toExpr } from "../expr.ts";
 import { BIT_OPS, type BinaryOp, type BitOp, isRawRead, type ProtocolRead, READ_RANGES } from "../ops.ts";
 import { division, product } from "../primitives/arithmetic.ts";
@@ -17,7 +19,7 @@ import type { Expr, ExprOf, Func, Program, Statement, StatementOf } from "../pro
 import { isWithin } from "../range.ts";
 import type { InputFacts, Primitive, TargetTraits } from "../target-traits.ts";
 import { InvalidIr } from "../verify.ts";
-import { areSame, exprsOf, functionsOf, someStatement, walkBody, walkExprs } from "../walk.ts";
+import { exprsOf, functionsOf, someStatement, walkBody, walkExprs } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
 import { inPlaceOf, lowerExprs, promised, rewriteProgram } from "./rewrite.ts";
 
@@ -25,7 +27,7 @@ import { inPlaceOf, lowerExprs, promised, rewriteProgram } from "./rewrite.ts";
 export class ForeignIr extends InvalidIr {}
 
 export function expandPrimitives(program: Program, { target, unchecked }: PassOptions): boolean {
-  const bodies = functionsOf(program).map(({ body }) => body);
+  const before = functionsOf(program).map((func) => ({ func, body: func.body }));
   const expander = new Expander(program, target, !unchecked);
   expander.foreignInput();
   expander.input();
@@ -35,10 +37,7 @@ export function expandPrimitives(program: Program, { target, unchecked }: PassOp
   expander.bits();
   expander.divisions();
   expander.products();
-  return !areSame(
-    bodies,
-    functionsOf(program).map(({ body }) => body),
-  );
+  return before.some(({ func, body }) => !sameBody(body, func.body));
 }
 
 /** These come last, since the passes understand them better whole. */

@@ -12,18 +12,18 @@ import {
 import { rangeOf } from "../expr.ts";
 import type { Body, Cell, Expr, Func, Program, Statement } from "../program.ts";
 import { mapBodies, mapExprs, mapStatements, rewriteExpr } from "../walk.ts";
-import { promised } from "./rewrite.ts";
+import { changeBodies, promised } from "./rewrite.ts";
 
 const LARGEST_TREE = 60;
 /** How many calls a value that reads a global or an array may pass. */
 const MOST_CALLS = 8;
 
-export function forwardTemporaries(program: Program): void {
+export function forwardTemporaries(program: Program): boolean {
   const calls = new CallGraph(program);
-  for (const func of calls.functions) {
+  return changeBodies(calls.functions, (func) => {
     const temporaries = temporariesOf(func);
-    if (temporaries.size > 0) func.body = new Forwarder(temporaries, calls).body(func.body);
-  }
+    return temporaries.size > 0 ? new Forwarder(temporaries, calls).body(func.body) : func.body;
+  });
 }
 
 function temporariesOf(func: Func): Set<Cell> {

@@ -15,9 +15,9 @@ import { promised, rewriteProgram } from "./rewrite.ts";
 
 const MOST_HOISTED = 16;
 
-export function hoistInvariants(program: Program, { target }: PassOptions): void {
+export function hoistInvariants(program: Program, { target }: PassOptions): boolean {
   const calls = new CallGraph(program);
-  rewriteProgram(program, (loop) => {
+  return rewriteProgram(program, (loop) => {
     if (loop.kind !== "loop" && loop.kind !== "each") return loop;
     const { writes } = calls.effectsOfBody([loop]);
     const hoisted: StatementOf<"set">[] = [];

@@ -7,7 +7,7 @@ import { cellsIn, mapExprs, mapStatements, rewriteBody, rewriteExpr } from "../w
 import type { PassOptions } from "./options.ts";
 import { promised, rewriteProgramBodies } from "./rewrite.ts";
 
-export function indexLoopsToEach(program: Program, { target }: PassOptions): void {
+export function indexLoopsToEach(program: Program, { target }: PassOptions): boolean {
   const calls = new CallGraph(program);
   const convert = (loop: StatementOf<"loop">, body: Body, index: number): Statement | undefined => {
     const counted = countedLoop(loop, calls);
@@ -37,7 +37,7 @@ export function indexLoopsToEach(program: Program, { target }: PassOptions): voi
       at: loop.at,
     };
   };
-  rewriteProgramBodies(program, (body) =>
+  return rewriteProgramBodies(program, (body) =>
     mapStatements(
       body,
       (statement, index) => (statement.kind === "loop" && convert(statement, body, index)) || statement,

@@ -13,9 +13,11 @@ import { isCell, isLocal, type Variable } from "../analysis/variables.ts";
 import { lengthRange } from "../expr.ts";
 import { obtain } from "../obtain.ts";
 import { BINARY, READ_RANGES } from "../ops.ts";
+import { MINUS, NINE, ZERO } from "../primitives/input.ts";
 import type { ArrayVar, Body, Cell, Expr, Func, Program, Statement, StatementOf } from "../program.ts";
-import { BYTE, clamp, exactly, INT, intersection, type Range, union } from "../range.ts";
+import { BYTE, clamp, exactly, INT, intersection, magnitude, type Range, union } from "../range.ts";
 import { bodiesOf, mapExprs } from "../walk.ts";
+import { changeBodies } from "./rewrite.ts";
 
 /** Rounds over the functions before the summaries are given up for what is declared. */
 const MOST_ROUNDS = 10;
@@ -35,6 +37,8 @@ const LINE_BYTE: Range = { min: 1, max: BYTE.max };
 
 /** What the analysis knew along the way, by the statements that it left. */
 export interface Findings {
+  /** Whether it changed any code, beside the ranges. */
+  readonly changed: boolean;
   /** For an `exit`, this is where it leaves. */
   readonly after: Map<Statement, Bounds>;
   /** What holds at the start of each side of an `if`. */
@@ -43,12 +47,21 @@ export interface Findings {
   decide(condition: Expr, state: Bounds): boolean | undefined;
 }
 
-export function inferRanges(program: Program): Findings {
+export function inferRanges(program: Program): boolean {
+  return findRanges(program).changed;
+}
+
+export function findRanges(program: Program): Findings {
   const analysis = new ProgramRanges(program);
   analysis.solve();
-  analysis.apply();
+  const changed = analysis.apply();
   const judge = new FunctionRanges(analysis, program.main);
-  return { after: analysis.after, sides: analysis.sides, decide: (test, state) => judge.decide(test, state) };
+  return {
+    changed,
+    after: analysis.after,
+    sides: analysis.sides,
+    decide: (test, state) => judge.decide(test, state),
+  };
 }
 
 class ProgramRanges {
@@ -110,11 +123,14 @@ class ProgramRanges {
     else this.values.grow(func, func.result ?? INT, func.result ?? INT);
   }
 
-  apply(): void {
+  apply(): boolean {
+    const changed = changeBodies(
+      [...this.latest.keys()],
+      (func) => this.latest.get(func)?.result ?? func.body,
+    );
     const values = new Map<Variable | Func, Range>();
     const elements = new Map<ArrayVar, Range>();
-    for (const [func, found] of this.latest) {
-      func.body = found.result;
+    for (const found of this.latest.values()) {
       for (const [key, range] of found.stored) include(values, key, range);
       for (const [array, range] of found.storedElements) include(elements, array, range);
     }
@@ -125,6 +141,7 @@ class ProgramRanges {
       else if (range.max < lengthRange(key).max) key.maxLength = range.max;
     }
     this.gaveUp = true;
+    return changed;
   }
 
   private analyse(func: Func): void {
@@ -299,6 +316,14 @@ class FunctionRanges extends IntervalFlow {
         const result = evaluated(statement.array.range);
         this.noteElement(statement.array, this.range);
         this.resize(statement.array, 1);
+        return result;
+      }
+      case "push_int": {
+        const result = evaluated();
+        const length = this.boundsOf(statement.array);
+        const longest = Number.isFinite(magnitude(this.range)) ? `${-magnitude(this.range)}`.length : INT.max;
+        this.noteElement(statement.array, { min: this.range.min < 0 ? MINUS : ZERO, max: NINE });
+        this.assign(statement.array, { min: length.min + 1, max: length.max + longest });
         return result;
       }
       case "extend":

@@ -33,15 +33,16 @@ interface Sites {
   depth: number;
 }
 
-export function inline(program: Program, options: PassOptions): void {
+export function inline(program: Program, options: PassOptions): boolean {
   const calls = new CallGraph(program);
   const chosen = choose(calls, program.main, options);
-  if (chosen.size === 0) return;
+  if (chosen.size === 0) return false;
   const expand = (body: Body): Body =>
     rewriteBody(body, (statement) =>
       statement.kind === "call" && chosen.has(statement.callee) ? expand(bodyFor(statement)) : statement,
     );
   for (const func of calls.functions) if (!chosen.has(func)) func.body = expand(func.body);
+  return true;
 }
 
 function choose(calls: CallGraph, main: Func, { target, level }: PassOptions): Set<Func> {

@@ -4,7 +4,7 @@ import type { Cell, Func, Program } from "../program.ts";
 import { renameBody } from "../rename.ts";
 import { cellsIn, functionsOf, walkBody } from "../walk.ts";
 
-export function localizeGlobals(program: Program): void {
+export function localizeGlobals(program: Program): boolean {
   const functions = functionsOf(program);
   const owners = new Map<Cell, Func | undefined>();
   for (const func of functions) {
@@ -20,7 +20,7 @@ export function localizeGlobals(program: Program): void {
   }
   for (const func of changed) func.body = renameBody(func.body, { cell: (cell) => locals.get(cell) ?? cell });
   changed.delete(program.main);
-  if (changed.size === 0) return;
+  if (changed.size === 0) return locals.size > 0;
 
   const liveness = new Liveness(program);
   const globals = new Map([...locals].map(([global, local]) => [local, global]));
@@ -31,5 +31,7 @@ export function localizeGlobals(program: Program): void {
         for (const cell of liveness.savedAcross(func, statement)) carried.add(cell);
     });
     func.body = renameBody(func.body, { cell: (cell) => (carried.has(cell) && globals.get(cell)) || cell });
+    for (const cell of carried) globals.delete(cell as Cell);
   }
+  return globals.size > 0;
 }

@@ -21,20 +21,20 @@ interface Copy {
   readonly to: ArrayVar;
 }
 
-export function mergeCopiedArrays(program: Program): void {
-  mergeArrays(program);
+export function mergeCopiedArrays(program: Program): boolean {
+  return mergeArrays(program);
 }
 
-export function mergeAllArrays(program: Program, { target }: PassOptions): void {
-  mergeArrays(program, target.elementFormat ?? widthOf);
+export function mergeAllArrays(program: Program, { target }: PassOptions): boolean {
+  return mergeArrays(program, target.elementFormat ?? widthOf);
 }
 
 /** Without `formatOf`, it merges only copies. */
-function mergeArrays(program: Program, formatOf?: (range: Range) => unknown): void {
+function mergeArrays(program: Program, formatOf?: (range: Range) => unknown): boolean {
   const arrays = arraysOf(program);
-  if (arrays.length < 2) return;
+  if (arrays.length < 2) return false;
   const graph = new Conflicts(new Liveness(program));
-  if (graph.work > MOST_WORK) return;
+  if (graph.work > MOST_WORK) return false;
   for (const { from, to } of graph.copies) graph.merge(from, to);
   const kept: ArrayVar[] = [];
   for (const array of formatOf ? arrays : []) {
@@ -43,7 +43,7 @@ function mergeArrays(program: Program, formatOf?: (range: Range) => unknown): vo
     if (graph.work <= MOST_WORK && !kept.some((other) => isAlike(other) && graph.merge(other, array)))
       kept.push(array);
   }
-  graph.apply(arrays);
+  return graph.apply(arrays);
 }
 
 /** `clear to; each x in from { push to, x }` */
@@ -82,8 +82,8 @@ class Conflicts {
     return true;
   }
 
-  apply(arrays: readonly ArrayVar[]): void {
-    if (this.ranges.size === 0) return;
+  apply(arrays: readonly ArrayVar[]): boolean {
+    if (this.ranges.size === 0) return false;
     const root = (array: ArrayVar): ArrayVar => this.sets.find(array);
     const needless = new Set(
       this.copies.flatMap(({ from, to, statements }) => (root(from) === root(to) ? statements : [])),
@@ -102,6 +102,7 @@ class Conflicts {
       if (array.maxLength === undefined) delete kept.maxLength;
       else if (kept.maxLength !== undefined) kept.maxLength = Math.max(kept.maxLength, array.maxLength);
     }
+    return true;
   }
 
   private visit(body: Body): void {

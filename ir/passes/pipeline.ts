@@ -1,10 +1,8 @@
 /** From the front end's IR to what a back end takes. docs/passes.md describes each pass. */
-import { bodySize } from "../analysis/cost.ts";
-import { narrowIntegers, widenIntegers } from "../exact.ts";
+
 import type { Program } from "../program.ts";
 import { cloneProgram } from "../rename.ts";
 import { verify } from "../verify.ts";
-import { functionsOf } from "../walk.ts";
 import { adoptNames } from "./adopt-names.ts";
 import { arraysToCounters } from "./arrays-to-counters.ts";
 import { assumeNoFaults, dropFaults } from "./assume-no-faults.ts";
@@ -15,12 +13,15 @@ import { coalesceCopies, coalesceUpdates } from "./coalesce-cells.ts";
 import { constantArrays } from "./constant-arrays.ts";
 import { countDown } from "./count-down.ts";
 import { expandChecks } from "./expand-checks.ts";
+import { expandDecimals } from "./expand-decimals.ts";
 import { expandConstants, expandPrimitives } from "./expand-primitives.ts";
 import { forwardTemporaries } from "./forward-temporaries.ts";
+import { fuseScans } from "./fuse-scans.ts";
 import { hoistInvariants } from "./hoist-invariants.ts";
 import { indexLoopsToEach } from "./index-loops-to-each.ts";
 import { inferRanges } from "./infer-ranges.ts";
 import { inline } from "./inline.ts";
+import { narrowIntegers, widenIntegers } from "./integer-width.ts";
 import { limitArrays } from "./limit-arrays.ts";
 import { localizeGlobals } from "./localize-globals.ts";
 import { mergeAllArrays, mergeCopiedArrays } from "./merge-arrays.ts";
@@ -38,86 +39,140 @@ import { loopTailCalls } from "./tail-calls.ts";
 import { inferRangesAndThread } from "./thread-jumps.ts";
 import { tidyPromises } from "./tidy-promises.ts";
 
-type Pass = (program: Program, options: PassOptions) => unknown;
+/** Changes the program in place, and says whether its code has changed. Ranges and names alone do not count. */
+type Pass = (program: Program, options: PassOptions) => boolean;
 
+/** Needs nothing. Leaves expressions folded and control flow plain, which are the shapes that the others look for. */
 const TIDY: Pass[] = [simplifyStatements, simplifyExits];
+
+/** Removes what nothing reads. That leaves temporaries with one use, and forwarding those leaves more to fold. */
 const PRUNE: Pass[] = [removeUnused, removeDeadStores, forwardTemporaries, ...TIDY];
+
+/** Needs `stateStart`. Most of the work is here, and the other groups make more for it. */
 const SIMPLIFY: Pass[] = [
+  // Each life of a variable becomes a local of its own, so that it gets its own value number and range.
   localizeGlobals,
   splitVariables,
+  // These two annotate differences and indexes, and range analysis builds on that.
   propagateValues,
   backdatePromises,
   inferRangesAndThread,
   ...TIDY,
   ...PRUNE,
 ];
-const ARRAYS: Pass[] = [mergeCopiedArrays, constantArrays, indexLoopsToEach, streamArrays, arraysToCounters];
 
-/** How often a group of passes is run again while it still changes the program's size. */
+/**
+ * Needs the index checks gone, since a loop that can fault is neither an `each` nor free to move. Copies and
+ * constants go first and loops become scans, so that streaming finds arrays with one fill and one scan. It leaves
+ * their pushes, of which the last pass keeps only the count.
+ */
+const ARRAYS: Pass[] = [
+  mergeCopiedArrays,
+  constantArrays,
+  indexLoopsToEach,
+  fuseScans,
+  streamArrays,
+  arraysToCounters,
+];
+
+/** How often a group of passes is run again while it still changes the program. */
 const MOST_ROUNDS = 4;
 
 /**
- * A new program with no `fault`, no `to_char` and no primitive that the target lacks, in which no statement
- * stands in two places.
+ * A new program with no `to_char`, `overflows` or `push_int` and no primitive that the target lacks, in which no
+ * statement stands in two places.
  */
 export function prepare(source: Program, options: PassOptions): Program {
   const program = cloneProgram(source);
-  let size = sizeOf(program);
-  /** Gives whether the size has changed. */
-  const run = (...passes: Pass[]): boolean => {
-    const before = size;
+  const run: Run = (...passes) => {
+    let changed = false;
     for (const pass of passes) {
-      pass(program, options);
+      if (pass(program, options)) changed = true;
       if (options.verify) verify(program);
       options.afterPass?.(pass.name, program);
     }
-    size = sizeOf(program);
-    return size !== before;
+    return changed;
   };
-  const repeat = (round: () => boolean): void => {
-    for (let count = 0; count < MOST_ROUNDS && round(); count++);
-  };
-  const simplify = (): void => repeat(() => run(...SIMPLIFY));
 
+  // The checks go in while the code is still in the evaluator's order. All later passes may reorder expressions.
   if (options.checked || !options.target.exactIntegers) run(narrowIntegers);
   else if (!options.unchecked && source.exactRanges) run(widenIntegers);
   if (!options.unchecked) run(checkFaults);
   run(assumeNoFaults);
-  if (options.level === "none")
-    run(dropFaults, checkDivisions, expandChecks, expandPrimitives, limitArrays, reportFaults);
-  else {
-    run(adoptNames, stateStart, ...TIDY, ...PRUNE, loopTailCalls, inline, ...TIDY, ...SIMPLIFY, dropFaults);
-    simplify();
-    if (run(boundReads)) run(inline, ...SIMPLIFY);
-    if (run(checkDivisions)) simplify();
-    for (let round = 0; round < MOST_ROUNDS && run(loopTailCalls, inline, ...ARRAYS); round++) simplify();
-    if (run(expandChecks)) {
-      run(...SIMPLIFY, inline, ...TIDY);
-      simplify();
-    }
-    if (run(countDown, hoistInvariants, reuseValues)) run(...PRUNE, inferRanges);
-    if (run(expandPrimitives)) {
-      run(adoptNames, stateStart, ...SIMPLIFY, countDown, inline, ...TIDY);
-      simplify();
-      run(reuseValues, ...PRUNE);
-    }
-    if (run(limitArrays)) simplify();
+  if (options.level !== "none") optimize(run);
+  else
     run(
+      dropFaults,
+      checkDivisions,
+      expandDecimals,
+      expandChecks,
+      expandPrimitives,
+      limitArrays,
       reportFaults,
-      mergeAllArrays,
-      coalesceCopies,
-      coalesceUpdates,
-      ...TIDY,
-      inferRanges,
-      ...TIDY,
-      tidyPromises,
-      implyStart,
     );
-  }
   run(expandConstants);
   return cloneProgram({ main: program.main });
 }
 
-function sizeOf(program: Program): number {
-  return functionsOf(program).reduce((size, func) => size + bodySize(func.body), 0);
+/** Runs the passes in turn, and says whether any has changed the program. */
+type Run = (...passes: Pass[]) => boolean;
+
+function optimize(run: Run): void {
+  const simplify = (): void => {
+    for (let round = 0; round < MOST_ROUNDS && run(...SIMPLIFY); round++);
+  };
+  const removeArrays = (): void => {
+    for (let round = 0; round < MOST_ROUNDS && run(loopTailCalls, inline, ...ARRAYS); round++) simplify();
+  };
+
+  // Inlining judges by size, so the code is pruned first. An unchecked build drops its tests only once range
+  // analysis has learnt from them.
+  run(adoptNames, stateStart, ...TIDY, ...PRUNE, loopTailCalls, inline, ...TIDY, ...SIMPLIFY, dropFaults);
+  simplify();
+
+  // These add faults, which fusion must see. They need ranges, to add few.
+  if (run(boundReads)) run(inline, ...SIMPLIFY);
+  if (run(checkDivisions)) simplify();
+
+  // A `push_int` stays whole for as long as it may still become a `write_int`. Its digits may then stream too.
+  removeArrays();
+  if (run(expandDecimals)) {
+    run(stateStart, inline, ...TIDY);
+    simplify();
+    removeArrays();
+  }
+
+  // No analysis can settle more of `overflows` now, and the passes below must not keep its operand in a cell.
+  if (run(expandChecks)) {
+    run(...SIMPLIFY, inline, ...TIDY);
+    simplify();
+  }
+
+  // These hide the loops and the loads that ARRAYS looks for, so they come after it.
+  if (run(countDown, hoistInvariants, reuseValues)) run(...PRUNE, inferRanges);
+
+  // The definitions come late, since passes understand a primitive better whole. Their code is then optimised for
+  // its uses, like any other.
+  if (run(expandPrimitives)) {
+    run(adoptNames, stateStart, ...SIMPLIFY, countDown, inline, ...TIDY);
+    simplify();
+    run(reuseValues, ...PRUNE);
+  }
+
+  // Only now is it known which arrays remain, and so which faults.
+  if (run(limitArrays)) simplify();
+  run(reportFaults);
+
+  // Sharing storage undoes `splitVariables` and widens ranges, so nothing may need those afterwards. The last
+  // analysis leaves each expression with the narrowest range for the back end.
+  run(
+    mergeAllArrays,
+    coalesceCopies,
+    coalesceUpdates,
+    ...TIDY,
+    inferRanges,
+    ...TIDY,
+    tidyPromises,
+    implyStart,
+  );
 }

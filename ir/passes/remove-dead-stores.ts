@@ -5,8 +5,9 @@ import type { Body, Program, Statement } from "../program.ts";
 import { mapBodies, mapStatements } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
 import { withoutDeadWrites } from "./remove-unused.ts";
+import { changeBodies } from "./rewrite.ts";
 
-export function removeDeadStores(program: Program, { target }: PassOptions): void {
+export function removeDeadStores(program: Program, { target }: PassOptions): boolean {
   const liveness = new Liveness(program, undefined, true);
   const visit = (body: Body): Body => mapStatements(body, one);
   const one = (original: Statement): Statement | Body => {
@@ -22,5 +23,5 @@ export function removeDeadStores(program: Program, { target }: PassOptions): voi
     }
     return withoutDeadWrites(statement, (variable) => live.has(variable), target);
   };
-  for (const func of liveness.calls.functions) func.body = visit(func.body);
+  return changeBodies(liveness.calls.functions, ({ body }) => visit(body));
 }

@@ -9,35 +9,35 @@ import { obtain } from "../obtain.ts";
 import type { Body, Expr, Func, Program, Statement } from "../program.ts";
 import { fitsInt } from "../range.ts";
 import type { TargetTraits } from "../target-traits.ts";
-import { exprsOf, rewriteBody, walkBody } from "../walk.ts";
+import { exprsOf, walkBody } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
+import { rewriteProgram } from "./rewrite.ts";
 
 /** A function stands for its result. */
 type Value = Variable | Func;
 
-export function removeUnused(program: Program, { target }: PassOptions): void {
+export function removeUnused(program: Program, { target }: PassOptions): boolean {
   const calls = new CallGraph(program);
   const needed = neededValues(calls.functions);
   const isNeeded = (value: Value): boolean => needed.has(value);
-  for (const func of calls.functions) {
-    func.body = rewriteBody(func.body, (statement) => {
-      if (statement.kind === "return" && statement.value && !needed.has(func))
-        return { kind: "return", at: statement.at };
-      if (statement.kind !== "call") return withoutDeadWrites(statement, isNeeded, target);
-      const { callee } = statement;
-      if (callee.body.length === 0) return [];
-      const args = statement.args.filter((_, index) => needed.has(callee.params[index]));
-      return withoutDeadWrites(
-        args.length < statement.args.length ? { ...statement, args } : statement,
-        isNeeded,
-        target,
-      );
-    });
-  }
+  const changed = rewriteProgram(program, (statement, func) => {
+    if (statement.kind === "return" && statement.value && !needed.has(func))
+      return { kind: "return", at: statement.at };
+    if (statement.kind !== "call") return withoutDeadWrites(statement, isNeeded, target);
+    const { callee } = statement;
+    if (callee.body.length === 0) return [];
+    const args = statement.args.filter((_, index) => needed.has(callee.params[index]));
+    return withoutDeadWrites(
+      args.length < statement.args.length ? { ...statement, args } : statement,
+      isNeeded,
+      target,
+    );
+  });
   for (const func of calls.functions) {
     func.params = func.params.filter(isNeeded);
     if (!needed.has(func)) delete func.result;
   }
+  return changed;
 }
 
 /** What is left of a statement when only some of what it writes is ever read. */
@@ -62,6 +62,7 @@ export function withoutDeadWrites(
     }
     case "store":
     case "push":
+    case "push_int":
     case "extend":
     case "clear":
       return isLive(statement.array) ? statement : [];
@@ -101,6 +102,7 @@ function neededValues(functions: readonly Func[]): Set<Value> {
           return into(statement.remainder);
         case "store":
         case "push":
+        case "push_int":
           return into(statement.array);
         case "pop":
           return statement.cell && feeds(statement.array, statement.cell);

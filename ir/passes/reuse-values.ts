@@ -2,9 +2,10 @@
  * Value numbering. It propagates copies, decides comparisons that earlier ones settle (which drops most index
  * checks), and, when asked, keeps a dear value in a cell for its next use and makes one `divmod` of `/` and `%`.
  */
-import { CallGraph, type Effects } from "../analysis/call-graph.ts";
+import { CallGraph } from "../analysis/call-graph.ts";
 import { isWorthKeeping } from "../analysis/cost.ts";
 import { Differences } from "../analysis/differences.ts";
+import type { Effects } from "../analysis/effects.ts";
 import { type Branch, ForwardFlow, type Loop, type Simple } from "../analysis/forward-flow.ts";
 import { afterCountdown, atHead, type Induction } from "../analysis/induction.ts";
 import { satisfying } from "../analysis/interval-flow.ts";

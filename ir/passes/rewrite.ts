@@ -1,17 +1,18 @@
 /** Ways to change a whole program, which the passes share. */
 import { Builder } from "../builder.ts";
+import { sameBody } from "../compare.ts";
 import { negation, type Operand, rangeOf, toExpr } from "../expr.ts";
 import type { Body, Expr, Func, Program, Statement } from "../program.ts";
 import { BOOL, clamp, isWithin, type Range } from "../range.ts";
 import { functionsOf, mapExprs, mapOperands, rewriteBodies, rewriteBody } from "../walk.ts";
 
-/** Gives each function the body that `change` makes for it, and says whether any is new. */
+/** Gives each function the body that `change` makes for it, and says whether the code of any has changed. */
 export function changeBodies(functions: readonly Func[], change: (func: Func) => Body): boolean {
   let changed = false;
   for (const func of functions) {
     const before = func.body;
     func.body = change(func);
-    changed ||= func.body !== before;
+    changed ||= !sameBody(before, func.body);
   }
   return changed;
 }

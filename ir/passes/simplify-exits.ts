@@ -7,6 +7,7 @@ import { exitsTo } from "../analysis/counted-loop.ts";
 import type { Body, Label, Program, Statement, StatementOf } from "../program.ts";
 import { areSame, functionsOf } from "../walk.ts";
 import { opposite } from "./fold.ts";
+import { changeBodies } from "./rewrite.ts";
 import { isJump } from "./simplify-statements.ts";
 
 /** No statement is moved to a greater depth than this. */
@@ -17,10 +18,10 @@ const SMALL_REST = 3;
 /** Where a `return` with no value goes. */
 const END: Label = { name: "end" };
 
-export function simplifyExits(program: Program): void {
-  for (const func of functionsOf(program)) {
-    func.body = new Exits(func === program.main).body(func.body, func.result ? undefined : END, 0);
-  }
+export function simplifyExits(program: Program): boolean {
+  return changeBodies(functionsOf(program), (func) =>
+    new Exits(func === program.main).body(func.body, func.result ? undefined : END, 0),
+  );
 }
 
 class Exits {

@@ -1,6 +1,7 @@
 /** Folds every expression, and simplifies each statement alone and with the one before it. */
 import { exprSize } from "../analysis/cost.ts";
 import { mentions } from "../analysis/variables.ts";
+import { constantsOf, sameStatement } from "../compare.ts";
 import { isCellExpr, isConstant, rangeOf, sameExpr, withoutPromise } from "../expr.ts";
 import type { Body, Expr, Program, Statement, StatementOf } from "../program.ts";
 import { BOOL, BYTE, contains, fitsInt, isWithin, union } from "../range.ts";
@@ -13,8 +14,8 @@ const LARGEST_CONDITION = 80;
 
 type If = StatementOf<"if">;
 
-export function simplifyStatements(program: Program): void {
-  rewriteProgramBodies(program, (body) => {
+export function simplifyStatements(program: Program): boolean {
+  return rewriteProgramBodies(program, (body) => {
     const done: Statement[] = [];
     for (const statement of body) add(done, mapExprs(statement, fold));
     joinConstants(done);
@@ -149,13 +150,8 @@ export function isJump({ kind }: Statement): boolean {
 
 /** One statement that can stand for both, if they are simple and do the same. */
 function unified(a: Statement, b: Statement): Statement | undefined {
-  if (a.kind !== b.kind || a.kind === "if" || "body" in a) return undefined;
-  const [mine, theirs] = [a as unknown as Record<string, unknown>, b as unknown as Record<string, unknown>];
-  const parts = ["cell", "array", "label", "callee", "what", "fault", "failed", "quotient", "remainder"];
-  if (parts.some((part) => mine[part] !== theirs[part])) return undefined;
-  if (!areSame(constantsOf(a), constantsOf(b))) return undefined;
+  if (a.kind === "if" || "body" in a || !sameStatement(a, b)) return undefined;
   const others = exprsOf(b);
-  if (!exprsOf(a).every((expr, index) => sameExpr(expr, others[index]))) return undefined;
   let next = 0;
   return mapExprs(a, (expr) => withSharedPromises(expr, others[next++]));
 }
@@ -165,11 +161,6 @@ function withSharedPromises(a: Expr, b: Expr): Expr {
   let next = 0;
   const bare = mapOperands(withoutPromise(a), (operand) => withSharedPromises(operand, others[next++]));
   return promised(bare, union(rangeOf(a), rangeOf(b)));
-}
-
-function constantsOf(statement: Statement): readonly number[] {
-  if (statement.kind === "write_text") return statement.bytes;
-  return statement.kind === "extend" ? statement.values : [];
 }
 
 /** Makes one statement of each run of texts, and of each run of constants pushed on one array. */

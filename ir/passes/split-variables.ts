@@ -21,17 +21,18 @@ import {
   rewriteExpr,
   walkBody,
 } from "../walk.ts";
+import { changeBodies } from "./rewrite.ts";
 
 type Life = object;
 type Open = PersistentMap<Variable, Life>;
 
 const NONE_OPEN: Open = new PersistentMap();
 
-export function splitVariables(program: Program): void {
+export function splitVariables(program: Program): boolean {
   const functions = functionsOf(program);
   const shared = new Set<ArrayVar>();
   for (const func of functions) if (func !== program.main) arraysIn(func.body, shared);
-  for (const func of functions) {
+  return changeBodies(functions, (func) => {
     const starts = new Set<Variable>(func.params);
     const candidates = new Set<Variable>();
     walkBody(func.body, (statement) => {
@@ -40,8 +41,8 @@ export function splitVariables(program: Program): void {
         if (own) (starts.has(variable) ? candidates : starts).add(variable);
       }
     });
-    if (candidates.size > 0) new Splitter(candidates).split(func);
-  }
+    return candidates.size > 0 ? new Splitter(candidates).split(func) : func.body;
+  });
 }
 
 function replacedBy(statement: Statement): readonly Variable[] {
@@ -58,10 +59,10 @@ class Splitter {
 
   constructor(private readonly candidates: ReadonlySet<Variable>) {}
 
-  split(func: Func): void {
+  split(func: Func): Body {
     const entry = this.flow(func.body, NONE_OPEN, true);
     for (const param of func.params) this.nameIn(entry, param);
-    func.body = this.renamed(func.body);
+    return this.renamed(func.body);
   }
 
   private flow(body: Body, after: Open, record: boolean): Open {

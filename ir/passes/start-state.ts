@@ -12,8 +12,9 @@ import { contains } from "../range.ts";
 
 import { arraysOf, globalsOf, mapBodies, mapStatements } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
+import { changeBodies } from "./rewrite.ts";
 
-export function stateStart(program: Program, { target }: PassOptions): void {
+export function stateStart(program: Program, { target }: PassOptions): boolean {
   const arrays = arraysOf(program);
   if (target.maxLength !== undefined) for (const array of arrays) array.maxLength ??= target.maxLength;
   const { main } = program;
@@ -24,9 +25,10 @@ export function stateStart(program: Program, { target }: PassOptions): void {
     ...arrays.map((array): Statement => ({ kind: "clear", array, at })),
     ...main.body,
   ];
+  return zeroed.length + arrays.length > 0;
 }
 
-export function implyStart(program: Program): void {
+export function implyStart(program: Program): boolean {
   const calls = new CallGraph(program);
   let touched = NO_VARIABLES;
   const visit = (body: Body): Body =>
@@ -39,5 +41,5 @@ export function implyStart(program: Program): void {
       touched = touched.union(calls.effectsOfBody([statement]).writes);
       return statement;
     });
-  program.main.body = visit(program.main.body);
+  return changeBodies([program.main], ({ body }) => visit(body));
 }

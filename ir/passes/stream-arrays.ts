@@ -1,25 +1,22 @@
 /**
  * An array that is filled and then scanned once needs no memory: the scan's body runs on each element as it
  * is made. The pushes stay, and go later if nothing asks for the length.
- *
- * Output never moves after a read. It moves before one only within a line of input, which a terminal hands
- * over whole.
  */
 import { type ArrayUses, arrayUses } from "../analysis/array-uses.ts";
-import { bothEffects, CallGraph, type Effects, isInput } from "../analysis/call-graph.ts";
+import { CallGraph } from "../analysis/call-graph.ts";
 import { isSmall } from "../analysis/cost.ts";
 import { escapes } from "../analysis/counted-loop.ts";
+import { bothEffects, commute, isInput, touches } from "../analysis/effects.ts";
 import { readsOneLine } from "../analysis/one-line.ts";
-import { replacesArray } from "../analysis/variables.ts";
-import type { Builder } from "../builder.ts";
+import { mentions, readCounts, replacesArray, type Variable } from "../analysis/variables.ts";
 import { isCellExpr, toExpr } from "../expr.ts";
 import { eq } from "../primitives/definitions.ts";
 import { forEachLineByte } from "../primitives/input.ts";
 import type { ArrayVar, Body, Label, Program, Statement, StatementOf } from "../program.ts";
 import { BYTE, contains } from "../range.ts";
 import { copyOf } from "../rename.ts";
-import { bodiesOf, rewriteBodies, rewriteBody, someStatement, walkBody } from "../walk.ts";
-import { inPlaceOf, promised } from "./rewrite.ts";
+import { bodiesOf, rewriteBody, someStatement, walkBody } from "../walk.ts";
+import { inPlaceOf, promised, rewriteProgramBodies } from "./rewrite.ts";
 
 /** The most statements between the start of an array's life and its scan. */
 const MOST_DISTANCE = 100;
@@ -28,21 +25,23 @@ const SMALL_BODY = 8;
 
 type Each = StatementOf<"each">;
 
-export function streamArrays(program: Program): void {
+export function streamArrays(program: Program): boolean {
   const calls = new CallGraph(program);
   const uses = arrayUses(calls.functions);
   for (const [array, { statements, loads }] of uses) {
     if (loads > 0 || statements.filter(({ kind }) => kind === "each").length !== 1) uses.delete(array);
   }
-  if (uses.size === 0) return;
-  const streamer = new Streamer(calls, uses, lastInput(program, calls));
-  for (const func of calls.functions) func.body = rewriteBodies(func.body, (body) => streamer.body(body));
+  if (uses.size === 0) return false;
+  const reads = readCounts(calls.functions.flatMap(({ body }) => body));
+  const streamer = new Streamer(calls, uses, reads, lastInput(program, calls));
+  return rewriteProgramBodies(program, (body) => streamer.body(body));
 }
 
 class Streamer {
   constructor(
     private readonly calls: CallGraph,
     private readonly uses: ReadonlyMap<ArrayVar, ArrayUses>,
+    private readonly reads: ReadonlyMap<Variable, number>,
     private readonly lastInput: Statement | undefined,
   ) {}
 
@@ -72,7 +71,7 @@ class Streamer {
     if (fill.kind !== "read_line") return undefined;
     const { array, label, cell } = scan;
     const [between, inside] = [this.calls.effectsOfBody(gap), this.calls.effectsOfBody(scan.body)];
-    if ([between, inside].some((effects) => effects.input || names(effects, array)) || escapes(gap))
+    if ([between, inside].some((effects) => effects.input || touches(effects, array)) || escapes(gap))
       return undefined;
     const leaves = escapes(scan.body);
     const { statements, lengths } = this.uses.get(array) as ArrayUses;
@@ -101,30 +100,31 @@ class Streamer {
   private streamPushes(region: Body, scan: Each): Body | undefined {
     const { array, cell } = scan;
     const inside = this.calls.effectsOfBody(scan.body);
-    if (escapes(scan.body) || escapes(region) || names(inside, array)) return undefined;
+    if (escapes(scan.body) || escapes(region) || touches(inside, array)) return undefined;
     const { early, filling } = this.separated(region.flatMap((statement) => spelledOut(statement, array)));
     const outside = this.calls.effectsOfBody(filling);
-    if (outside.halts || outside.reads.has(cell) || outside.writes.has(cell)) return undefined;
-    if (!commute(outside, inside, () => readsOneLine(filling, this.calls))) return undefined;
-    const [only] = scan.body;
-    const prints = scan.body.length === 1 && only.kind === "write_byte" && isCellExpr(only.value, cell);
+    if (touches(outside, cell) || !commute(outside, inside, () => readsOneLine(filling, this.calls)))
+      return undefined;
+    const passesOn = this.reads.get(cell) === 1 && sinkOf(scan);
     let copies = 0;
     let possible = true;
     walkBody(filling.slice(1), (statement) => {
       if (statement.kind === "call") possible &&= !this.calls.effectsOf(statement.callee).writes.has(array);
       if (!("array" in statement) || statement.array !== array) return;
       if (statement.kind === "push") copies++;
-      else
-        possible &&=
-          prints && statement.kind === "extend" && statement.values.every((value) => contains(BYTE, value));
+      else possible &&= passesOn !== false && passedOn(statement, passesOn) !== undefined;
     });
     if (!possible || (copies > 1 && !isSmall(scan.body, SMALL_BODY))) return undefined;
-    const fused = rewriteBody(filling, (statement) => {
-      if ((statement.kind !== "push" && statement.kind !== "extend") || statement.array !== array)
-        return statement;
-      return inPlaceOf(statement, (b) => scanPushed(b, statement, scan));
+    const fused = rewriteBody(filling.slice(1), (statement) => {
+      if (!("array" in statement) || statement.array !== array) return statement;
+      if (statement.kind !== "push") return [passedOn(statement, passesOn as Sink) as Statement, statement];
+      return inPlaceOf(statement, (b) => {
+        b.set(cell, statement.value);
+        b.push(array, cell);
+        b.append(copyOf(scan.body));
+      });
     });
-    return [...early, ...fused];
+    return [...early, filling[0], ...fused];
   }
 
   /** Takes out what can run before the filling starts, such as the start of a tally. */
@@ -134,7 +134,7 @@ class Streamer {
     let passed = this.calls.effectsOfBody(filling);
     for (const statement of rest) {
       const effects = this.calls.effectsOfBody([statement]);
-      if (!effects.halts && commute(passed, effects, () => false)) early.push(statement);
+      if (!effects.halts && commute(passed, effects)) early.push(statement);
       else {
         filling.push(statement);
         passed = bothEffects(passed, effects);
@@ -144,16 +144,28 @@ class Streamer {
   }
 }
 
-function scanPushed(b: Builder, statement: StatementOf<"push" | "extend">, scan: Each): void {
-  if (statement.kind === "extend") {
-    b.add(statement);
-    b.add({ kind: "write_text", bytes: statement.values });
-    for (const value of statement.values.slice(-1)) b.set(scan.cell, value);
-    return;
+/** Where a scan sends each element unchanged. */
+type Sink = ArrayVar | "output";
+
+function sinkOf({ body, cell }: Each): Sink | false {
+  const [only] = body;
+  if (body.length !== 1 || (only.kind !== "write_byte" && only.kind !== "push")) return false;
+  return isCellExpr(only.value, cell) && (only.kind === "push" ? only.array : "output");
+}
+
+/** The statement that sends to the sink all that this one pushes. */
+function passedOn(statement: Statement, sink: Sink): Statement | undefined {
+  const { at } = statement;
+  if (statement.kind === "push_int") {
+    if (sink === "output") return { kind: "write_int", value: statement.value, at };
+    return mentions(statement.value, (variable) => variable === sink)
+      ? undefined
+      : { ...statement, array: sink };
   }
-  b.set(scan.cell, statement.value);
-  b.push(statement.array, scan.cell);
-  b.append(copyOf(scan.body));
+  if (statement.kind !== "extend") return undefined;
+  if (sink !== "output") return { ...statement, array: sink };
+  const bytes = statement.values;
+  return bytes.every((value) => contains(BYTE, value)) ? { kind: "write_text", bytes, at } : undefined;
 }
 
 function spelledOut(statement: Statement, array: ArrayVar): Body {
@@ -196,17 +208,4 @@ function lastInput({ main }: Program, calls: CallGraph): Statement | undefined {
     if (last?.kind !== "block" && last?.kind !== "if") return last;
     body = bodiesOf(last).flat();
   }
-}
-
-function names(effects: Effects, array: ArrayVar): boolean {
-  return effects.reads.has(array) || effects.writes.has(array);
-}
-
-/** Whether `later` may run before or amid `earlier`. */
-function commute(earlier: Effects, later: Effects, withinLine: () => boolean): boolean {
-  if (earlier.writes.meets(later.reads.union(later.writes)) || earlier.reads.meets(later.writes))
-    return false;
-  const shows = (effects: Effects): boolean => effects.output || effects.halts;
-  if (later.input) return !earlier.input && !shows(earlier);
-  return !shows(later) || (!shows(earlier) && (!earlier.input || withinLine()));
 }

@@ -2,17 +2,16 @@
 
 import { isCellExpr } from "../expr.ts";
 import type { Body, Cell, Func, Label, Program, Statement, StatementOf } from "../program.ts";
-import { functionsOf, mapBodies, mapStatements, someStatement } from "../walk.ts";
-import { inPlaceOf } from "./rewrite.ts";
+import { calleesIn, functionsOf, mapBodies, mapStatements } from "../walk.ts";
+import { changeBodies, inPlaceOf } from "./rewrite.ts";
 
-export function loopTailCalls(program: Program): void {
-  for (const func of functionsOf(program)) {
-    if (someStatement(func.body, (statement) => statement.kind === "call" && statement.callee === func))
-      convert(func);
-  }
+export function loopTailCalls(program: Program): boolean {
+  return changeBodies(functionsOf(program), (func) =>
+    calleesIn(func.body).includes(func) ? converted(func) : func.body,
+  );
 }
 
-function convert(func: Func): void {
+function converted(func: Func): Body {
   const again: Label = { name: "again" };
   /** `after` is what runs next when the body ends, if that is known. */
   const visit = (body: Body, after: Statement | undefined): Body =>
@@ -27,9 +26,9 @@ function convert(func: Func): void {
   const { at } = func.body[0];
   const end: Statement = func.result ? { kind: "halt", at } : { kind: "return", at };
   const body = visit(func.body, end);
-  if (body === func.body) return;
+  if (body === func.body) return body;
   const turn: Statement = { kind: "block", label: again, body: [...body, end], at };
-  func.body = [{ kind: "loop", label: { name: func.name }, body: [turn], at }];
+  return [{ kind: "loop", label: { name: func.name }, body: [turn], at }];
 }
 
 function returnsAtOnce(result: Cell | undefined, next: Statement | undefined): boolean {

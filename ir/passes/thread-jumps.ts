@@ -6,7 +6,8 @@ import { isSmall } from "../analysis/cost.ts";
 import type { Bounds } from "../analysis/interval-flow.ts";
 import type { Body, Label, Program, Statement, StatementOf } from "../program.ts";
 import { areSame, functionsOf, mapBodies, mapStatements } from "../walk.ts";
-import { type Findings, inferRanges } from "./infer-ranges.ts";
+import { type Findings, findRanges } from "./infer-ranges.ts";
+import { changeBodies } from "./rewrite.ts";
 import { endsInJump } from "./simplify-exits.ts";
 import { isJump } from "./simplify-statements.ts";
 
@@ -24,9 +25,10 @@ interface Way {
 /** Gives the statements to put on the way. */
 type Visit = (way: Way) => Body;
 
-export function inferRangesAndThread(program: Program): void {
-  const threader = new Threader(inferRanges(program));
-  for (const func of functionsOf(program)) func.body = threader.body(func.body);
+export function inferRangesAndThread(program: Program): boolean {
+  const findings = findRanges(program);
+  const threader = new Threader(findings);
+  return changeBodies(functionsOf(program), ({ body }) => threader.body(body)) || findings.changed;
 }
 
 class Threader {

@@ -7,8 +7,8 @@ import { mapExprs, rewriteExpr } from "../walk.ts";
 import { combine } from "./fold.ts";
 import { rewriteProgram } from "./rewrite.ts";
 
-export function tidyPromises(program: Program): void {
-  rewriteProgram(program, (statement) => mapExprs(statement, (root) => rewriteExpr(root, tidied)));
+export function tidyPromises(program: Program): boolean {
+  return rewriteProgram(program, (statement) => mapExprs(statement, (root) => rewriteExpr(root, tidied)));
 }
 
 function tidied(expr: Expr): Expr {

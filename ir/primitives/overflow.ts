@@ -1,9 +1,19 @@
 /** Tests for overflow that do not overflow themselves, and divide only numbers of one sign. */
 import type { Builder } from "../builder.ts";
-import { binary, exact, type Operand, rangeOf, toExpr, unary } from "../expr.ts";
+import { binary, exact, likely, type Operand, rangeOf, sameExpr, toExpr, unary } from "../expr.ts";
 import type { BinaryOp, FaultKind } from "../ops.ts";
 import type { Cell, Expr, ExprOf } from "../program.ts";
-import { BOOL, INT, INT_MAX, INT_MIN, isWithin, type Range, spanning, UNBOUNDED } from "../range.ts";
+import {
+  BOOL,
+  INT,
+  INT_MAX,
+  INT_MIN,
+  isWithin,
+  type Range,
+  SQUARABLE,
+  spanning,
+  UNBOUNDED,
+} from "../range.ts";
 import { mapOperands } from "../walk.ts";
 import {
   add,
@@ -106,7 +116,7 @@ export function ifOverflows(b: Builder, expr: Expr, then: () => void): void {
   }
   const given = (sign: Range) => (): void =>
     b.if(shortOverflowTest(exact(binary(op, left, { ...right, range: sign }))) as Expr, then);
-  b.if(lt(right, 0), given({ min: INT_MIN, max: -1 }), given({ min: 0, max: INT_MAX }));
+  b.if(likely(lt(right, 0), 0.2), given({ min: INT_MIN, max: -1 }), given({ min: 0, max: INT_MAX }));
 }
 
 function sumTest(value: Expr, addend: Expr): Expr | undefined {
@@ -120,6 +130,7 @@ function productTest(value: Expr, factor: Expr): Expr | undefined {
     const ends = [INT_MIN, INT_MAX].map((end) => Math.trunc(end / factor.value));
     return isOutside(value, spanning(...ends));
   }
+  if (sameExpr(value, factor)) return isOutside(value, SQUARABLE);
   if (value.kind === "const" || rangeOf(value).min < 0 || rangeOf(factor).min < 0) return undefined;
   return all(ne(factor, 0), gt(value, div(INT_MAX, factor)));
 }
@@ -129,7 +140,7 @@ function ifProductOverflows(b: Builder, left: Operand, right: Operand, then: () 
   const positive = b.let("positive", 1, BOOL);
   const [x, y] = [left, right].map((factor) => {
     const negated = b.let("factor", factor);
-    b.if(ge(negated, 0), () => {
+    b.if(likely(ge(negated, 0), 0.8), () => {
       b.set(negated, unary("neg", negated));
       b.set(positive, sub(1, positive));
     });

@@ -1,7 +1,7 @@
 /** What a build may print, by the rules for faults in docs/language.md. */
 import { evaluate } from "../../ir/evaluate.ts";
-import { widenIntegers } from "../../ir/exact.ts";
 import { type FaultKind, faultMessage } from "../../ir/ops.ts";
+import { widenIntegers } from "../../ir/passes/integer-width.ts";
 import type { FaultOptions } from "../../ir/passes/options.ts";
 import type { Program } from "../../ir/program.ts";
 import { cloneProgram } from "../../ir/rename.ts";
