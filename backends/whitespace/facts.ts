@@ -88,7 +88,9 @@ export class Facts {
     const range = foldable ? this.rangeOf(inner) : INT;
     if (range.min === range.max && fitsInt(range)) return toExpr(range.min);
     if (inner.kind !== "binary") return inner;
-    const folded = fold(inner);
+    const plain = fold(inner);
+    // A sum that lost `exact` would be taken to stay within 32 bits.
+    const folded = inner.exact && plain.kind === "binary" ? { ...plain, exact: inner.exact } : plain;
     return inner.range ? { ...folded, range: inner.range } : folded;
   }
 
