@@ -8,7 +8,18 @@ import { EvaluatorInput } from "./evaluator-input.ts";
 import { applyBinary, applyUnary, type Integer } from "./integers.ts";
 import { obtain } from "./obtain.ts";
 import { type FaultKind, READ_RANGES } from "./ops.ts";
-import type { ArrayVar, Body, Cell, Expr, Func, Label, Position, Program, Statement } from "./program.ts";
+import type {
+  Access,
+  ArrayVar,
+  Body,
+  Cell,
+  Expr,
+  Func,
+  Label,
+  Position,
+  Program,
+  Statement,
+} from "./program.ts";
 import { BOOL, BYTE, contains, fitsInt, type Range } from "./range.ts";
 
 /** The world outside a program. Any call may throw, to end the run at a limit. */
@@ -309,7 +320,7 @@ class Machine {
         const [index, value] = [this.value(statement.index, at), this.value(statement.value, at)];
         return () => {
           const [i, item] = [index(), value()];
-          if (i < 0 || (i >= items.length && !array.sparse)) fail("index", at);
+          if (i < 0 || (i >= items.length && !array.sparse)) missed(statement, "index", at);
           items[i as number] = kept(item, array.range, array.name);
         };
       }
@@ -331,7 +342,7 @@ class Machine {
         const items = this.items(statement.array);
         const set = statement.cell && this.setter(statement.cell);
         return () => {
-          const item = items.pop() ?? fail("empty", at);
+          const item = items.pop() ?? missed(statement, "empty", at);
           this.bytes -= BYTES_PER_VALUE;
           set?.(item);
         };
@@ -411,7 +422,7 @@ class Machine {
       }
       case "load": {
         const [items, index] = [this.items(expr.array), this.value(expr.index, at)];
-        return () => items[index() as number] ?? fail("index", at);
+        return () => items[index() as number] ?? missed(expr, "index", at);
       }
       case "unary": {
         const operand = this.value(expr.operand, at, expr.op === "not" ? BOOL : undefined);
@@ -494,6 +505,11 @@ class Machine {
 
 function fail(kind: FaultKind, at: Position): never {
   throw new Faulted({ kind, at });
+}
+
+function missed({ array, inBounds }: Access, kind: FaultKind, at: Position): never {
+  if (inBounds) throw new BrokenPromise(`an access to ${array.name} is out of bounds`);
+  return fail(kind, at);
 }
 
 function kept(value: Integer, range: Range, what: string): Integer {

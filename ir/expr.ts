@@ -1,7 +1,7 @@
 /** Making expressions, and asking about them. Nothing here folds: that is the passes' work. */
 import { BINARY, type BinaryOp, isArithmetic, isComparison, NEGATED, UNARY, type UnaryOp } from "./ops.ts";
 import type { ArrayVar, Cell, Expr, ExprOf, Position } from "./program.ts";
-import { clamp, exactly, NATURAL, type Range } from "./range.ts";
+import { clamp, exactly, INT_MAX, NATURAL, type Range } from "./range.ts";
 
 /** Where an expression is wanted, a cell stands for its value and a number for a constant. */
 export type Operand = Expr | Cell | number;
@@ -10,6 +10,9 @@ export function toExpr(operand: Operand): Expr {
   if (typeof operand === "number") return { kind: "const", value: operand + 0 };
   return "kind" in operand ? operand : { kind: "cell", cell: operand };
 }
+
+/** The most elements that an array may hold. It stays the greatest `int` on a target that fixes no room. */
+export const ROOM: Expr = { kind: "const", value: INT_MAX, isRoom: true };
 
 export function lengthOf(array: ArrayVar): Expr {
   return { kind: "length", array };

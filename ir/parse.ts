@@ -2,11 +2,22 @@
  * Reads the text that `print.ts` writes. Sigils mark a `$cell`, an `#array` and a `'label`; `//` starts a
  * comment. The first function is the program's `main`. The grammar rule stands above each method.
  */
-import { binary, exact, lengthOf, load, toExpr, unary } from "./expr.ts";
+import { binary, exact, lengthOf, ROOM, toExpr, unary } from "./expr.ts";
 import { obtain } from "./obtain.ts";
 import { BINARY, type BinaryOp, FAULT_KINDS, READ_KINDS, UNARY, type UnaryOp } from "./ops.ts";
 import { TEXT_VERSION } from "./print.ts";
-import type { Action, ArrayVar, Body, Cell, Expr, Func, Label, Position, Program } from "./program.ts";
+import type {
+  Access,
+  Action,
+  ArrayVar,
+  Body,
+  Cell,
+  Expr,
+  Func,
+  Label,
+  Position,
+  Program,
+} from "./program.ts";
 import { INT, type Range, UNBOUNDED } from "./range.ts";
 import { InvalidIr, verify } from "./verify.ts";
 
@@ -143,13 +154,13 @@ class Parser {
     return { ...this.source, line, column: this.integer() };
   }
 
-  /** action = CELL ["," CELL] "=" result | ARRAY "[" expr "]" "=" expr | KEYWORD operands */
+  /** action = CELL ["," CELL] "=" result | access "[" expr "]" "=" expr | KEYWORD operands */
   private action(): Action {
     if (this.sees("$")) return this.assignment();
     if (this.sees("#")) {
-      const [array, index] = [this.array(), this.index()];
+      const [access, index] = [this.access(), this.index()];
       this.expect("=");
-      return { kind: "store", array, index, value: this.expr() };
+      return { kind: "store", ...access, index, value: this.expr() };
     }
     const { text: kind, at } = this.peek();
     if (kind === "pop" || kind === "call") return this.result();
@@ -203,9 +214,9 @@ class Parser {
     return isResult ? { ...this.result(), cell } : { kind: "set", cell, value: this.expr() };
   }
 
-  /** result = "pop" ARRAY | "call" NAME "(" [expr ("," expr)*] ")" | "read" KIND | "divmod" expr "," expr | expr */
+  /** result = "pop" access | "call" NAME "(" [expr ("," expr)*] ")" | "read" KIND | "divmod" expr "," expr | expr */
   private result(): Extract<Action, { kind: "pop" | "call" }> {
-    if (this.take("pop")) return { kind: "pop", array: this.array() };
+    if (this.take("pop")) return { kind: "pop", ...this.access() };
     this.expect("call");
     return { kind: "call", callee: this.callee(), args: this.list("(", ")", () => this.expr()) };
   }
@@ -217,10 +228,11 @@ class Parser {
     return range ? { ...expr, range } : expr;
   }
 
-  /** bare = INTEGER | CELL | ARRAY "[" expr "]" | "len" "(" ARRAY ")" | UNARY "(" expr ")" | "(" expr OP expr ")" */
+  /** bare = INTEGER | "room" | CELL | access "[" expr "]" | "len" "(" ARRAY ")" | UNARY "(" expr ")" | "(" expr OP expr ")" */
   private bare(): Expr {
     if (this.sees("$")) return toExpr(this.cell());
-    if (this.sees("#")) return load(this.array(), this.index());
+    if (this.sees("#")) return { kind: "load", ...this.access(), index: this.index() };
+    if (this.take("room")) return ROOM;
     if (this.take("len")) return this.between("(", ")", () => lengthOf(this.array()));
     const word = this.peek().text;
     if (Object.hasOwn(UNARY, word) && this.take(word)) {
@@ -233,6 +245,11 @@ class Parser {
       this.next++;
       return binary(op, left, this.expr());
     });
+  }
+
+  /** access = ARRAY ["!"], where the mark says that it is in bounds */
+  private access(): Access {
+    return { array: this.array(), ...(this.take("!") && { inBounds: true }) };
   }
 
   private index(): Expr {

@@ -1,7 +1,7 @@
 /** The IR as text, which `parse.ts` reads back. That file has the grammar. */
 import { obtain } from "./obtain.ts";
 import { BINARY } from "./ops.ts";
-import type { Body, Cell, Expr, Func, Position, Program, Statement } from "./program.ts";
+import type { Access, Body, Cell, Expr, Func, Position, Program, Statement } from "./program.ts";
 import { INT, type Range, sameRange } from "./range.ts";
 import { arraysOf, functionsOf, globalsOf, localsOf } from "./walk.ts";
 
@@ -107,14 +107,14 @@ class Printer {
         return `${this.cell(statement.quotient)}, ${into(statement.remainder)}divmod ${operands}`;
       }
       case "store":
-        return `${this.array(statement.array)}[${this.expr(statement.index)}] = ${this.expr(statement.value)}`;
+        return `${this.accessed(statement)}[${this.expr(statement.index)}] = ${this.expr(statement.value)}`;
       case "push":
       case "push_int":
         return `${statement.kind} ${this.array(statement.array)}, ${this.expr(statement.value)}`;
       case "extend":
         return `extend ${this.array(statement.array)}, [${statement.values.join(", ")}]`;
       case "pop":
-        return `${into(statement.cell)}pop ${this.array(statement.array)}`;
+        return `${into(statement.cell)}pop ${this.accessed(statement)}`;
       case "clear":
       case "read_line":
         return `${statement.kind} ${this.array(statement.array)}`;
@@ -147,6 +147,10 @@ class Printer {
     }
   }
 
+  private accessed({ array, inBounds }: Access): string {
+    return this.array(array) + (inBounds ? "!" : "");
+  }
+
   private expr(expr: Expr): string {
     return `${expr.exact ? "exact " : ""}${this.bareExpr(expr)}${expr.range ? `:${rangeText(expr.range)}` : ""}`;
   }
@@ -154,13 +158,13 @@ class Printer {
   private bareExpr(expr: Expr): string {
     switch (expr.kind) {
       case "const":
-        return String(expr.value);
+        return expr.isRoom ? "room" : String(expr.value);
       case "cell":
         return this.cell(expr.cell);
       case "length":
         return `len(${this.array(expr.array)})`;
       case "load":
-        return `${this.array(expr.array)}[${this.expr(expr.index)}]`;
+        return `${this.accessed(expr)}[${this.expr(expr.index)}]`;
       case "unary":
         return `${expr.op}(${this.expr(expr.operand)})`;
       case "binary":

@@ -55,13 +55,20 @@ interface ExprBase {
   readonly at?: Position;
 }
 
+export interface Access {
+  readonly array: ArrayVar;
+  /** The element is sure to be there, so it needs no check. */
+  readonly inBounds?: boolean;
+}
+
 /** Evaluated left to right. An expression changes nothing, but it can fault. */
 export type Expr = ExprBase &
+  /** `isRoom` stands for the most elements that the target lets an array hold. No output may depend on it. */
   (
-    | { readonly kind: "const"; readonly value: number }
+    | { readonly kind: "const"; readonly value: number; readonly isRoom?: boolean }
     | { readonly kind: "cell"; readonly cell: Cell }
     | { readonly kind: "length"; readonly array: ArrayVar }
-    | { readonly kind: "load"; readonly array: ArrayVar; readonly index: Expr }
+    | (Access & { readonly kind: "load"; readonly index: Expr })
     | { readonly kind: "unary"; readonly op: UnaryOp; readonly operand: Expr }
     | { readonly kind: "binary"; readonly op: BinaryOp; readonly left: Expr; readonly right: Expr }
   );
@@ -78,13 +85,13 @@ export type Action =
       readonly right: Expr;
     }
   /** Evaluates the index, then the value, then checks the index. */
-  | { readonly kind: "store"; readonly array: ArrayVar; readonly index: Expr; readonly value: Expr }
+  | (Access & { readonly kind: "store"; readonly index: Expr; readonly value: Expr })
   | { readonly kind: "push"; readonly array: ArrayVar; readonly value: Expr }
   /** Pushes the bytes that `write_int` would print. */
   | { readonly kind: "push_int"; readonly array: ArrayVar; readonly value: Expr }
   /** Pushes constants. */
   | { readonly kind: "extend"; readonly array: ArrayVar; readonly values: readonly number[] }
-  | { readonly kind: "pop"; readonly array: ArrayVar; readonly cell?: Cell }
+  | (Access & { readonly kind: "pop"; readonly cell?: Cell })
   | { readonly kind: "clear"; readonly array: ArrayVar }
   | { readonly kind: "read"; readonly what: ReadKind; readonly cell: Cell }
   /** Replaces the array with the rest of the line. */

@@ -17,47 +17,53 @@ export interface Variable {
 /** A scalar, or the elements of an array, or the fields of a struct. */
 export type Value = number | readonly Value[];
 
-export type Expr = { readonly type: Type; readonly span: Span } & (
-  | { readonly kind: "error" }
-  | Sugar
-  | CheckerOnly
-  | { readonly kind: "constant"; readonly value: Value; readonly name?: string }
-  | { readonly kind: "variable"; readonly variable: Variable }
-  | { readonly kind: "index"; readonly array: Expr; readonly index: Expr }
-  /** A copy of the elements from `start` up to `end`, or to the last. */
-  | { readonly kind: "slice"; readonly array: Expr; readonly start: Expr; readonly end?: Expr }
-  | { readonly kind: "field"; readonly record: Expr; readonly field: number }
-  | { readonly kind: "unary"; readonly op: UnaryOp; readonly operand: Expr }
-  /** On scalars. `mark` is the place of the operator. */
-  | {
-      readonly kind: "binary";
-      readonly op: BinaryOp;
-      readonly left: Expr;
-      readonly right: Expr;
-      readonly mark: Span;
-    }
-  /** On arrays and structs. */
-  | { readonly kind: "compare"; readonly op: Comparison; readonly left: Expr; readonly right: Expr }
-  /** Arrays of one type, or strings and characters, joined. */
-  | { readonly kind: "join"; readonly items: readonly Expr[]; readonly isFormat?: boolean }
-  | { readonly kind: "list"; readonly items: readonly Expr[] }
-  | { readonly kind: "repeat"; readonly item: Expr; readonly count: Expr }
-  /** The items are in the order written, and `fields` says which field each is for. */
-  | { readonly kind: "record"; readonly items: readonly Expr[]; readonly fields: readonly number[] }
-  | {
-      readonly kind: "call";
-      readonly callee: Routine;
-      readonly items: readonly Expr[];
-      readonly overlaps?: readonly Overlap[];
-    }
-  | { readonly kind: "print"; readonly items: readonly Expr[] }
-  | { readonly kind: "read"; readonly what: ReadKind }
-  | { readonly kind: "read_line" }
-  | { readonly kind: "len"; readonly array: Expr }
-  | { readonly kind: "pop"; readonly array: Expr }
-  | { readonly kind: "push"; readonly array: Expr; readonly item: Expr }
-  | { readonly kind: "fault"; readonly fault: FaultKind }
-);
+interface NodeBase {
+  readonly span: Span;
+  /** The library vouches that this index, `pop`, sum or difference cannot fault. */
+  readonly isSafe?: boolean;
+}
+
+export type Expr = NodeBase & { readonly type: Type } & (
+    | { readonly kind: "error" }
+    | Sugar
+    | CheckerOnly
+    | { readonly kind: "constant"; readonly value: Value; readonly name?: string }
+    | { readonly kind: "variable"; readonly variable: Variable }
+    | { readonly kind: "index"; readonly array: Expr; readonly index: Expr }
+    /** A copy of the elements from `start` up to `end`, or to the last. */
+    | { readonly kind: "slice"; readonly array: Expr; readonly start: Expr; readonly end?: Expr }
+    | { readonly kind: "field"; readonly record: Expr; readonly field: number }
+    | { readonly kind: "unary"; readonly op: UnaryOp; readonly operand: Expr }
+    /** On scalars. `mark` is the place of the operator. */
+    | {
+        readonly kind: "binary";
+        readonly op: BinaryOp;
+        readonly left: Expr;
+        readonly right: Expr;
+        readonly mark: Span;
+      }
+    /** On arrays and structs. */
+    | { readonly kind: "compare"; readonly op: Comparison; readonly left: Expr; readonly right: Expr }
+    /** Arrays of one type, or strings and characters, joined. */
+    | { readonly kind: "join"; readonly items: readonly Expr[]; readonly isFormat?: boolean }
+    | { readonly kind: "list"; readonly items: readonly Expr[] }
+    | { readonly kind: "repeat"; readonly item: Expr; readonly count: Expr }
+    /** The items are in the order written, and `fields` says which field each is for. */
+    | { readonly kind: "record"; readonly items: readonly Expr[]; readonly fields: readonly number[] }
+    | {
+        readonly kind: "call";
+        readonly callee: Routine;
+        readonly items: readonly Expr[];
+        readonly overlaps?: readonly Overlap[];
+      }
+    | { readonly kind: "print"; readonly items: readonly Expr[] }
+    | { readonly kind: "read"; readonly what: ReadKind }
+    | { readonly kind: "read_line" }
+    | { readonly kind: "len"; readonly array: Expr }
+    | { readonly kind: "pop"; readonly array: Expr }
+    | { readonly kind: "push"; readonly array: Expr; readonly item: Expr }
+    | { readonly kind: "fault"; readonly fault: FaultKind }
+  );
 
 type Sugar =
   /** It has no value if it gives none, or if control never reaches its end. */
@@ -103,37 +109,38 @@ export interface Branch {
   readonly body: Block;
 }
 
-export type Statement = { readonly span: Span } & (
-  | { readonly kind: "let"; readonly variable: Variable; readonly value: Expr }
-  | { readonly kind: "assign"; readonly target: Expr; readonly value: Expr }
-  /** `+=` and its kin. On an array, it is `add`. */
-  | {
-      readonly kind: "update";
-      readonly target: Expr;
-      readonly op: BinaryOp;
-      readonly value: Expr;
-      readonly mark: Span;
-    }
-  | { readonly kind: "evaluate"; readonly value: Expr }
-  | { readonly kind: "if"; readonly branches: readonly Branch[]; readonly otherwise?: Block }
-  | { readonly kind: "while"; readonly condition: Expr; readonly body: Block }
-  | {
-      readonly kind: "count";
-      readonly variable: Variable;
-      readonly start: Expr;
-      readonly end: Expr;
-      readonly inclusive: boolean;
-      /** It starts from the last number of the range. */
-      readonly isDescending?: boolean;
-      /** Positive, and a constant or a variable that nothing changes. */
-      readonly step?: Expr;
-      readonly body: Block;
-    }
-  | { readonly kind: "each"; readonly variable: Variable; readonly array: Expr; readonly body: Block }
-  | { readonly kind: "break" | "continue" }
-  | { readonly kind: "return"; readonly value?: Expr }
-  | { readonly kind: "block"; readonly body: Block }
-);
+export type Statement = NodeBase &
+  (
+    | { readonly kind: "let"; readonly variable: Variable; readonly value: Expr }
+    | { readonly kind: "assign"; readonly target: Expr; readonly value: Expr }
+    /** `+=` and its kin. On an array, it is `add`. */
+    | {
+        readonly kind: "update";
+        readonly target: Expr;
+        readonly op: BinaryOp;
+        readonly value: Expr;
+        readonly mark: Span;
+      }
+    | { readonly kind: "evaluate"; readonly value: Expr }
+    | { readonly kind: "if"; readonly branches: readonly Branch[]; readonly otherwise?: Block }
+    | { readonly kind: "while"; readonly condition: Expr; readonly body: Block }
+    | {
+        readonly kind: "count";
+        readonly variable: Variable;
+        readonly start: Expr;
+        readonly end: Expr;
+        readonly inclusive: boolean;
+        /** It starts from the last number of the range. */
+        readonly isDescending?: boolean;
+        /** Positive, and a constant or a variable that nothing changes. */
+        readonly step?: Expr;
+        readonly body: Block;
+      }
+    | { readonly kind: "each"; readonly variable: Variable; readonly array: Expr; readonly body: Block }
+    | { readonly kind: "break" | "continue" }
+    | { readonly kind: "return"; readonly value?: Expr }
+    | { readonly kind: "block"; readonly body: Block }
+  );
 
 export type StatementOf<Kind extends Statement["kind"]> = Extract<Statement, { kind: Kind }>;
 
@@ -193,6 +200,10 @@ export function rootOf(expr: Expr): Expr {
 export function variableOf(expr: Expr): Variable | undefined {
   const root = rootOf(expr);
   return root.kind === "variable" ? root.variable : undefined;
+}
+
+export function hasIndex(place: Expr): boolean {
+  return place.kind === "index" || (place.kind === "field" && hasIndex(place.record));
 }
 
 const STAGES = ["map", "filter", "rev", "step_by", "enumerate", "zip"];

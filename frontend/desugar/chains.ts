@@ -174,6 +174,7 @@ function feeding({ callee, type, span }: Call, next: Consumer, counters: Stateme
       op: "add",
       value: constant(1, INT, span),
       mark: span,
+      isSafe: true,
       span,
     });
     return [

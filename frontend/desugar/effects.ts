@@ -91,13 +91,13 @@ export class ProgramEffects {
       case "index":
       case "slice":
       case "repeat":
-        faults.add("index");
+        if (!expr.isSafe) faults.add("index");
         break;
       case "unary":
         if (expr.op !== "not") faults.add(expr.op === "neg" ? "overflow" : "char");
         break;
       case "binary":
-        noteOperator(expr.op, expr.left, expr.right, effects);
+        if (!expr.isSafe) noteOperator(expr.op, expr.left, expr.right, effects);
         break;
       case "read":
       case "read_line":
@@ -107,7 +107,7 @@ export class ProgramEffects {
         break;
       case "pop":
       case "push":
-        if (expr.kind === "pop") faults.add("empty").add("index");
+        if (expr.kind === "pop" && !expr.isSafe) faults.add("empty").add("index");
         noteWrite(expr.array, effects);
         break;
       case "fault":
@@ -126,17 +126,14 @@ function noteStatement(statement: Statement, effects: Effects, isInLoop: boolean
   if (statement.kind === "return" || (statement.kind === "break" && !isInLoop)) effects.exits = true;
   if (statement.kind === "continue" && !isInLoop) effects.continues = true;
   if (statement.kind !== "assign" && statement.kind !== "update") return;
-  const { target, value, span } = statement;
+  const { target, value } = statement;
   noteWrite(target, effects);
   // A shorter array can make a loop over it fault.
   if (statement.kind === "assign" && !isScalar(target.type) && variableOf(target)?.role !== "local")
     effects.faults.add("index");
   if (statement.kind === "assign" || !isScalar(target.type)) return;
   if (target.type === CHAR) effects.faults.add("char");
-  // The library adds 1 only to count elements, and no array is that long.
-  const isCounting =
-    span.file.isLibrary && statement.op === "add" && value.kind === "constant" && value.value === 1;
-  if (!isCounting) noteOperator(statement.op, target, value, effects);
+  if (!statement.isSafe) noteOperator(statement.op, target, value, effects);
 }
 
 function noteOperator(op: BinaryOp, left: Expr, right: Expr, { faults }: Effects): void {

@@ -19,6 +19,7 @@ import {
   type Branch,
   type Expr,
   type ExprOf,
+  hasIndex,
   operandsOf,
   type Routine,
   type Statement,
@@ -347,8 +348,4 @@ function breaks(statements: readonly Statement[]): boolean {
   return statements.some(
     (node) => node.kind === "break" || bodiesOf(node).some((body) => breaks(body?.statements ?? [])),
   );
-}
-
-function hasIndex(place: Expr): boolean {
-  return place.kind === "index" || (place.kind === "field" && hasIndex(place.record));
 }

@@ -102,7 +102,10 @@ export class Sources {
   /** The chain sees the array as it is now. Lowering copies it only if something changes it meanwhile. */
   private ofArray(expr: Expr): Source {
     const array = held(this.setup, this.rewrite(expr), "items");
-    return { ...upTo(lengthOf(array), (position) => elementOf(array, position)), array };
+    return {
+      ...upTo(lengthOf(array), (position) => ({ ...elementOf(array, position), isSafe: true })),
+      array,
+    };
   }
 
   private fixed(expr: Expr): Expr {

@@ -4,12 +4,16 @@ import { literalValue } from "../check/constants.ts";
 import type { Expr, ExprOf } from "../check/tree.ts";
 import { isScalar, type Type } from "../check/types.ts";
 import { call } from "./calls.ts";
-import { atEnd, copy, setScalar } from "./changes.ts";
+import { copy, rowOf, setScalar } from "./changes.ts";
 import type { Frame } from "./frame.ts";
 import { type Location, locate, locateToChange, recheck, valueNow, valueUntil } from "./places.ts";
 import { scalar } from "./scalars.ts";
+import { appendToRow, growRow, shortenRow } from "./scattered.ts";
 import {
+  type ArrayPart,
   arrayIn,
+  elementAt,
+  elementOf,
   fieldOf,
   type Home,
   homesOf,
@@ -17,6 +21,7 @@ import {
   isHome,
   leadOf,
   lengthOfPart,
+  minus,
   type Place,
   type Table,
 } from "./storage.ts";
@@ -136,7 +141,9 @@ export function appendTo(frame: Frame, target: Expr, text: Expr): void {
     copy(w, place, joined);
   } else {
     const value = apartFrom(frame, place, valueNow(frame, text), text.type);
-    atEnd(w, array, () => appendValue(frame, array.items, value));
+    if (!isArray(value[0])) pushTo(frame, array, value);
+    else if (array.kind === "slice") appendToRow(w, rowOf(array), value[0]);
+    else append(w, array.items, value[0]);
   }
 }
 
@@ -150,15 +157,31 @@ export function push(frame: Frame, { array: target, item }: ExprOf<"push">): voi
   }
   const element = apartFrom(frame, location.place, valueNow(frame, item), item.type);
   recheck(frame, location, frame.during(target).end, frame.during(item).end);
-  atEnd(w, array, () => pushElement(w, array.items, element));
+  pushTo(frame, array, element);
 }
 
-export function pop(frame: Frame, { array: source, span }: ExprOf<"pop">, into?: readonly Home[]): void {
+function pushTo({ w }: Frame, array: ArrayPart, element: Place): void {
+  if (array.kind === "slice") copy(w, elementAt(array, growRow(w, rowOf(array))), element);
+  else pushElement(w, array.items, element);
+}
+
+export function pop(
+  frame: Frame,
+  { array: source, span, isSafe = false }: ExprOf<"pop">,
+  into?: readonly Home[],
+): void {
   const { w } = frame;
   const { place } = locateToChange(frame, source);
   const array = arrayIn(place);
   frame.at(span, () => {
-    if (array.kind === "slice") w.faultIf(binary("eq", lengthOfPart(array), 0), "empty");
-    atEnd(w, array, () => popElement(w, array.items, homesOf(place)[0], into));
+    if (array.kind === "whole") {
+      popElement(w, array.items, isSafe, into);
+      return;
+    }
+    const length = w.pin(lengthOfPart(array));
+    if (!isSafe) w.faultIf(binary("eq", length, 0), "empty");
+    const last = w.pin(minus(length, 1));
+    if (into) copy(w, into, elementOf(array, last));
+    shortenRow(w, rowOf(array), last);
   });
 }

@@ -1,5 +1,5 @@
 /** Comparing arrays and structs. Their order is that of the first parts or elements that differ. */
-import { binary, load, negation, toExpr } from "../../ir/expr.ts";
+import { binary, negation, toExpr } from "../../ir/expr.ts";
 import type { Comparison } from "../../ir/ops.ts";
 import type { Expr } from "../../ir/program.ts";
 import { BOOL, NATURAL } from "../../ir/range.ts";
@@ -7,27 +7,22 @@ import {
   type ArrayPart,
   arrayIn,
   arraysIn,
-  countOf,
+  type Elements,
   elementOf,
   isArray,
   isRows,
+  isScattered,
+  itemAt,
   leadOf,
   lengthOfPart,
   offset,
   type Place,
   type Rows,
   scalarIn,
-  type Table,
   viewOf,
-  type Window,
 } from "./storage.ts";
-import { boundsOf, forEach, innerWindow, windowFrom } from "./tables.ts";
+import { boundsOf, forEach, forEachRow, itemsOf, rowAt, windowFrom } from "./tables.ts";
 import type { Writer } from "./writer.ts";
-
-interface Side {
-  readonly items: Table;
-  readonly window?: Window;
-}
 
 export function compare(w: Writer, op: Comparison, left: Place, right: Place): Expr {
   if (op === "eq" || op === "ne") {
@@ -96,7 +91,12 @@ function all(w: Writer, tests: readonly Expr[]): Expr {
   return tests.reduce((earlier, next) => w.shallow(binary("and", earlier, next)));
 }
 
-function test(w: Writer, body: (w: Writer, a: Side, b: Side) => void, a: ArrayPart, b: ArrayPart): Expr {
+function test(
+  w: Writer,
+  body: (w: Writer, a: Elements, b: Elements) => void,
+  a: ArrayPart,
+  b: ArrayPart,
+): Expr {
   const result = w.cell("holds", BOOL);
   const split = boundsOf(a).length;
   const build = (bounds: Expr[]): void =>
@@ -115,36 +115,38 @@ function test(w: Writer, body: (w: Writer, a: Side, b: Side) => void, a: ArrayPa
   return toExpr(result);
 }
 
-function lengthOfSide({ items, window }: Side): Expr {
-  return window?.length ?? countOf(items);
-}
-
-function equal(w: Writer, left: Side, right: Side): void {
-  const compareItems = (a: Side, b: Side): void =>
+function equal(w: Writer, left: Elements, right: Elements): void {
+  const compareItems = (a: Elements, b: Elements): void =>
     a.items.forEach((column, i) => {
+      const other = b.items[i] as Rows;
       const index = w.let("index", b.window?.start ?? 0, NATURAL);
       forEach(w, leadOf(column), a.window, (item) => {
-        w.if(binary("ne", item, load(leadOf(b.items[i]), index)), () => w.return(0));
+        w.if(binary("ne", item, itemAt(leadOf(other), index)), () => w.return(0));
         w.increase(index);
       });
-      if (isRows(column)) compareItems(inside(column, a), inside(b.items[i] as Rows, b));
+      if (!isRows(column)) return;
+      if (!isScattered(column) && !isScattered(other)) {
+        compareItems(itemsOf(w, column, a.window), itemsOf(w, other, b.window));
+        return;
+      }
+      w.set(index, b.window?.start ?? 0);
+      forEachRow(w, column, a.window, (row) => {
+        compareItems(row, rowAt(other, toExpr(index)));
+        w.increase(index);
+      });
     });
-  const inside = (rows: Rows, { window }: Side): Side => ({
-    items: rows.items,
-    window: innerWindow(w, rows, window),
-  });
-  w.if(binary("ne", lengthOfSide(left), lengthOfSide(right)), () => w.return(0));
+  w.if(binary("ne", lengthOfPart(left), lengthOfPart(right)), () => w.return(0));
   compareItems(left, right);
   w.return(1);
 }
 
-function less(w: Writer, a: Side, b: Side): void {
+function less(w: Writer, a: Elements, b: Elements): void {
   const index = w.let("index", 0, NATURAL);
   forEach(w, leadOf(a.items[0]), a.window, (item) => {
-    w.if(binary("eq", index, lengthOfSide(b)), () => w.return(0));
-    const [x, y] = [w.pin(item), w.pin(load(leadOf(b.items[0]), offset(b.window, toExpr(index))))];
+    w.if(binary("eq", index, lengthOfPart(b)), () => w.return(0));
+    const [x, y] = [w.pin(item), w.pin(itemAt(leadOf(b.items[0]), offset(b.window, toExpr(index))))];
     w.if(binary("ne", x, y), () => w.return(binary("lt", x, y)));
     w.increase(index);
   });
-  w.return(binary("lt", index, lengthOfSide(b)));
+  w.return(binary("lt", index, lengthOfPart(b)));
 }

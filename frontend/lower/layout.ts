@@ -27,41 +27,49 @@ export interface Copy extends Binding {
   readonly func: Func;
 }
 
+/** They outlast one attempt at lowering, with what it found out about their rows. */
+export class Homes {
+  readonly variables = new Map<Variable, Home[]>();
+  readonly slots = new Map<Variable | Routine, Home[]>();
+  readonly constants = new Map<Value, Home[]>();
+  readonly temporaries = new Map<Routine, Map<Type, Home[]>>();
+}
+
 export class Layout {
   /** Grows as calls are lowered. */
   readonly copies: Copy[] = [];
   /** Sets the constants, before anything else runs. */
   readonly prologue: Body[] = [];
   private readonly copiesByRoutine = new Map<Routine, Map<string, Copy>>();
-  private readonly variables = new Map<Variable, Home[]>();
-  private readonly slots = new Map<Variable | Routine, Home[]>();
-  private readonly constants = new Map<Value, Home[]>();
-  private readonly temporaries = new Map<Routine, Map<Type, Home[]>>();
+  private readonly constantsSet = new Set<Value>();
   private budget: number;
 
   constructor(
     readonly w: Writer,
     readonly usage: ProgramUsage,
+    private readonly homes: Homes,
   ) {
     this.budget = SPARE_SIZE + usage.size;
   }
 
   homesOf(variable: Variable, routine: Routine): Home[] {
     const owner = variable.role === "global" ? { global: variable } : { routine };
-    return obtain(this.variables, variable, () => allocate(variable.name, variable.type, owner));
+    return obtain(this.homes.variables, variable, () => allocate(variable.name, variable.type, owner));
   }
 
   paramSlot(routine: Routine, param: Variable): Home[] {
-    return obtain(this.slots, param, () => allocate(param.name, param.type, { routine, isSlot: true }));
+    return obtain(this.homes.slots, param, () => allocate(param.name, param.type, { routine, isSlot: true }));
   }
 
   resultSlot(routine: Routine): Home[] {
-    return obtain(this.slots, routine, () => allocate(`${routine.name}_result`, routine.result, { routine }));
+    return obtain(this.homes.slots, routine, () =>
+      allocate(`${routine.name}_result`, routine.result, { routine }),
+    );
   }
 
   temporary(routine: Routine, type: Type, index: number): Home {
     const pool = obtain(
-      obtain(this.temporaries, routine, () => new Map()),
+      obtain(this.homes.temporaries, routine, () => new Map()),
       type,
       () => [],
     );
@@ -70,11 +78,11 @@ export class Layout {
   }
 
   constant(name: string, value: Value, type: Type): Home[] {
-    return obtain(this.constants, value, () => {
-      const homes = allocate(name, type, {});
+    const homes = obtain(this.homes.constants, value, () => allocate(name, type, {}));
+    if (!this.constantsSet.has(value))
       this.prologue.push(this.w.capture(() => setConstant(this.w, homes, value, type)));
-      return homes;
-    });
+    this.constantsSet.add(value);
+    return homes;
   }
 
   /** Whether there is a copy for the binding, or room for one. */

@@ -53,7 +53,7 @@ export function countLoop(frame: Frame, loop: StatementOf<"count">, body: LoopBo
     bindCounter(frame, variable, counter);
     body(label);
     if (!canPassEnd) w.exitIf(binary("ge", counter, end), label);
-    w.increase(counter);
+    w.set(counter, binary("add", counter, 1));
   };
   const goesOn = binary(inclusive ? "le" : "lt", counter, end);
   if (canPassEnd) w.while(goesOn, turn);

@@ -12,11 +12,13 @@ import { scalar } from "./scalars.ts";
 import {
   type ArrayPart,
   arrayIn,
+  elementAt,
   elementOf,
   fieldOf,
   homesOf,
   isArray,
   lengthOfPart,
+  minus,
   offset,
   type Place,
   type Slice,
@@ -95,10 +97,13 @@ function locateElement(frame: Frame, expr: ExprOf<"index">, purpose: Purpose): L
   );
   const array = arrayIn(container.place);
   const value = scalar(frame, expr.index);
-  if (purpose === "access" && array.kind === "whole") return { place: elementOf(array, value), checks: [] };
+  if (purpose === "access" && array.kind === "whole")
+    return { place: elementAt(array, value, expr.isSafe === true), checks: [] };
   const index = purpose === "loop" ? w.keep(value) : w.pin(value);
   recheck(frame, container, frame.during(expr.array).end, frame.during(expr.index).end);
-  const check = w.capture(() => frame.at(expr.span, () => checkIndex(frame, array, index)));
+  const check = expr.isSafe
+    ? []
+    : w.capture(() => frame.at(expr.span, () => checkIndex(frame, array, index)));
   if (purpose !== "store") w.append(check);
   return { place: elementOf(array, index), checks: [...container.checks, ...check] };
 }
@@ -123,11 +128,9 @@ function viewOfSlice(frame: Frame, expr: ExprOf<"slice">): Slice {
       "index",
     ),
   );
-  const natural = (name: string, value: IrExpr): IrExpr =>
-    toExpr(w.let(name, value.kind === "binary" ? { ...value, range: NATURAL } : value, NATURAL));
   const window = {
-    start: natural("start", offset(windowOf(array), start)),
-    length: natural("length", binary("sub", end, start)),
+    start: toExpr(w.let("start", offset(windowOf(array), start), NATURAL)),
+    length: toExpr(w.let("length", minus(end, start), NATURAL)),
   };
   return { kind: "slice", home: homesOf([array])[0], items: array.items, window };
 }

@@ -4,7 +4,7 @@ import { type CheckedProgram, type Routine, rootOf } from "../check/tree.ts";
 import { isScalar, NONE } from "../check/types.ts";
 import { type Report, textOf } from "../source.ts";
 import { Frame } from "./frame.ts";
-import { type Binding, Layout } from "./layout.ts";
+import { type Binding, Homes, Layout } from "./layout.ts";
 import { BodyLowerer } from "./statements.ts";
 import { scalarIn } from "./storage.ts";
 import { setDecimal } from "./tables.ts";
@@ -13,9 +13,19 @@ import { Writer } from "./writer.ts";
 
 const UNBOUND: Binding = { params: [], result: [] };
 
-export function lowerProgram({ main, globals }: CheckedProgram, usage: ProgramUsage): Program {
-  const w = new Writer({ ...main.body.span, end: main.body.span.start + 1 });
-  const layout = new Layout(w, usage);
+/** How rows lie depends on all that is done to them, so a program that scatters some is lowered again. */
+export function lowerProgram(checked: CheckedProgram, usage: ProgramUsage): Program {
+  const { span } = checked.main.body;
+  const homes = new Homes();
+  for (;;) {
+    const w = new Writer({ ...span, end: span.start + 1 });
+    const program = lowerWith(new Layout(w, usage, homes), checked);
+    if (!w.isStale) return program;
+  }
+}
+
+function lowerWith(layout: Layout, { main, globals }: CheckedProgram): Program {
+  const { w, usage } = layout;
   const lower = (routine: Routine, { params, result }: Binding): Body => {
     const frame = new Frame(layout, routine, result);
     if (routine.isLibrary && routine.name === "_decimal") {

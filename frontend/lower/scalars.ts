@@ -66,7 +66,12 @@ function placed(frame: Frame, { span }: Expr, value: IrExpr): IrExpr {
 function arithmetic(frame: Frame, expr: ExprOf<"binary">): IrExpr {
   const first = scalar(frame, expr.left);
   const [left, right] = frame.w.inOrder([() => first, () => scalar(frame, expr.right)]);
-  return frame.w.shallow(binary(expr.op, left, right, frame.position(expr.mark)));
+  return frame.w.shallow(fitting(binary(expr.op, left, right, frame.position(expr.mark)), expr.isSafe));
+}
+
+/** Arithmetic with a range annotation gets no check. */
+export function fitting(result: IrExpr, isSafe = false): IrExpr {
+  return isSafe ? { ...result, range: INT } : result;
 }
 
 function logical(frame: Frame, expr: ExprOf<"binary">): IrExpr {

@@ -12,13 +12,14 @@ import {
 import { CHAR, isScalar, isTuple, NONE } from "../check/types.ts";
 import { appendTo, assign, buildInto, built, pop, push } from "./aggregates.ts";
 import { call } from "./calls.ts";
-import { copy, setScalar } from "./changes.ts";
+import { copy, setScalar, swap } from "./changes.ts";
 import type { Frame } from "./frame.ts";
 import { countLoop, eachLoop } from "./loops.ts";
 import { locate, recheck } from "./places.ts";
 import { print } from "./print.ts";
-import { scalar } from "./scalars.ts";
+import { fitting, scalar } from "./scalars.ts";
 import { isHome, scalarIn, viewOf } from "./storage.ts";
+import { SWAP_LENGTH, swapAt } from "./swaps.ts";
 import type { Stretch } from "./usage.ts";
 
 /** Past this depth, `else if` and `&&` are laid out flat, so that no later pass runs out of stack. */
@@ -39,10 +40,16 @@ export class BodyLowerer {
   block({ statements }: Block): void {
     const { frame } = this;
     this.depth++;
-    for (const statement of statements) {
+    for (let position = 0; position < statements.length; position++) {
+      const statement = statements[position];
       const { mark } = frame;
+      const swapped = swapAt(frame, statements, position);
       frame.now = frame.during(statement).start;
-      frame.at(statement.span, () => this.statement(statement));
+      frame.at(statement.span, () => {
+        if (swapped) swap(frame.w, locate(frame, swapped[0]).place, locate(frame, swapped[1]).place);
+        else this.statement(statement);
+      });
+      if (swapped) position += SWAP_LENGTH - 1;
       frame.release(mark);
       if (statement.kind === "return" || statement.kind === "break" || statement.kind === "continue") break;
     }
@@ -242,13 +249,13 @@ function indexCount(expr: Expr): number {
   return expr.kind === "field" ? indexCount(expr.record) : 0;
 }
 
-function update(frame: Frame, { target, op, value, mark }: StatementOf<"update">): void {
+function update(frame: Frame, { target, op, value, mark, isSafe }: StatementOf<"update">): void {
   const { w } = frame;
   const location = locate(frame, target);
   const [part] = location.place;
   const [left, right] = w.inOrder([() => scalarIn(part), () => scalar(frame, value)]);
   const at = frame.position(mark);
-  const result = binary(op, left, right, at);
+  const result = fitting(binary(op, left, right, at), isSafe);
   const converted = target.type === CHAR ? unary("to_char", result, at) : result;
   const again = w.capture(() => recheck(frame, location, frame.during(value).start, frame.during(value).end));
   const stored = again.length > 0 ? w.pin(converted) : converted;

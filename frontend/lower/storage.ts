@@ -7,17 +7,33 @@
  *
  *     name    starts 0 2    lengths 2 3    items a b c d e
  *     score   7 9
+ *
+ * The rows lie in order and with no gaps, unless the program swaps or resizes them: see `scattered.ts`.
  */
-import { binary, lengthOf, load, toExpr } from "../../ir/expr.ts";
-import type { ArrayVar, Cell, Expr } from "../../ir/program.ts";
+import { binary, lengthOf, type Operand, toExpr } from "../../ir/expr.ts";
+import type { Access, ArrayVar, Cell, Expr } from "../../ir/program.ts";
 import { NATURAL } from "../../ir/range.ts";
 import type { Routine, Variable } from "../check/tree.ts";
 import { rangeOfType, type Type } from "../check/types.ts";
+
+/**
+ * - `swap`: two rows change places.
+ * - `replace`: a row gets a new value.
+ * - `grow`, `shrink`: a row gains items at its end, or loses some.
+ * - `drop`: the last row goes.
+ */
+export type RowChange = "swap" | "replace" | "grow" | "shrink" | "drop";
 
 export interface Rows {
   readonly starts: ArrayVar;
   readonly lengths: ArrayVar;
   readonly items: Table;
+  /** What the program does to these rows, anywhere. */
+  readonly changes: Set<RowChange>;
+  /** How many items each row has space for. In use only if rows get longer. */
+  readonly capacities: ArrayVar;
+  /** How many items belong to no row. In use only if rows leave garbage. */
+  readonly garbage: Cell;
 }
 
 export type Column = ArrayVar | Rows;
@@ -47,6 +63,12 @@ export interface Window {
   readonly length: Expr;
 }
 
+/** Some of a table's elements, or with no window all of them. A part that is an array is one. */
+export interface Elements {
+  readonly items: Table;
+  readonly window?: Window;
+}
+
 export interface Slice {
   readonly kind: "slice";
   readonly home: Home;
@@ -64,7 +86,7 @@ export interface Row {
 export type Part =
   | Home
   | Slice
-  | { readonly kind: "element"; readonly home: Home; readonly array: ArrayVar; readonly index: Expr }
+  | (Access & { readonly kind: "element"; readonly home: Home; readonly index: Expr })
   | { readonly kind: "value"; readonly value: Expr };
 
 export type ArrayPart = Extract<Part, { items: Table }>;
@@ -105,12 +127,68 @@ export function allocate(name: string, type: Type, owner: Owner): Home[] {
 function tableFor(name: string, element: Type): Table {
   return partsOf(name, element).map((part) => {
     if (part.type.kind !== "array") return { name: part.name, range: rangeOfType(part.type) };
-    return {
-      starts: { name: `${part.name}_starts`, range: NATURAL },
-      lengths: { name: `${part.name}_lengths`, range: NATURAL },
-      items: tableFor(`${part.name}_items`, part.type.element),
-    };
+    return rowsOf(part.name, tableFor(`${part.name}_items`, part.type.element));
   });
+}
+
+function rowsOf(name: string, items: Table): Rows {
+  const natural = (suffix: string): ArrayVar => ({ name: `${name}_${suffix}`, range: NATURAL });
+  return {
+    starts: natural("starts"),
+    lengths: natural("lengths"),
+    items,
+    changes: new Set(),
+    capacities: natural("capacities"),
+    garbage: { ...natural("garbage"), global: true },
+  };
+}
+
+/** A new table for elements of the same type. */
+export function spareFor(table: Table): Table {
+  return table.map((column) =>
+    isRows(column) ? rowsOf("spare", spareFor(column.items)) : { name: "spare", range: column.range },
+  );
+}
+
+/** Whether the rows may lie out of order, or with gaps. */
+export function isScattered({ changes }: Rows): boolean {
+  return changes.size > Number(changes.has("drop"));
+}
+
+export function hasCapacities({ changes }: Rows): boolean {
+  return changes.has("grow") || changes.has("replace");
+}
+
+/** Whether garbage can outgrow what is live. A row that only grows leaves less behind than it holds. */
+export function leavesGarbage(rows: Rows): boolean {
+  return rows.changes.has("shrink") || (rows.changes.has("drop") && isScattered(rows));
+}
+
+/** The arrays that have one element for each of the column's. */
+export function handlesOf(column: Column): ArrayVar[] {
+  if (!isRows(column)) return [column];
+  return [column.starts, column.lengths, ...(hasCapacities(column) ? [column.capacities] : [])];
+}
+
+/** The counts of garbage that the table keeps. */
+export function garbageIn(table: Table): Cell[] {
+  return table
+    .filter(isRows)
+    .flatMap((rows) => [...(leavesGarbage(rows) ? [rows.garbage] : []), ...garbageIn(rows.items)]);
+}
+
+/** A load that needs no check. */
+export function itemAt(array: ArrayVar, index: Operand): Expr {
+  return { kind: "load", array, index: toExpr(index), inBounds: true };
+}
+
+/** Of positions and lengths, which cannot overflow. */
+export function plus(left: Operand, right: Operand): Expr {
+  return { ...binary("add", left, right), range: NATURAL };
+}
+
+export function minus(greater: Operand, lesser: Operand): Expr {
+  return { ...binary("sub", greater, lesser), range: NATURAL };
 }
 
 export function isRows(column: Column): column is Rows {
@@ -136,7 +214,7 @@ export function arrayIn(place: Place): ArrayPart {
 
 export function arraysIn(table: Table): ArrayVar[] {
   return table.flatMap((column) =>
-    isRows(column) ? [column.starts, column.lengths, ...arraysIn(column.items)] : column,
+    isRows(column) ? [...handlesOf(column), ...arraysIn(column.items)] : column,
   );
 }
 
@@ -149,37 +227,45 @@ export function countOf(table: Table): Expr {
   return lengthOf(leadOf(table[0]));
 }
 
-export function windowOf(part: ArrayPart): Window | undefined {
-  return part.kind === "slice" ? part.window : undefined;
+export function lengthOfPart({ items, window }: Elements): Expr {
+  return window?.length ?? countOf(items);
 }
 
-export function lengthOfPart(part: ArrayPart): Expr {
-  return windowOf(part)?.length ?? countOf(part.items);
+export function windowOf({ window }: Elements): Window | undefined {
+  return window;
 }
 
 export function offset(window: Window | undefined, index: Expr): Expr {
   if (!window) return index;
-  return index.kind === "const" && index.value === 0 ? window.start : binary("add", window.start, index);
+  return index.kind === "const" && index.value === 0 ? window.start : plus(window.start, index);
 }
 
-/** Its expressions look the rows up afresh, so the place stays right when rows move. */
+/** The position must be in bounds. Its expressions look the rows up afresh, so the place stays right when rows move. */
 export function elementOf(part: ArrayPart, position: Expr): Place {
   return elementAt(part, offset(windowOf(part), position));
 }
 
-/** The same for an index into the whole table. */
-export function elementAt(part: ArrayPart, index: Expr): Place {
+/** The same for an index into the whole table. If it is not known to be in bounds, each access checks it. */
+export function elementAt(part: ArrayPart, index: Expr, inBounds = true): Place {
   const home = part.kind === "slice" ? part.home : part;
   return part.items.map((column) => {
-    if (!isRows(column)) return { kind: "element", home, array: column, index };
-    const window = { start: load(column.starts, index), length: load(column.lengths, index) };
+    if (!isRows(column)) return { kind: "element", home, array: column, index, inBounds };
+    const window = windowAt(column, index, inBounds);
     return { kind: "slice", home, items: column.items, window, row: { rows: column, index } };
   });
 }
 
+export function windowAt({ starts, lengths }: Rows, index: Expr, inBounds = true): Window {
+  return {
+    start: { kind: "load", array: starts, index, inBounds },
+    length: { kind: "load", array: lengths, index, inBounds },
+  };
+}
+
 export function scalarIn(part: Part): Expr {
   if (part.kind === "cell") return toExpr(part.cell);
-  if (part.kind === "element") return load(part.array, part.index);
+  if (part.kind === "element")
+    return { kind: "load", array: part.array, index: part.index, inBounds: part.inBounds };
   if (part.kind === "value") return part.value;
   throw new Error("an array was taken for a scalar");
 }

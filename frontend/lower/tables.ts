@@ -1,18 +1,26 @@
 /** Reading whole tables, and changing them at their ends. */
-import { binary, lengthOf, load, toExpr } from "../../ir/expr.ts";
+import { binary, lengthOf, toExpr } from "../../ir/expr.ts";
 import type { ArrayVar, Expr } from "../../ir/program.ts";
 import { NATURAL } from "../../ir/range.ts";
 import type { Value } from "../check/tree.ts";
 import type { Type } from "../check/types.ts";
+import { makeRoomForRow, release } from "./scattered.ts";
 import {
   type ArrayPart,
   arrayIn,
   arraysIn,
   countOf,
+  type Elements,
+  garbageIn,
   type Home,
+  handlesOf,
+  hasCapacities,
   isRows,
+  isScattered,
+  itemAt,
   leadOf,
   lengthOfPart,
+  minus,
   offset,
   type Place,
   partsOf,
@@ -20,6 +28,7 @@ import {
   scalarIn,
   type Table,
   type Window,
+  windowAt,
   windowOf,
 } from "./storage.ts";
 import type { Writer } from "./writer.ts";
@@ -30,34 +39,46 @@ export function forEach(
   window: Window | undefined,
   visit: (item: Expr) => void,
 ): void {
-  if (window) {
-    const index = w.cell("index", NATURAL);
-    const end = w.let("end", offset(window, window.length), NATURAL);
-    w.count(index, window.start, end, () => visit(load(array, index)));
-  } else {
+  if (window) w.along(window, (index) => visit(itemAt(array, index)));
+  else {
     const item = w.cell("item", array.range);
     w.each(item, array, () => visit(toExpr(item)));
   }
 }
 
-/** Where the items of row `index` start. The index may be one past the last row. */
-export function startOf(w: Writer, { starts, items }: Rows, index: Expr): Expr {
+/** Visits the rows of one of the columns. */
+export function forEachRow(
+  w: Writer,
+  rows: Rows,
+  window: Window | undefined,
+  visit: (row: Elements) => void,
+): void {
+  w.along(window ?? { start: toExpr(0), length: countOf([rows]) }, (index) => visit(rowAt(rows, index)));
+}
+
+export function rowAt(rows: Rows, index: Expr): Elements {
+  return { items: rows.items, window: windowAt(rows, index) };
+}
+
+/** Where the items of row `index` start, in rows that lie in order. The index may be one past the last row. */
+function startOf(w: Writer, { starts, items }: Rows, index: Expr): Expr {
   const start = w.let("start", countOf(items), NATURAL);
-  w.if(binary("lt", index, lengthOf(starts)), () => w.set(start, load(starts, index)));
+  w.if(binary("lt", index, lengthOf(starts)), () => w.set(start, itemAt(starts, index)));
   return toExpr(start);
 }
 
-/** The items of the rows in the window. */
-export function innerWindow(w: Writer, rows: Rows, window: Window | undefined): Window | undefined {
-  if (!window) return undefined;
+/** The items of the rows in the window, which must lie in order. */
+export function itemsOf(w: Writer, rows: Rows, window: Window | undefined): Elements {
+  const { items } = rows;
+  if (!window) return { items };
   const start = startOf(w, rows, window.start);
   const end = startOf(w, rows, w.pin(offset(window, window.length)));
-  return { start, length: toExpr(w.let("length", binary("sub", end, start), NATURAL)) };
+  return { items, window: { start, length: toExpr(w.let("length", minus(end, start), NATURAL)) } };
 }
 
-/** The bounds that a helper takes for the part: none if it is whole. */
-export function boundsOf(part: ArrayPart): Expr[] {
-  return part.kind === "slice" ? [part.window.start, part.window.length] : [];
+/** The bounds that a helper takes for the elements: none if they are the whole table. */
+export function boundsOf({ window }: Elements): Expr[] {
+  return window ? [window.start, window.length] : [];
 }
 
 export function windowFrom([start, length]: readonly Expr[]): Window | undefined {
@@ -66,76 +87,87 @@ export function windowFrom([start, length]: readonly Expr[]): Window | undefined
 
 export function clear(w: Writer, table: Table): void {
   for (const array of arraysIn(table)) w.clear(array);
+  for (const cell of garbageIn(table)) w.set(cell, 0);
 }
 
-/** The source must not be in the table. */
-export function append(w: Writer, table: Table, source: ArrayPart): void {
-  if (source.kind === "whole" && arraysIn(table).length === 1)
-    appendWindow(w, table, source.items, undefined);
+/** The source may be in the table only if it has a window, and all their rows are scattered. */
+export function append(w: Writer, table: Table, source: Elements): void {
+  if (!source.window && arraysIn(table).length === 1) appendColumns(w, table, source);
   else {
     w.helper("append", [table, source.items], boundsOf(source), (bounds) =>
-      appendWindow(w, table, source.items, windowFrom(bounds)),
+      appendColumns(w, table, { items: source.items, window: windowFrom(bounds) }),
     );
   }
 }
 
-function appendWindow(w: Writer, table: Table, source: Table, window: Window | undefined): void {
+function appendColumns(w: Writer, table: Table, { items, window }: Elements): void {
   for (const [i, column] of table.entries()) {
-    if (!isRows(column)) {
-      forEach(w, leadOf(source[i]), window, (item) => w.push(column, item));
-      continue;
+    const from = items[i] as Rows;
+    if (!isRows(column)) forEach(w, leadOf(from), window, (item) => w.push(column, item));
+    else if (isScattered(column) || isScattered(from))
+      forEachRow(w, from, window, (row) => pushRow(w, column, row));
+    else {
+      const next = w.let("next", countOf(column.items), NATURAL);
+      forEach(w, from.lengths, window, (item) => {
+        const length = w.pin(item);
+        pushHandle(w, column, toExpr(next), length);
+        w.increase(next, length);
+      });
+      appendColumns(w, column.items, itemsOf(w, from, window));
     }
-    const from = source[i] as Rows;
-    const next = w.let("next", countOf(column.items), NATURAL);
-    forEach(w, from.lengths, window, (item) => {
-      const length = w.pin(item);
-      w.push(column.starts, next);
-      w.push(column.lengths, length);
-      w.increase(next, length);
-    });
-    appendWindow(w, column.items, from.items, innerWindow(w, from, window));
   }
 }
 
 export function pushElement(w: Writer, table: Table, element: Place): void {
   for (const [i, column] of table.entries()) {
-    if (!isRows(column)) {
-      w.push(column, scalarIn(element[i]));
-      continue;
-    }
-    const row = element[i] as ArrayPart;
-    w.push(column.starts, countOf(column.items));
-    w.push(column.lengths, lengthOfPart(row));
-    append(w, column.items, row);
+    if (isRows(column)) pushRow(w, column, element[i] as ArrayPart);
+    else w.push(column, scalarIn(element[i]));
   }
 }
 
-/** Faults if the table is empty. */
-export function popElement(w: Writer, table: Table, home: Home, into?: readonly Home[]): void {
+/** The length goes last, so that a pass can fill the row where its items are made. */
+function pushRow(w: Writer, rows: Rows, row: Elements): void {
+  const [starts, ...sizes] = handlesOf(rows);
+  makeRoomForRow(w, rows, lengthOfPart(row));
+  w.push(starts, countOf(rows.items));
+  append(w, rows.items, row);
+  for (const array of sizes) w.push(array, lengthOfPart(row));
+}
+
+export function pushHandle(w: Writer, rows: Rows, start: Expr, length: Expr): void {
+  for (const array of handlesOf(rows)) w.push(array, array === rows.starts ? start : length);
+}
+
+/** Faults if the table is empty, unless it is known not to be. */
+export function popElement(w: Writer, table: Table, inBounds: boolean, into?: readonly Home[]): void {
   for (const [i, column] of table.entries()) {
     const target = into?.[i];
-    if (!isRows(column)) {
-      w.pop(column, target?.kind === "cell" ? target.cell : undefined);
-      continue;
-    }
-    const [start, length] = [w.cell("start", NATURAL), w.cell("length", NATURAL)];
-    w.pop(column.lengths, length);
-    w.pop(column.starts, start);
-    if (target?.kind === "whole") {
-      const window = { start: toExpr(start), length: toExpr(length) };
-      clear(w, target.items);
-      append(w, target.items, { kind: "slice", home, items: column.items, window });
-    }
-    truncate(w, column.items, toExpr(start));
+    if (isRows(column))
+      popRow(w, column, inBounds || i > 0, target?.kind === "whole" ? target.items : undefined);
+    else w.take(column, target?.kind === "cell" ? target.cell : undefined, inBounds || i > 0);
   }
 }
 
-export function truncate(w: Writer, table: Table, length: Expr): void {
+function popRow(w: Writer, rows: Rows, inBounds: boolean, into?: Table): void {
+  const [start, length] = [w.cell("start", NATURAL), w.cell("length", NATURAL)];
+  const window = { start: toExpr(start), length: toExpr(length) };
+  w.note(rows, "drop");
+  w.take(rows.lengths, length, inBounds);
+  w.take(rows.starts, start);
+  if (hasCapacities(rows)) w.take(rows.capacities);
+  if (into) {
+    clear(w, into);
+    append(w, into, { items: rows.items, window });
+  }
+  if (isScattered(rows)) release(w, rows, window);
+  else truncate(w, rows.items, window.start);
+}
+
+function truncate(w: Writer, table: Table, length: Expr): void {
   for (const column of table) {
-    if (isRows(column)) {
-      truncate(w, column.items, startOf(w, column, length));
-      truncate(w, [column.starts, column.lengths], length);
-    } else w.while(binary("gt", lengthOf(column), length), () => w.pop(column));
+    const isLonger = binary("gt", countOf([column]), length);
+    if (!isRows(column)) w.while(isLonger, () => w.take(column));
+    else w.while(isLonger, () => popRow(w, column, true));
   }
 }
 
@@ -169,8 +201,8 @@ function fill(w: Writer, table: Table, values: readonly Value[], type: Type): vo
     const lengths = (parts as Value[][]).map((row) => row.length);
     const starts = [0];
     for (const length of lengths.slice(0, -1)) starts.push(starts[starts.length - 1] + length);
-    w.add({ kind: "extend", array: column.starts, values: starts });
-    w.add({ kind: "extend", array: column.lengths, values: lengths });
+    for (const array of handlesOf(column))
+      w.add({ kind: "extend", array, values: array === column.starts ? starts : lengths });
     fill(w, column.items, parts.flat(), partType);
   }
 }

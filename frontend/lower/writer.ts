@@ -7,6 +7,7 @@ import { NATURAL, type Range } from "../../ir/range.ts";
 import { operandsOf } from "../../ir/walk.ts";
 import { LIMITS } from "../limits.ts";
 import { Refusal, type Span } from "../source.ts";
+import { isScattered, offset, plus, type RowChange, type Rows, type Window } from "./storage.ts";
 
 /** Deeper expressions are cut with a cell, so that no later pass runs out of stack. */
 const EXPRESSION_DEPTH = 48;
@@ -14,6 +15,8 @@ const NUMBERS_PER_STATEMENT = 16;
 
 /** A builder with what all of lowering shares. */
 export class Writer extends Builder {
+  /** Some rows turned out to need another layout than earlier statements took them to have. */
+  isStale = false;
   private readonly ids = new Map<object, number>();
   private readonly helpers = new Map<string, Func>();
   private readonly stacks = new Map<Range, ArrayVar>();
@@ -72,8 +75,32 @@ export class Writer extends Builder {
     });
   }
 
+  /** For a position or a length. */
   increase(cell: Cell, by: Operand = 1): void {
-    this.set(cell, binary("add", cell, by));
+    this.set(cell, plus(cell, by));
+  }
+
+  /** A store that needs no check. */
+  put(array: ArrayVar, index: Operand, value: Operand): void {
+    this.add({ kind: "store", array, index: toExpr(index), value: toExpr(value), inBounds: true });
+  }
+
+  /** A pop that needs no check, unless it is told so. */
+  take(array: ArrayVar, cell?: Cell, inBounds = true): void {
+    this.add({ kind: "pop", array, ...(cell && { cell }), inBounds });
+  }
+
+  /** Runs the body for each index of the window. */
+  along(window: Window, build: (index: Expr) => void): void {
+    const index = this.cell("index", NATURAL);
+    const end = this.let("end", offset(window, window.length), NATURAL);
+    this.count(index, window.start, end, () => build(toExpr(index)));
+  }
+
+  note(rows: Rows, change: RowChange): void {
+    if (rows.changes.has(change)) return;
+    rows.changes.add(change);
+    this.isStale ||= isScattered(rows);
   }
 
   /** Runs the body `count` times, or not at all if that is negative. */

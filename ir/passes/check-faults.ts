@@ -41,7 +41,7 @@ export function checkFaults(program: Program, { target }: PassOptions): boolean 
 }
 
 function checkStatement(b: Builder, statement: Statement): void {
-  if (statement.kind === "store") {
+  if (statement.kind === "store" && !statement.inBounds) {
     b.add({ ...statement, index: checkIndex(b, statement.array, statement.index) });
   } else if (statement.kind === "divmod") {
     const division = {
@@ -51,13 +51,14 @@ function checkStatement(b: Builder, statement: Statement): void {
     const { left, right } = checkExpr(b, division) as ExprOf<"binary">;
     b.add({ ...statement, left, right });
   } else {
-    if (statement.kind === "pop") b.faultIf(eq(lengthOf(statement.array), 0), "empty");
+    if (statement.kind === "pop" && !statement.inBounds) b.faultIf(eq(lengthOf(statement.array), 0), "empty");
     b.add(statement);
   }
 }
 
 function checkExpr(b: Builder, expr: Expr): Expr {
-  if (expr.kind === "load") return { ...expr, index: checkIndex(b, expr.array, expr.index) };
+  if (expr.kind === "load" && !expr.inBounds)
+    return { ...expr, index: checkIndex(b, expr.array, expr.index) };
   if (expr.kind === "unary" && expr.op === "to_char") {
     return { ...expr, operand: faultIfOutside(b, expr.operand, BYTE, "char") };
   }

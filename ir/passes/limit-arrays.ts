@@ -4,12 +4,19 @@
  * does away with has no limit.
  */
 
-import { lengthOf, lengthRange } from "../expr.ts";
+import { lengthOf, lengthRange, toExpr } from "../expr.ts";
 import { gt } from "../primitives/definitions.ts";
-import type { Program } from "../program.ts";
-import { arraysOf } from "../walk.ts";
+import type { Expr, Program } from "../program.ts";
+import { INT_MAX } from "../range.ts";
+import { arraysOf, mapExprs, rewriteExpr } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
 import { inPlaceOf, rewriteProgram } from "./rewrite.ts";
+
+/** Gives `room` its value, before any pass folds it. */
+export function stateRoom(program: Program, { target: { capacity = INT_MAX } }: PassOptions): boolean {
+  const stated = (expr: Expr): Expr => (expr.kind === "const" && expr.isRoom ? toExpr(capacity) : expr);
+  return rewriteProgram(program, (statement) => mapExprs(statement, (root) => rewriteExpr(root, stated)));
+}
 
 export function limitArrays(program: Program, { target: { capacity } }: PassOptions): boolean {
   if (capacity === undefined) return false;

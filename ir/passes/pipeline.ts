@@ -22,7 +22,7 @@ import { indexLoopsToEach } from "./index-loops-to-each.ts";
 import { inferRanges } from "./infer-ranges.ts";
 import { inline } from "./inline.ts";
 import { narrowIntegers, widenIntegers } from "./integer-width.ts";
-import { limitArrays } from "./limit-arrays.ts";
+import { limitArrays, stateRoom } from "./limit-arrays.ts";
 import { localizeGlobals } from "./localize-globals.ts";
 import { mergeAllArrays, mergeCopiedArrays } from "./merge-arrays.ts";
 import type { PassOptions } from "./options.ts";
@@ -94,6 +94,7 @@ export function prepare(source: Program, options: PassOptions): Program {
     return changed;
   };
 
+  run(stateRoom);
   // The checks go in while the code is still in the evaluator's order. All later passes may reorder expressions.
   if (options.checked || !options.target.exactIntegers) run(narrowIntegers);
   else if (!options.unchecked && source.exactRanges) run(widenIntegers);
