@@ -50,6 +50,8 @@ export interface TargetTraits {
   readonly maxLength?: number;
   /** The room of each array. To pass it is the fault `out of memory`. `input` may not be native. */
   readonly capacity?: number;
+  /** It multiplies and divides in one step, whatever the operands. */
+  readonly wordArithmetic?: boolean;
   /** Its integers have no bound, so it can carry on with a value that has left 32 bits. */
   readonly exactIntegers?: boolean;
   /** But its division is exact only up to 2^53. */

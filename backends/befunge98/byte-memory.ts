@@ -88,7 +88,10 @@ export class ByteMemory implements Memory {
     return shortest(ways);
   }
 
-  /** Three things cannot take turns on the stack, so the index rides above the value's bytes, in one number. */
+  /**
+   * `\` reaches only two deep, so an index cannot be kept beside a value and its next byte. Index and value are
+   * packed into one number instead, with the index in the high digits.
+   */
   storeElement(array: ArrayVar, index: string, alone: boolean): string {
     const format = formatOf(array.range);
     const { bytes, bias } = format;

@@ -13,10 +13,10 @@ const STORE = "xyp";
 /** A cell for each number that gains by one. The number is its range. */
 export function poolConstants(routines: readonly Routine[], constants: Constants, stepPrice: number): Cell[] {
   const gains = new Map<number, number>();
-  for (const { blocks, stepsOf } of routines) {
+  for (const { blocks, operationsOf } of routines) {
     for (const block of blocks) {
       const price = block.frequency * stepPrice;
-      for (const operand of stepsOf(block).flatMap(({ operands }) => operands)) {
+      for (const operand of operationsOf(block).flatMap(({ operands }) => operands)) {
         walkExpr(operand, (expr) => {
           if (expr.kind !== "const" || Math.abs(expr.value) <= LARGEST_SMALL) return;
           const size = Math.abs(expr.value);

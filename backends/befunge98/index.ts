@@ -27,7 +27,10 @@ const DEFAULT_CAPACITY = 2048;
 /** An index and a value travel as one number, and the harnesses divide exactly only below 2^53. */
 const GREATEST_CAPACITY = 1_000_000;
 /** In bytes, for a program whose blocks each run once. */
-const STEP_PRICE = 1.5;
+const STEP_PRICE = 2;
+
+/** Text takes about a byte of code for each of its own, so there may be more than on other targets. */
+const MOST_TEXT_BYTES = 4_000_000;
 
 const NATIVE = new Set<Primitive>(["fault", "write_int", "write_text", "extend", "mul", "div", "rem"]);
 
@@ -42,6 +45,7 @@ function traits(options: EmitOptions): TargetTraits {
     loadCost: unbounded ? 2 : 8,
     uniformCells: unbounded,
     maxLength: MOST_ELEMENTS,
+    wordArithmetic: true,
     ...(!unbounded && { capacity: capacityFor(options) }),
     input: { read: "raw", costlyBranches: true, readsNumbers },
   };
@@ -50,7 +54,7 @@ function traits(options: EmitOptions): TargetTraits {
 function emit(program: Program, options: EmitOptions): Emitted {
   const { dialect, optimize, effort = 1 } = options;
   const abilities = ABILITIES[dialect];
-  checkSize(program);
+  checkSize(program, MOST_TEXT_BYTES);
   const printer = lower(program, abilities, options);
   const plan = new CallPlan(program, abilities);
   const goal = {

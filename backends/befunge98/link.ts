@@ -38,7 +38,7 @@ export class Linker {
     const exit = this.enter(func, startOf(blocks[0]));
     for (const block of blocks) {
       const path = schedule.pathThrough(block, (schedule.stackAtJoin(block) ?? stacks.get(block)) as Stack);
-      const last = this.addSteps(routine, block, startOf(block), movesOf(path));
+      const last = this.addOperations(routine, block, startOf(block), movesOf(path));
       const { end } = block;
       const { at } = end;
       const { stack, tests = [] } = path.move;
@@ -107,10 +107,15 @@ export class Linker {
     return [...own, shared];
   }
 
-  private addSteps(routine: Routine, block: IrBlock, start: CodeBlock, moves: readonly Move[]): CodeBlock {
+  private addOperations(
+    routine: Routine,
+    block: IrBlock,
+    start: CodeBlock,
+    moves: readonly Move[],
+  ): CodeBlock {
     let current = start;
     this.blocks.push(current);
-    for (const [index, { action, at }] of routine.stepsOf(block).entries()) {
+    for (const [index, { action, at }] of routine.operationsOf(block).entries()) {
       const site = action.kind === "call" ? codeBlock(current.frequency, at) : undefined;
       for (const op of opsOf(moves[index].code, at))
         current.items.push(op.text === RETURN_ADDRESS ? { ...op, site } : op);

@@ -1,17 +1,19 @@
 /** Rewrites of the IR that bring it closer to the machine. */
+
+import { mentions } from "../../ir/analysis/variables.ts";
 import type { Builder } from "../../ir/builder.ts";
-import { isLogic, lengthRange, load, negation, rangeOf, toExpr } from "../../ir/expr.ts";
+import { isLogic, lengthRange, load, negation, rangeOf, splitOffset, toExpr } from "../../ir/expr.ts";
 import { obtain } from "../../ir/obtain.ts";
-import { isComparison } from "../../ir/ops.ts";
+import { isComparison, MIRRORED } from "../../ir/ops.ts";
 import { inPlaceOf, promised, rewriteProgram, rewriteProgramBodies } from "../../ir/passes/rewrite.ts";
 import { add, sub } from "../../ir/primitives/definitions.ts";
 import { ZERO } from "../../ir/primitives/input.ts";
-import type { ArrayVar, Cell, Expr, Func, Program, Statement } from "../../ir/program.ts";
-import { BOOL, isWithin, union } from "../../ir/range.ts";
+import type { ArrayVar, Cell, Expr, ExprOf, Func, Program, Statement } from "../../ir/program.ts";
+import { BOOL, INT_MAX, INT_MIN, isWithin, type Range, union } from "../../ir/range.ts";
 import { RoutinePlace } from "../../ir/runtime-place.ts";
-import { arraysOf, mapExprs, mapOperands, operandsOf, rewriteExpr } from "../../ir/walk.ts";
+import { arraysOf, mapExprs, mapOperands, operandsOf } from "../../ir/walk.ts";
 import type { EmitOptions } from "../backend.ts";
-import { initializeGlobals, lowerWithAppends } from "../graph/storage.ts";
+import { initializeGlobals, lowerWithAppends, setAtStart } from "../graph/storage.ts";
 import type { Abilities } from "./dialects.ts";
 
 const DIGIT = { min: 0, max: 9 };
@@ -24,7 +26,7 @@ export function lower(
 ): Func | undefined {
   const printer = abilities.afterNumber === "" ? undefined : lowerNumbers(program, abilities.afterNumber);
   afterRewrite?.("lowerNumbers", program);
-  // Globals come last, since the lengths of arrays are new ones.
+  // Globals come last, since arrays make new ones.
   for (const rewrite of [lowerArrays, lowerLogic, initializeGlobals]) {
     rewrite(program);
     afterRewrite?.(rewrite.name, program);
@@ -69,30 +71,66 @@ function asText(statement: Statement): Statement {
   return { kind: "write_text", bytes: [statement.value.value], at: statement.at };
 }
 
-/** An array's length becomes a cell, so that only `load` and `store` are left. */
+/**
+ * Each array gets a cell for its last index, so that only `load` and `store` are left. That is cheaper than its
+ * length: Befunge compares only by `>`, and an index on the stack is out of bounds if it is above the last.
+ */
 function lowerArrays(program: Program): void {
-  const lengths = new Map<ArrayVar, Cell>();
-  const lengthOf = (array: ArrayVar): Cell =>
-    obtain(lengths, array, () => ({ name: `${array.name}.length`, global: true, range: lengthRange(array) }));
-  const lowered = (root: Expr): Expr =>
-    rewriteExpr(root, (expr) =>
-      expr.kind === "length" ? promised(toExpr(lengthOf(expr.array)), rangeOf(expr)) : expr,
-    );
-  for (const array of arraysOf(program)) array.sparse = true;
+  const lasts = new Map<ArrayVar, Cell>();
+  const lastOf = (array: ArrayVar): Cell =>
+    obtain(lasts, array, () => ({
+      name: `${array.name}.last`,
+      global: true,
+      range: shifted(lengthRange(array), -1),
+    }));
+  const last = (length: ExprOf<"length">): Expr =>
+    promised(toExpr(lastOf(length.array)), shifted(rangeOf(length), -1));
+  const lowered = (expr: Expr): Expr => {
+    const { base, offset } = splitOffset(expr);
+    if (base.kind === "length" && offset < INT_MAX)
+      return promised(plus(last(base), offset + 1), rangeOf(expr));
+    if (expr.kind === "binary" && isComparison(expr.op)) {
+      const isMirrored = expr.left.kind === "length";
+      const [op, other, length] = isMirrored
+        ? [MIRRORED[expr.op], expr.right, expr.left]
+        : [expr.op, expr.left, expr.right];
+      if (length.kind === "length" && other.kind === "const" && other.value > INT_MIN) {
+        return { ...expr, op, left: toExpr(other.value - 1), right: last(length) };
+      }
+      if (length.kind === "length" && (op === "lt" || op === "ge")) {
+        return { ...expr, op: op === "lt" ? "le" : "gt", left: lowered(other), right: last(length) };
+      }
+    }
+    return mapOperands(expr, lowered);
+  };
+  const arrays = arraysOf(program);
+  for (const array of arrays) array.sparse = true;
   lowerWithAppends(program, (b, action) => {
     if (action.kind === "append") {
       const { array, values, replaces } = action;
-      const length = lengthOf(array);
-      const index = (offset: number): Expr =>
-        replaces ? toExpr(offset) : offset ? add(length, offset) : toExpr(length);
-      for (const [offset, value] of values.entries()) b.store(array, index(offset), lowered(value));
-      b.set(length, index(values.length));
+      const cell = lastOf(array);
+      const isOne =
+        !replaces && values.length === 1 && !mentions(values[0], (variable) => variable === array);
+      const index = (offset: number): Expr => (replaces ? toExpr(offset - 1) : plus(toExpr(cell), offset));
+      if (isOne) b.set(cell, index(1));
+      for (const [offset, value] of values.entries())
+        b.store(array, index(isOne ? 0 : offset + 1), lowered(value));
+      if (!isOne) b.set(cell, index(values.length));
     } else if (action.kind === "pop") {
-      const length = lengthOf(action.array);
-      b.set(length, sub(length, 1));
-      if (action.cell) b.set(action.cell, load(action.array, length));
+      const cell = lastOf(action.array);
+      if (action.cell) b.set(action.cell, load(action.array, cell));
+      b.set(cell, sub(cell, 1));
     } else b.append([mapExprs(action, lowered)]);
   });
+  setAtStart(program, new Map([...lasts.values()].map((cell) => [cell, -1])));
+}
+
+function plus(value: Expr, offset: number): Expr {
+  return offset === 0 ? value : add(value, offset);
+}
+
+function shifted({ min, max }: Range, offset: number): Range {
+  return { min: min + offset, max: max + offset };
 }
 
 /** `&&` and `||` become `if` where their right side must not run. Elsewhere they are arithmetic. */

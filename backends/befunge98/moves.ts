@@ -1,4 +1,4 @@
-/** The ways to run one step from one stack: which values to use where they lie, and where to leave a result. */
+/** The ways to run one operation from one stack: which values to use where they lie, and where to leave a result. */
 import { obtain } from "../../ir/obtain.ts";
 import type { Cell } from "../../ir/program.ts";
 import { costOf, shortest, type Test } from "./code.ts";
@@ -6,7 +6,7 @@ import type { Constants } from "./constants.ts";
 import type { Abilities } from "./dialects.ts";
 import type { Expressions, Held } from "./expressions.ts";
 import type { Memory } from "./memory.ts";
-import type { Step } from "./routine.ts";
+import type { Operation } from "./routine.ts";
 import { type Stack, spill } from "./stack.ts";
 
 export interface Machine {
@@ -17,7 +17,7 @@ export interface Machine {
 }
 
 export interface Move {
-  /** Runs before the step calls, returns or branches, if it does. */
+  /** Runs before the operation calls, returns or branches, if it does. */
   readonly code: string;
   /** Puts the result away. */
   readonly after: string;
@@ -31,15 +31,15 @@ export interface Move {
 const DEEPEST = 5;
 
 export class Moves {
-  private readonly known = new Map<Step, Map<Stack, Move[]>>();
+  private readonly known = new Map<Operation, Map<Stack, Move[]>>();
 
   constructor(private readonly machine: Machine) {}
 
   /** The shortest move to each stack that is worth reaching. There is always one. */
-  of(step: Step, stack: Stack): readonly Move[] {
-    const byStack = obtain(this.known, step, () => new Map());
+  of(operation: Operation, stack: Stack): readonly Move[] {
+    const byStack = obtain(this.known, operation, () => new Map());
     return obtain(byStack, stack, () => {
-      const search = new MoveSearch(this.machine, step);
+      const search = new MoveSearch(this.machine, operation);
       search.from(stack);
       return [...search.found.values()];
     });
@@ -52,17 +52,17 @@ class MoveSearch {
 
   constructor(
     private readonly machine: Machine,
-    private readonly step: Step,
+    private readonly operation: Operation,
   ) {
     this.memory = machine.memory;
   }
 
   from(start: Stack): void {
-    const { memory, step } = this;
+    const { memory, operation } = this;
     let code = "";
     let stack = start;
     for (;;) {
-      const isInTheWay = step.uses.size > 0 || step.target !== undefined;
+      const isInTheWay = operation.uses.size > 0 || operation.target !== undefined;
       for (; isInTheWay && stack.depth > 0 && !stack.cell; stack = stack.pop()) code += "$";
       this.prepared(code, stack);
       if (stack.depth > 1 && (this.isUsed(stack.pop()) || (isInTheWay && !stack.pop().cell))) {
@@ -81,7 +81,7 @@ class MoveSearch {
   }
 
   private isUsed(level: Stack): boolean {
-    return level.cell !== undefined && this.step.uses.has(level.cell);
+    return level.cell !== undefined && this.operation.uses.has(level.cell);
   }
 
   private byStoring(code: string, stack: Stack): void {
@@ -95,33 +95,33 @@ class MoveSearch {
 
   /** Tries the stack as it is, and with each cell loaded that has more than this one use. */
   private prepared(before: string, start: Stack): void {
-    const { step, memory } = this;
+    const { operation, memory } = this;
     let code = before;
     let stack = start;
-    for (const cell of step.saved) {
+    for (const cell of operation.saved) {
       if (stack.find(cell)) continue;
       code += memory.load(cell);
       stack = stack.push(cell, true);
     }
     this.taking(code, stack);
-    for (const [cell, count] of step.uses) {
-      if ((count === 1 && step.dying.has(cell)) || stack.find(cell) || stack.depth >= DEEPEST) continue;
+    for (const [cell, count] of operation.uses) {
+      if ((count === 1 && operation.dying.has(cell)) || stack.find(cell) || stack.depth >= DEEPEST) continue;
       this.taking(code + memory.load(cell), stack.push(cell, true));
     }
   }
 
   /** Takes none, one or two values from the top. */
   private taking(code: string, stack: Stack): void {
-    const { step } = this;
+    const { operation } = this;
     const mayGo = (level: Stack): boolean => {
       const cell = level.cell as Cell;
-      return step.dying.has(cell) || (level.clean && !step.saved.includes(cell));
+      return operation.dying.has(cell) || (level.clean && !operation.saved.includes(cell));
     };
     this.evaluate(code, [], stack, stack);
     if (!this.isUsed(stack)) return;
     const top = stack.cell as Cell;
     const second = stack.pop();
-    if (!step.dying.has(top)) this.evaluate(`${code}:`, [top], second, stack);
+    if (!operation.dying.has(top)) this.evaluate(`${code}:`, [top], second, stack);
     if (!mayGo(stack)) return;
     this.evaluate(code, [top], second, second);
     if (this.isUsed(second) && mayGo(second)) {
@@ -129,14 +129,14 @@ class MoveSearch {
     }
   }
 
-  /** `buried` is what the step cannot reach, and `rest` is what it leaves. */
+  /** `buried` is what the operation cannot reach, and `rest` is what it leaves. */
   private evaluate(before: string, held: Held, buried: Stack, rest: Stack): void {
-    const { step } = this;
-    const { action } = step;
+    const { operation } = this;
+    const { action } = operation;
     for (let level = buried; level.depth > 0; level = level.pop()) {
       if (this.isUsed(level) && !level.clean) return;
     }
-    let stack = rest.keeping((cell) => !step.dying.has(cell) && cell !== step.target);
+    let stack = rest.keeping((cell) => !operation.dying.has(cell) && cell !== operation.target);
     if (action.kind === "branch") {
       const tests = this.machine.expressions.tests(action.test, held);
       if (tests.length === 0) return;
@@ -147,14 +147,14 @@ class MoveSearch {
     if (action.kind === "return" && stack.depth > 0) return;
     const work = this.work(held);
     if (work === undefined) return;
-    if (step.saved.length > 0) stack = withoutCopies(stack);
+    if (operation.saved.length > 0) stack = withoutCopies(stack);
     this.results(before + work, stack);
     if (held.length === 0 && this.isStoredAlready(work))
       this.offer({ code: before, after: "", whole: before, stack });
   }
 
   private isStoredAlready(work: string): boolean {
-    const { action, isFirstWrite } = this.step;
+    const { action, isFirstWrite } = this.operation;
     if (action.kind !== "set") return false;
     const { cell, value } = action;
     if (value.kind === "const") return isFirstWrite && this.memory.startsAs(cell, value.value);
@@ -163,7 +163,7 @@ class MoveSearch {
 
   private work(held: Held): string | undefined {
     const { expressions, constants, abilities } = this.machine;
-    const { action, operands } = this.step;
+    const { action, operands } = this.operation;
     switch (action.kind) {
       case "store":
         return expressions.storeElement(action.array, action.index, action.value, held);
@@ -180,7 +180,7 @@ class MoveSearch {
   }
 
   private results(code: string, stack: Stack): void {
-    const { action, target, targetIsLive } = this.step;
+    const { action, target, targetIsLive } = this.operation;
     const offer = (after: string, result: Stack): void =>
       this.offer({ code, after, whole: code + after, stack: result });
     if (!target) offer("", action.kind === "call" && action.callee.result ? stack.push(undefined) : stack);

@@ -1,4 +1,4 @@
-/** A function as the stack scheduler sees it: blocks of steps that know which locals they use and keep alive. */
+/** A function as the stack scheduler sees it: blocks of operations that know which locals they use and keep alive. */
 import { forEachOperand, isLocal } from "../../ir/analysis/variables.ts";
 import { toExpr } from "../../ir/expr.ts";
 import type { Cell, Expr, Func, Position } from "../../ir/program.ts";
@@ -8,7 +8,7 @@ import type { FunctionGraph, IrBlock, Straight } from "../graph/from-ir.ts";
 
 type Action = Straight | Exclude<IrBlock["end"], { kind: "call" }>;
 
-export interface Step {
+export interface Operation {
   readonly action: Action;
   readonly at: Position;
   /** What it evaluates. A call's first operand, and a return's last, is the return address. */
@@ -35,7 +35,7 @@ export interface Calls {
 
 export interface Routine extends FunctionGraph {
   /** The block's statements, and then its end. */
-  stepsOf(block: IrBlock): readonly Step[];
+  operationsOf(block: IrBlock): readonly Operation[];
   readonly live: Liveness<IrBlock, Cell>;
   /** What a caller leaves on the stack, topmost last. */
   readonly inputs: readonly Cell[];
@@ -63,7 +63,7 @@ export function routineOf(graph: FunctionGraph, calls: Calls, isMain: boolean): 
     live.delete(targetOf(action) as Cell);
     forEachUse(action, (cell) => live.add(cell));
   };
-  const stepFor = (action: Action, live: ReadonlySet<Cell>): Step => {
+  const operationFor = (action: Action, live: ReadonlySet<Cell>): Operation => {
     const target = targetOf(action);
     const outlasts = (cell: Cell): boolean => cell !== target && live.has(cell);
     const recurses = action.kind === "call" && calls.isRecursiveCall(func, action.callee);
@@ -86,14 +86,21 @@ export function routineOf(graph: FunctionGraph, calls: Calls, isMain: boolean): 
     item: passBack,
     end: ({ end }, cells) => passBack(end as Action, cells),
   });
-  const steps = new Map<IrBlock, Step[]>();
+  const operations = new Map<IrBlock, Operation[]>();
   for (const block of blocks) {
-    const found = [stepFor(block.end as Action, live.after(block))];
-    live.sweep(block, (statement, cells) => found.push(stepFor(statement, cells)) > 0);
-    steps.set(block, found.reverse());
+    const found = [operationFor(block.end as Action, live.after(block))];
+    live.sweep(block, (statement, cells) => found.push(operationFor(statement, cells)) > 0);
+    operations.set(block, found.reverse());
   }
   const inputs = returnCell ? [returnCell, ...func.params] : func.params;
-  return { ...graph, stepsOf: (block) => steps.get(block) as Step[], live, inputs, returnCell, isMain };
+  return {
+    ...graph,
+    operationsOf: (block) => operations.get(block) as Operation[],
+    live,
+    inputs,
+    returnCell,
+    isMain,
+  };
 }
 
 function openingConstants({ items }: IrBlock): Set<Action> {

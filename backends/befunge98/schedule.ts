@@ -100,9 +100,9 @@ export class Schedule {
     const { isMain, loops } = this.routine;
     const [whole, to] = [this.liveIn(join, stack), this.atJoin.get(join) as Stack];
     // An edge that runs once, and leads to no return, may leave values under the join's stack.
-    const leavesJunk = join.end.kind === "halt" || (isMain && !loops.together(block, join));
+    const leavesDead = join.end.kind === "halt" || (isMain && !loops.together(block, join));
     let best = { code: "", cost: Infinity };
-    for (const from of leavesJunk ? [whole, ...withoutBase(whole)] : [whole]) {
+    for (const from of leavesDead ? [whole, ...withoutBase(whole)] : [whole]) {
       const targets = obtain(this.edges, from, () => new Map<Stack, string[]>());
       for (const code of obtain(targets, to, () => waysBetween(from, to, this.machine.memory))) {
         const cost = this.price(code, frequency);
@@ -143,7 +143,7 @@ export class Schedule {
     const weights = new Map<Cell, number>();
     for (const block of region) {
       const weight = this.price("g", block.frequency);
-      for (const { uses, target } of this.routine.stepsOf(block)) {
+      for (const { uses, target } of this.routine.operationsOf(block)) {
         for (const cell of [...uses.keys(), ...(target && !target.global ? [target] : [])]) {
           weights.set(cell, (weights.get(cell) ?? 0) + weight * this.machine.memory.load(cell).length);
         }
@@ -237,11 +237,11 @@ export class Schedule {
   private beam(block: IrBlock, start: Stack): Path[] {
     const frequency = block.frequency;
     let paths: (Path | undefined)[] = [undefined];
-    for (const step of this.routine.stepsOf(block)) {
+    for (const operation of this.routine.operationsOf(block)) {
       this.trials++;
       const best = new Map<Stack, Path>();
       for (const earlier of paths) {
-        for (const move of this.moves.of(step, earlier?.move.stack ?? start)) {
+        for (const move of this.moves.of(operation, earlier?.move.stack ?? start)) {
           const cost = (earlier?.cost ?? 0) + this.price(move.whole, frequency);
           if (cost < (best.get(move.stack)?.cost ?? Infinity)) best.set(move.stack, { move, earlier, cost });
         }
@@ -250,7 +250,7 @@ export class Schedule {
       if (best.size <= BEAM) continue;
       const ranked = [...best.values()].map((path) => ({
         path,
-        cost: path.cost + this.debt(path.move.stack, frequency),
+        cost: path.cost + this.pendingCost(path.move.stack, frequency),
       }));
       paths = ranked
         .sort((a, b) => a.cost - b.cost)
@@ -261,14 +261,14 @@ export class Schedule {
   }
 
   /** A guess at what the stack will yet cost: a value near the top may never need to be stored. */
-  private debt(stack: Stack, frequency: number): number {
-    let debt = 0;
+  private pendingCost(stack: Stack, frequency: number): number {
+    let pendingCost = 0;
     for (let level = stack; level.depth > 0; level = level.pop()) {
       const isNear = stack.depth - level.depth < 2;
       const stored = level.cell ? this.price(this.machine.memory.store(level.cell), frequency) : 0;
-      if (level.cell && !level.clean) debt += stored * (isNear ? 0.4 : 1);
-      else debt += isNear && level.cell ? -0.3 * stored : this.price("$", frequency);
+      if (level.cell && !level.clean) pendingCost += stored * (isNear ? 0.4 : 1);
+      else pendingCost += isNear && level.cell ? -0.3 * stored : this.price("$", frequency);
     }
-    return debt;
+    return pendingCost;
   }
 }

@@ -4,10 +4,10 @@ import { functionsOf, walkBody } from "../../ir/walk.ts";
 import { Unsupported } from "../backend.ts";
 
 /** Each element of a constant array counts as a statement, since it takes code of its own. */
-export const MOST_STATEMENTS = 100_000;
-export const MOST_TEXT_BYTES = 2_000_000;
+const MOST_STATEMENTS = 100_000;
 
-export function checkSize(program: Program): void {
+/** `mostText` is for all the constant text that the program prints, in bytes. */
+export function checkSize(program: Program, mostText = 200_000): void {
   let [statements, bytes] = [0, 0];
   for (const func of functionsOf(program)) {
     walkBody(func.body, (statement) => {
@@ -17,11 +17,8 @@ export function checkSize(program: Program): void {
         const what = "statements and elements of constant strings and arrays";
         throw new Unsupported(`this target takes at most ${MOST_STATEMENTS} ${what}`, statement.at);
       }
-      if (bytes > MOST_TEXT_BYTES) {
-        throw new Unsupported(
-          `this target prints at most ${MOST_TEXT_BYTES} bytes of constant text`,
-          statement.at,
-        );
+      if (bytes > mostText) {
+        throw new Unsupported(`this target prints at most ${mostText} bytes of constant text`, statement.at);
       }
     });
   }

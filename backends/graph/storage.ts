@@ -5,7 +5,7 @@ import { mentions, NO_VARIABLES } from "../../ir/analysis/variables.ts";
 import { Builder } from "../../ir/builder.ts";
 import { toExpr } from "../../ir/expr.ts";
 import { rewriteProgramBodies } from "../../ir/passes/rewrite.ts";
-import type { ArrayVar, Expr, Position, Program, Statement } from "../../ir/program.ts";
+import type { ArrayVar, Cell, Expr, Position, Program, Statement } from "../../ir/program.ts";
 import { exactly, union } from "../../ir/range.ts";
 import { cellsIn, functionsOf, globalsOf } from "../../ir/walk.ts";
 
@@ -64,19 +64,26 @@ export function lowerWithAppends(program: Program, lower: (b: Builder, action: A
   });
 }
 
+/** Gives these globals their first values, where those can be read. */
+export function setAtStart(program: Program, values: ReadonlyMap<Cell, number>): void {
+  const { main } = program;
+  const live = new Liveness(program).atEntry(main);
+  const b = new Builder(main.body[0]?.at);
+  const opening = b.capture(() => {
+    for (const [cell, value] of values) {
+      if (!live.has(cell)) continue;
+      cell.range = union(cell.range, exactly(value));
+      b.set(cell, value);
+    }
+  });
+  main.body = [...opening, ...main.body];
+}
+
 /** Sets each global that may be read before it is written. One that only `main` names becomes its local. */
 export function initializeGlobals(program: Program): void {
   const { main } = program;
   const globals = globalsOf(program);
-  const live = new Liveness(program).atEntry(main);
-  const b = new Builder(main.body[0]?.at);
-  const opening = b.capture(() => {
-    for (const cell of globals.filter((global) => live.has(global))) {
-      cell.range = union(cell.range, exactly(0));
-      b.set(cell, 0);
-    }
-  });
-  main.body = [...opening, ...main.body];
+  setAtStart(program, new Map(globals.map((cell) => [cell, 0])));
   const shared = cellsIn(functionsOf(program).flatMap((func) => (func === main ? [] : func.body)));
   for (const cell of globals) if (!shared.has(cell)) Object.assign(cell, { global: false });
 }

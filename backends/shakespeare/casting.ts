@@ -1,36 +1,36 @@
 /**
- * Gives the roles to as few characters as it can. Roles that are copied to each other, or spoken to one after
+ * Register allocation: gives the roles to as few characters as it can. Roles that are copied to each other, or spoken to one after
  * the other, go together first: that saves a sentence or a stage direction.
  */
 import { obtain } from "../../ir/obtain.ts";
 import { successorsOf } from "../graph/block.ts";
 import { routineLeftBy } from "./calls.ts";
-import { Crowded, isWasted, liveRoles } from "./live-roles.ts";
+import { isDead, liveRoles, TooManyRoles } from "./live-roles.ts";
 import { type Block, blocksFrom, isRole, type Line, mapRoles, type Role, roleSetBy } from "./script.ts";
 
 /** About how many bytes it saves to put two roles together, for each time that they meet, and what steps. */
 const SAVING = { copy: 45, next: 20, nextButOne: 8 };
 const STEPS_PER_BYTE = 1 / 20;
 
-/** Drops the lines whose values nobody wants. Gives the cast, or throws `Crowded` if it is larger than `most`. */
+/** Drops the lines whose values nobody wants. Gives the cast, or throws `TooManyRoles` if it is larger than `most`. */
 export function cast(entry: Block, most: number, price: number): Role[] {
   const blocks = blocksFrom(entry);
-  const company = new Company();
+  const graph = new InterferenceGraph();
   const liveness = liveRoles(blocks, most);
   for (const block of blocks) {
     liveness.sweep(block, (line, live) => {
-      if (isWasted(line, live)) return false;
+      if (isDead(line, live)) return false;
       const set = roleSetBy(line);
       const source = line.kind === "assign" ? line.value : undefined;
-      if (line.kind !== "ask") company.partOf(line.role);
-      for (const other of live) if (set && other !== set && other !== source) company.separate(set, other);
+      if (line.kind !== "ask") graph.partOf(line.role);
+      for (const other of live) if (set && other !== set && other !== source) graph.addConflict(set, other);
       return true;
     });
-    for (const role of liveness.before(block)) company.partOf(role);
+    for (const role of liveness.before(block)) graph.partOf(role);
   }
-  for (const [a, b] of affinities(blocks, price)) company.join(a, b);
-  const characters = company.joinTheRest(most);
-  for (const block of blocks) recast(block, (role) => company.partOf(role).character);
+  for (const [a, b] of affinities(blocks, price)) graph.join(a, b);
+  const characters = graph.joinRemaining(most);
+  for (const block of blocks) recast(block, (role) => graph.partOf(role).character);
   return characters;
 }
 
@@ -84,24 +84,24 @@ function recast(block: Block, characterOf: (role: Role) => Role): void {
 /** The roles that one character plays. */
 interface Part {
   readonly roles: Role[];
-  readonly rivals: Set<Part>;
+  readonly conflicts: Set<Part>;
   readonly character: Role & { readonly names: string[] };
 }
 
-class Company {
+class InterferenceGraph {
   private readonly parts = new Map<Role, Part>();
 
   partOf(role: Role): Part {
     return obtain(this.parts, role, () => ({
       roles: [role],
-      rivals: new Set<Part>(),
+      conflicts: new Set<Part>(),
       character: { names: [...role.names], stack: role.stack },
     }));
   }
 
-  separate(a: Role, b: Role): void {
-    this.partOf(a).rivals.add(this.partOf(b));
-    this.partOf(b).rivals.add(this.partOf(a));
+  addConflict(a: Role, b: Role): void {
+    this.partOf(a).conflicts.add(this.partOf(b));
+    this.partOf(b).conflicts.add(this.partOf(a));
   }
 
   /** Gives the two roles to one character, if they can share. */
@@ -110,7 +110,7 @@ class Company {
     const stacks = [small.character.stack, large.character.stack];
     if (
       small === large ||
-      large.rivals.has(small) ||
+      large.conflicts.has(small) ||
       (stacks.includes("own") && !stacks.includes(undefined))
     ) {
       return false;
@@ -121,19 +121,19 @@ class Company {
       large.character.names.push(...role.names);
       this.parts.set(role, large);
     }
-    for (const rival of small.rivals) {
-      rival.rivals.delete(small);
-      rival.rivals.add(large);
-      large.rivals.add(rival);
+    for (const other of small.conflicts) {
+      other.conflicts.delete(small);
+      other.conflicts.add(large);
+      large.conflicts.add(other);
     }
     return true;
   }
 
-  joinTheRest(most: number): Role[] {
+  joinRemaining(most: number): Role[] {
     const leads: Role[] = [];
     for (const { roles } of new Set(this.parts.values())) {
       if (!leads.some((lead) => this.join(lead, roles[0]))) leads.push(roles[0]);
-      if (leads.length > most) throw new Crowded();
+      if (leads.length > most) throw new TooManyRoles();
     }
     return leads.map((lead) => this.partOf(lead).character);
   }

@@ -12,6 +12,8 @@ const OWN_BYTES = new Map(
 
 /** Every number up to this size is found by search. */
 const TABLE_LIMIT = 300;
+/** So that arithmetic on a base is exact, here and in the play. */
+const LARGEST_BASE = 2 ** 40;
 const NAME_BYTES = 4;
 /** Phrases up to this long are tried as the second operand. */
 const SHORT_BYTES = 40;
@@ -104,39 +106,46 @@ function fromScratch(number: number): Spelling {
   return shortest(options);
 }
 
-/** Whether `spellNumber` has any way from the one to the other. */
-function isNear(number: number, held: number): boolean {
-  const gap = Math.min(
-    Math.abs(number - held),
-    Math.abs(number - held * 2),
-    Math.abs(number - held * 4),
-    Math.abs(number - held ** 2),
-  );
-  return gap <= TABLE_LIMIT || number % held === 0;
-}
-
+/** The number by itself, or in terms of one or two characters whose values are known. */
 function spellNumber(number: number, known: Known): Spelling {
   let best = fromScratch(number);
-  for (const [role, held] of known) {
-    if (held === 0 || best.bytes <= "a cat".length || !isNear(number, held)) continue;
-    const name = plain(role);
-    const options = [best];
-    for (const [base, spelling] of [
+  if (best.bytes <= "a cat".length) return best;
+  const offer = (option: Spelling): void => {
+    if (option.bytes < best.bytes) best = option;
+  };
+  const holders = new Map([...known].map(([role, held]) => [held, role]));
+  /** Offers the operator on the base and this other operand, if that is small or is held. */
+  const combine = (
+    operator: Formula["operator"],
+    base: () => Spelling,
+    other: number,
+    isSecond = true,
+  ): void => {
+    const holder = holders.get(other);
+    if (!holder && !(Number.isInteger(other) && Math.abs(other) <= TABLE_LIMIT)) return;
+    const operand = holder ? plain(holder) : fromScratch(other);
+    offer(isSecond ? applied(operator, base(), operand) : applied(operator, operand, base()));
+  };
+  for (const [held, role] of holders) {
+    if (held === 0) continue;
+    const name = (): Spelling => plain(role);
+    const twice = (): Spelling => applied("twice", name());
+    const square = (): Spelling => applied("square", name());
+    for (const [value, base] of [
       [held, name],
-      [held * 2, applied("twice", name)],
-      [held * 4, applied("twice", applied("twice", name))],
-      [held ** 2, applied("square", name)],
+      [held * 2, twice],
+      [held * 4, () => applied("twice", twice())],
+      [held ** 2, square],
+      [held ** 2 * 2, () => applied("twice", square())],
+      [held ** 3, () => applied("cube", name())],
     ] as const) {
-      if (base === number) options.push(spelling);
-      if (Math.abs(number - base) <= TABLE_LIMIT)
-        options.push(applied("sum", spelling, fromScratch(number - base)));
+      if (Math.abs(value) > LARGEST_BASE) continue;
+      if (value === number) offer(base());
+      combine("sum", base, number - value);
+      combine("difference", base, value - number);
     }
-    if (Math.abs(held - number) <= TABLE_LIMIT)
-      options.push(applied("difference", name, fromScratch(held - number)));
-    const factor = number / held;
-    if (Number.isInteger(factor) && Math.abs(factor) <= TABLE_LIMIT)
-      options.push(applied("product", name, fromScratch(factor)));
-    best = shortest(options);
+    combine("difference", name, number + held, false);
+    combine("product", name, number / held);
   }
   return best;
 }

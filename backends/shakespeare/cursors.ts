@@ -16,16 +16,16 @@ export function isLastIndex(array: ArrayVar, index: Expr): boolean {
   );
 }
 
-function noteLoads(expr: Expr, astray: Set<ArrayVar>): void {
+function noteLoads(expr: Expr, unparked: Set<ArrayVar>): void {
   walkExpr(expr, (inner) => {
-    if (inner.kind === "load" && !isLastIndex(inner.array, inner.index)) astray.add(inner.array);
+    if (inner.kind === "load" && !isLastIndex(inner.array, inner.index)) unparked.add(inner.array);
   });
 }
 
-function noteIndexing(statement: Statement, astray: Set<ArrayVar>): void {
-  for (const expr of exprsOf(statement)) noteLoads(expr, astray);
+function noteIndexing(statement: Statement, unparked: Set<ArrayVar>): void {
+  for (const expr of exprsOf(statement)) noteLoads(expr, unparked);
   if (statement.kind === "store" && !isLastIndex(statement.array, statement.index))
-    astray.add(statement.array);
+    unparked.add(statement.array);
 }
 
 export class Cursors {
@@ -37,29 +37,29 @@ export class Cursors {
   }
 
   /** For each block, the arrays that may not be parked when it starts. */
-  astrayIn(blocks: readonly IrBlock[], isMain: boolean): Map<IrBlock, Set<ArrayVar>> {
+  unparkedIn(blocks: readonly IrBlock[], isMain: boolean): Map<IrBlock, Set<ArrayVar>> {
     return flowForward(blocks, new Set(isMain ? [] : this.indexed), {
       exits: (block, before) => {
-        const astray = new Set(before);
-        for (const statement of block.items) this.pass(statement, astray);
-        if (block.end.kind === "branch") noteLoads(block.end.test, astray);
-        return successorsOf(block).map((next) => [next, astray]);
+        const unparked = new Set(before);
+        for (const statement of block.items) this.pass(statement, unparked);
+        if (block.end.kind === "branch") noteLoads(block.end.test, unparked);
+        return successorsOf(block).map((next) => [next, unparked]);
       },
-      enter: (astray) => new Set(astray),
-      merge: (astray, arriving) =>
-        [...arriving].filter((array) => !astray.has(array) && astray.add(array)).length > 0,
+      enter: (unparked) => new Set(unparked),
+      merge: (unparked, arriving) =>
+        [...arriving].filter((array) => !unparked.has(array) && unparked.add(array)).length > 0,
     });
   }
 
-  noteCall(callee: Func, astray: Set<ArrayVar>): void {
+  noteCall(callee: Func, unparked: Set<ArrayVar>): void {
     const { reads, writes } = this.calls.effectsOf(callee);
-    for (const array of this.indexed) if (reads.has(array) || writes.has(array)) astray.add(array);
+    for (const array of this.indexed) if (reads.has(array) || writes.has(array)) unparked.add(array);
   }
 
-  private pass(statement: Statement, astray: Set<ArrayVar>): void {
-    noteIndexing(statement, astray);
-    if (statement.kind === "call") this.noteCall(statement.callee, astray);
+  private pass(statement: Statement, unparked: Set<ArrayVar>): void {
+    noteIndexing(statement, unparked);
+    if (statement.kind === "call") this.noteCall(statement.callee, unparked);
     const resizes = ["push", "pop", "extend"].includes(statement.kind) || replacesArray(statement);
-    if (resizes && "array" in statement) astray.delete(statement.array);
+    if (resizes && "array" in statement) unparked.delete(statement.array);
   }
 }

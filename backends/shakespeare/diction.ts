@@ -3,12 +3,11 @@ import { PHRASES } from "./constants.ts";
 import { isFormula, type Question, type Role, type Sentence, type Value } from "./script.ts";
 
 const WORDS = {
-  kind: ["big", "old", "red"],
-  unkind: ["bad", "fat", "old"],
+  kind: ["big", "red"],
+  unkind: ["bad", "fat"],
   noun: ["cat", "joy", "son", "cow", "sky"],
   insult: ["pig", "lie", "hog", "war"],
   recall: ["it", "me"],
-  letUs: ["Let us", "Let us", "We must"],
   stop: [".", ".", "!"],
   scene: ["Rome", "Night", "Dawn", "Kent", "Dusk", "Troy", "Noon", "York"],
   act: ["The plot", "A turn", "The storm", "A truce", "The fall"],
@@ -35,7 +34,7 @@ export class Diction {
   }
 
   goto(numeral: string, forward: boolean): string {
-    return `${this.next("letUs")} ${forward && !this.terse ? "proceed" : "return"} to scene ${numeral}.`;
+    return `Let us ${forward && !this.terse ? "proceed" : "return"} to scene ${numeral}.`;
   }
 
   sentence(sentence: Sentence, voices: Voices): string {

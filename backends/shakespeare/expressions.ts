@@ -69,9 +69,9 @@ export class Expressions {
   /** What it does to the cursors may or may not have happened afterwards. */
   private skippable(expr: Expr): Condition {
     return (yes, no, chance) => {
-      const astray = [...this.storage.astray];
+      const unparked = [...this.storage.unparked];
       this.w.branch(this.decision(expr), yes, no, chance);
-      for (const array of astray) this.storage.astray.add(array);
+      for (const array of unparked) this.storage.unparked.add(array);
       this.storage.forgetCursors();
     };
   }

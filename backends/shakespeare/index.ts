@@ -18,7 +18,7 @@ import { stepPrice } from "../graph/price.ts";
 import { numberCalls, resolveCalls } from "./calls.ts";
 import { cast } from "./casting.ts";
 import { spellNumbers } from "./known-values.ts";
-import { Crowded } from "./live-roles.ts";
+import { TooManyRoles } from "./live-roles.ts";
 import { lower } from "./lower.ts";
 import { printPlay } from "./print.ts";
 import { absorbSides, askQuestions } from "./questions.ts";
@@ -32,7 +32,7 @@ import { shareTails } from "./tails.ts";
 const MOST_CHARACTERS = NAMEABLE_CHARACTERS.length;
 
 /** How many arrays and cells keep characters of their own, tried in turn until the cast fits. */
-const RETREATS = [
+const SPILL_LEVELS = [
   { arrays: 36, cells: Number.POSITIVE_INFINITY },
   { arrays: 20, cells: 80 },
   { arrays: 8, cells: 24 },
@@ -40,7 +40,7 @@ const RETREATS = [
 ];
 
 /** In bytes, for a program whose blocks each run once. */
-const STEP_PRICE = 15;
+const STEP_PRICE = 5;
 
 /** Each letter of a text takes a constant and a sentence. */
 const LETTER_COST = 3;
@@ -52,6 +52,7 @@ const TRAITS: TargetTraits = {
   nodeCost: (node) => (node.kind === "write_text" ? LETTER_COST * node.bytes.length : 1),
   uniformCells: true,
   maxLength: MOST_ELEMENTS,
+  wordArithmetic: true,
   exactIntegers: true,
   floatDivision: true,
   input: { read: "code_point", costlyBranches: true },
@@ -93,19 +94,19 @@ function castScript(
   price: number,
   options: EmitOptions,
 ): { entry: Block; characters: Role[] } {
-  for (const retreat of [undefined, ...RETREATS]) {
-    if (retreat) {
-      interleaveArrays(program, retreat.arrays);
+  for (const spill of [undefined, ...SPILL_LEVELS]) {
+    if (spill) {
+      interleaveArrays(program, spill.arrays);
       options.afterRewrite?.("interleaveArrays", program);
     }
-    const spilled = retreat ? cellsToSpill(program, retreat.cells) : [];
-    const entry = lower(program, { spilled, reclaim: options.optimize !== "size" });
-    numberCalls(entry, retreat !== undefined);
+    const spilled = spill ? cellsToSpill(program, spill.cells) : [];
+    const entry = lower(program, { spilled, price, reclaim: options.optimize !== "size" });
+    numberCalls(entry, spill !== undefined);
     tidy(entry);
     try {
       return { entry, characters: cast(entry, MOST_CHARACTERS, price) };
     } catch (error) {
-      if (!(error instanceof Crowded)) throw error;
+      if (!(error instanceof TooManyRoles)) throw error;
     }
   }
   throw new Unsupported(

@@ -1,4 +1,7 @@
-/** Says each number in terms of what the characters are sure to hold, and casts some just to hold one. */
+/**
+ * Constant propagation, for spelling: each number is said in terms of what the characters are sure to hold. Some
+ * characters, the keepers, are cast only to hold a number that is often needed.
+ */
 import { successorsOf } from "../graph/block.ts";
 import { flowForward } from "../graph/dataflow.ts";
 import { bytesToSay, spell } from "./constants.ts";
@@ -80,27 +83,27 @@ function numbersToKeep(entry: Block, cast: readonly Role[], room: number): numbe
     }
     note(testedValues(block), known);
   }
-  const dearest = [...uses.values()].sort((a, b) => b.bytes * b.count - a.bytes * a.count).slice(0, 200);
-  const candidates = [...new Set([8, 16, 32, 64, ...dearest.map(({ number }) => number)])].slice(
+  const costliest = [...uses.values()].sort((a, b) => b.bytes * b.count - a.bytes * a.count).slice(0, 200);
+  const candidates = [...new Set([8, 16, 32, 64, ...costliest.map(({ number }) => number)])].slice(
     0,
     MOST_CANDIDATES,
   );
   const keepers = candidates.map((candidate) => {
     const known = new Map([[newRole(), candidate]]);
-    const lengths = dearest.map((use) => bytesToSay(use.number, known));
+    const lengths = costliest.map((use) => bytesToSay(use.number, known));
     return { candidate, lengths, cost: bytesToSay(candidate) + KEEPER_BYTES };
   });
   const kept: number[] = [];
   while (kept.length < Math.min(room, MOST_KEEPERS)) {
     const offers = keepers.map(({ candidate, lengths, cost }) => {
-      const bytes = dearest.map((use, index) => Math.min(use.bytes, lengths[index]));
-      const saved = dearest.reduce((sum, use, index) => sum + (use.bytes - bytes[index]) * use.count, 0);
+      const bytes = costliest.map((use, index) => Math.min(use.bytes, lengths[index]));
+      const saved = costliest.reduce((sum, use, index) => sum + (use.bytes - bytes[index]) * use.count, 0);
       return { candidate, bytes, gain: saved - cost };
     });
     const best = offers.reduce((a, b) => (b.gain > a.gain ? b : a));
     if (best.gain <= 0) break;
     kept.push(best.candidate);
-    dearest.forEach((use, index) => {
+    costliest.forEach((use, index) => {
       use.bytes = best.bytes[index];
     });
   }

@@ -16,12 +16,12 @@ import {
 type Roles = ReadonlySet<Role>;
 
 /** Copies can share a character, and some values are never used, so a little over the limit may yet fit. */
-const HOPELESS = 2;
+const MOST_EXCESS = 2;
 
 /** More roles are wanted at once than there are characters. */
-export class Crowded extends Error {}
+export class TooManyRoles extends Error {}
 
-export function isWasted(line: Line, live: Roles): boolean {
+export function isDead(line: Line, live: Roles): boolean {
   return line.kind === "assign" && (!live.has(line.role) || line.value === line.role);
 }
 
@@ -36,15 +36,15 @@ function addRoles(values: readonly Value[], live: Set<Role>): void {
   for (const leaf of values.flatMap(leavesOf)) if (isRole(leaf)) live.add(leaf);
 }
 
-/** Throws `Crowded` if far more than `most` roles are live at once. */
+/** Throws `TooManyRoles` if far more than `most` roles are live at once. */
 export function liveRoles(blocks: readonly Block[], most: number): Liveness<Block, Role> {
   const calls = callsIn(blocks);
   /** Without `own`, it finds what each routine itself may read, whatever its callers go on to do. */
   const solve = (own?: Liveness<Block, Role>): Liveness<Block, Role> =>
     new Liveness<Block, Role>(blocks, {
       item(line, live) {
-        if (!own || !isWasted(line, live)) stepBack(line, live);
-        if (!own && live.size > most * HOPELESS) throw new Crowded();
+        if (!own || !isDead(line, live)) stepBack(line, live);
+        if (!own && live.size > most * MOST_EXCESS) throw new TooManyRoles();
       },
       end(block, live, before) {
         const { end } = block;

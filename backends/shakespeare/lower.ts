@@ -3,14 +3,15 @@ import { Liveness } from "../../ir/analysis/liveness.ts";
 import { mentions } from "../../ir/analysis/variables.ts";
 import { NOWHERE } from "../../ir/builder.ts";
 import { obtain } from "../../ir/obtain.ts";
-import { FAULT_PREFIX, type FaultKind, faultMessage } from "../../ir/ops.ts";
-import type { ArrayVar, Cell, Func, Position, Program, StatementOf } from "../../ir/program.ts";
+import type { ArrayVar, Cell, Func, Program, StatementOf } from "../../ir/program.ts";
+import { predecessorsIn } from "../graph/block.ts";
 import { shareFaultExits } from "../graph/faults.ts";
 import { type FunctionGraph, graphsOf, type IrBlock, type Straight } from "../graph/from-ir.ts";
 import { Cursors, isLastIndex } from "./cursors.ts";
 import { Expressions } from "./expressions.ts";
 import { type Block, blocksFrom, newRole, type Role, type Routine } from "./script.ts";
 import { Storage } from "./storage.ts";
+import { Texts } from "./text.ts";
 import { Writer } from "./writer.ts";
 
 export interface LowerOptions {
@@ -18,6 +19,8 @@ export interface LowerOptions {
   readonly spilled: readonly Cell[];
   /** Whether `clear` frees an array's memory where it may run many times. */
   readonly reclaim: boolean;
+  /** The bytes that a step is worth. */
+  readonly price: number;
 }
 
 /** Gives the first block. */
@@ -28,6 +31,8 @@ export function lower(program: Program, options: LowerOptions): Block {
 class Lowering {
   private readonly w: Writer;
   private readonly liveness: Liveness;
+  private readonly graphs: readonly FunctionGraph[];
+  private readonly texts: Texts;
   private readonly cursors: Cursors;
   private readonly storage: Storage;
   private readonly expressions: Expressions;
@@ -39,6 +44,8 @@ class Lowering {
   ) {
     this.w = new Writer(program.main.body[0]?.at ?? NOWHERE);
     this.liveness = new Liveness(program);
+    this.graphs = graphsOf(program, this.liveness.calls);
+    this.texts = new Texts(this.w, this.graphs, options.price);
     this.cursors = new Cursors(this.liveness.calls);
     this.storage = new Storage(this.w, options.spilled);
     this.expressions = new Expressions(this.w, this.storage);
@@ -46,9 +53,9 @@ class Lowering {
 
   script(): Block {
     this.w.jump(this.routine(this.program.main).entry);
-    const graphs = graphsOf(this.program, this.liveness.calls);
+    const { graphs } = this;
     for (const graph of graphs) this.function(graph);
-    shareFaultExits(blocksFrom(this.w.prologue), (kinds) => this.reports(kinds));
+    shareFaultExits(blocksFrom(this.w.prologue), (kinds) => this.texts.reports(kinds));
     const entries = graphs
       .slice(1)
       .map(({ func, blocks }) => [this.routine(func).entry, blocks[0].frequency] as const);
@@ -68,17 +75,20 @@ class Lowering {
   private function({ func, blocks, loops }: FunctionGraph): void {
     const { w, storage, expressions } = this;
     const isMain = func === this.program.main;
-    const astray = this.cursors.astrayIn(blocks, isMain);
+    const unparked = this.cursors.unparkedIn(blocks, isMain);
     const starts = new Map(blocks.map((block) => [block, w.fresh()]));
     const startOf = (block: IrBlock): Block => starts.get(block) as Block;
+    const predecessors = predecessorsIn(blocks);
+    const cursorsAfter = new Map<IrBlock, Storage["cursors"]>();
     const routine = this.routine(func);
     const exit = w.fresh();
     w.block = routine.entry;
     w.jump(startOf(blocks[0]));
     for (const block of blocks) {
       w.block = startOf(block);
-      storage.astray = astray.get(block) as Set<ArrayVar>;
-      storage.forgetCursors();
+      storage.unparked = unparked.get(block) as Set<ArrayVar>;
+      const [only, other] = predecessors(block);
+      storage.cursors = new Map(other ? [] : cursorsAfter.get(only));
       for (const statement of block.items) {
         w.at = statement.at;
         this.statement(statement, func, !isMain || loops.together(block, block));
@@ -93,23 +103,10 @@ class Lowering {
         if (end.value) w.assign(routine.result, expressions.value(end.value));
         w.jump(exit);
       }
+      cursorsAfter.set(block, storage.cursors);
     }
     w.block = exit;
     w.finish({ kind: "return", from: { routine }, at: w.at });
-  }
-
-  /** With several kinds, the start of the message is a routine, and tail merging finds the end. */
-  private reports(kinds: ReadonlyMap<FaultKind, Position>): Block[] {
-    const { w } = this;
-    const prefix = w.routine("a fault", () => this.speak(FAULT_PREFIX));
-    return [...kinds].map(([kind, at]) => {
-      const start = w.fresh();
-      [w.block, w.at] = [start, at];
-      if (kinds.size > 1) prefix();
-      this.speak(faultMessage(kind).slice(kinds.size > 1 ? FAULT_PREFIX.length : 0));
-      w.finish({ kind: "halt", at });
-      return start;
-    });
   }
 
   private statement(statement: Straight, func: Func, repeats: boolean): void {
@@ -151,7 +148,7 @@ class Lowering {
         w.say({ kind: "print", role: w.copy(expressions.value(statement.value)) });
         break;
       case "write_text":
-        this.speak(new TextDecoder("utf-8", { ignoreBOM: true }).decode(Uint8Array.from(statement.bytes)));
+        this.texts.write(statement);
         break;
       case "call":
         this.call(statement, func);
@@ -171,16 +168,8 @@ class Lowering {
     if (repeats && this.options.reclaim) {
       this.storage.parked(array).drain();
     } else {
-      this.storage.astray.delete(array);
+      this.storage.unparked.delete(array);
       this.storage.parked(array).abandon();
-    }
-  }
-
-  private speak(text: string): void {
-    const role = newRole();
-    for (const character of text) {
-      this.w.assign(role, character.codePointAt(0) as number);
-      this.w.say({ kind: "speak", role });
     }
   }
 
@@ -189,25 +178,25 @@ class Lowering {
     const { storage } = this;
     const { callee, args } = call;
     const saved = this.liveness.savedAcross(caller, call);
-    for (const cell of saved) storage.setAside(cell, storage.get(cell));
+    for (const cell of saved) storage.save(cell, storage.get(cell));
     const waiting: Cell[] = [];
     callee.params.forEach((param, index) => {
       const value = this.expressions.value(args[index]);
       const needed =
         callee === caller && args.slice(index + 1).some((arg) => mentions(arg, (v) => v === param));
       if (needed && value !== storage.get(param)) {
-        storage.setAside(param, value);
+        storage.save(param, value);
         waiting.push(param);
       } else {
         storage.set(param, value);
       }
     });
-    for (const param of waiting.reverse()) storage.takeUp(param);
+    for (const param of waiting.reverse()) storage.restore(param);
     const routine = this.routine(callee);
     this.w.call(routine);
     storage.forgetCursors();
-    this.cursors.noteCall(callee, storage.astray);
-    for (const cell of saved.toReversed()) storage.takeUp(cell);
+    this.cursors.noteCall(callee, storage.unparked);
+    for (const cell of saved.toReversed()) storage.restore(cell);
     if (call.cell) storage.set(call.cell, routine.result);
   }
 }

@@ -1,4 +1,4 @@
-/** Moves lines past others that they do not depend on, so that those for one listener come together. */
+/** Instruction scheduling: moves lines past others that they do not depend on, so that those for one listener come together. */
 import type { Goto, Scene } from "./scenes.ts";
 import { type Line, leavesOf, type Role, roleSetBy, valuesOf } from "./script.ts";
 import { costOfStaging } from "./staging.ts";
@@ -40,7 +40,8 @@ function commute(a: Line | Goto, b: Line | Goto): boolean {
   if (a.kind === "goto" || b.kind === "goto" || answers(a, b) || answers(b, a)) return false;
   // Of two lines that wait on opposite answers, only one is said.
   if (a.when !== undefined && b.when === !a.when) return true;
-  if ((isTransfer(a) && isTransfer(b)) || (listenerOf(a) && listenerOf(a) === listenerOf(b))) return false;
+  if ((isInputOrOutput(a) && isInputOrOutput(b)) || (listenerOf(a) && listenerOf(a) === listenerOf(b)))
+    return false;
   return !feeds(a, b) && !feeds(b, a);
 }
 
@@ -53,6 +54,6 @@ function feeds(a: Line, b: Line): boolean {
   return set !== undefined && valuesOf(b).flatMap(leavesOf).includes(set);
 }
 
-function isTransfer({ kind }: Line): boolean {
+function isInputOrOutput({ kind }: Line): boolean {
   return kind === "read" || kind === "speak" || kind === "print";
 }

@@ -5,7 +5,7 @@ import type { BinaryOperator, UnaryOperator } from "../../runtime/shakespeare/wo
 import { type Block as GraphBlock, reversePostorder, successorsOf } from "../graph/block.ts";
 import { threadJumps } from "../graph/threading.ts";
 
-/** A value and a stack. Until casting there are any number of roles; after it, each is a character. */
+/** A virtual register, with a value and a stack. Until casting there are any number of roles; after it, each is a character. */
 export interface Role {
   /** What the role holds, in the source's words. */
   readonly names: readonly string[];

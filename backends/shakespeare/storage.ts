@@ -7,15 +7,15 @@ import type { Writer } from "./writer.ts";
 
 export class Storage {
   /** The arrays that may not be parked. */
-  astray = new Set<ArrayVar>();
+  unparked = new Set<ArrayVar>();
   private readonly roles = new Map<Cell, Role>();
   private readonly tapes = new Map<ArrayVar, Tape>();
   /** The index at which a cursor is sure to stand. */
-  private readonly cursors = new Map<ArrayVar, Value>();
+  cursors = new Map<ArrayVar, Value>();
   private readonly spillTape: Tape;
   private readonly spillIndexes: ReadonlyMap<Cell, number>;
   /** Its stack takes the place of a spilled cell's own. */
-  private readonly porter = newRole(undefined, "calls");
+  private readonly saver = newRole(undefined, "calls");
 
   constructor(
     private readonly w: Writer,
@@ -44,15 +44,15 @@ export class Storage {
     }
   }
 
-  /** Sets a value aside for the cell. They must be taken up again in the opposite order. */
-  setAside(cell: Cell, value: Value): void {
-    const role = this.roleOf(cell) ?? this.porter;
+  /** Saves a value for the cell. Values must be restored in the opposite order. */
+  save(cell: Cell, value: Value): void {
+    const role = this.roleOf(cell) ?? this.saver;
     role.stack = "calls";
     this.w.remember(role, value);
   }
 
-  takeUp(cell: Cell): void {
-    const role = this.roleOf(cell) ?? this.porter;
+  restore(cell: Cell): void {
+    const role = this.roleOf(cell) ?? this.saver;
     this.w.recall(role);
     this.set(cell, role);
   }
@@ -62,14 +62,14 @@ export class Storage {
     const cursor = this.cursors.get(array);
     if (cursor === undefined || !sameValue(cursor, index)) this.tape(array).seek(index);
     this.cursors.set(array, index);
-    this.astray.add(array);
+    this.unparked.add(array);
     return this.tape(array).element;
   }
 
   /** Gives the array's tape, parked. */
   parked(array: ArrayVar): Tape {
     const tape = this.tape(array);
-    if (this.astray.delete(array)) tape.seek(tape.length);
+    if (this.unparked.delete(array)) tape.seek(tape.length);
     this.forgetCursors();
     return tape;
   }

@@ -8,8 +8,8 @@ import type { Plan } from "./plan.ts";
 interface Slot {
   readonly cells: Set<Cell>;
   readonly owners: Set<Plan | undefined>;
-  /** One of them outlasts a call, so no other routine may have the address. */
-  guarded: boolean;
+  /** One of the cells is live across a call, so no other routine may have the address. */
+  spansCall: boolean;
 }
 
 /** Writes the addresses into the instructions, and gives the cells at each. */
@@ -28,18 +28,18 @@ export function assignAddresses(blocks: readonly CodeBlock[], plans: readonly Pl
     const taken = new Set([...(conflicts.get(cell) ?? [])].map((other) => all[addresses.get(other) ?? -1]));
     const accepts = (slot: Slot): boolean => {
       const sameRoutine = slot.owners.size === 1 && slot.owners.has(owner);
-      return !taken.has(slot) && (sameRoutine || !(slot.guarded || acrossCalls.has(cell)));
+      return !taken.has(slot) && (sameRoutine || !(slot.spansCall || acrossCalls.has(cell)));
     };
     let slot = owner && shareable.find(accepts);
     addresses.set(cell, slot ? all.indexOf(slot) : all.length);
     if (!slot) {
-      slot = { cells: new Set(), owners: new Set(), guarded: false };
+      slot = { cells: new Set(), owners: new Set(), spansCall: false };
       all.push(slot);
       if (owner) shareable.push(slot);
     }
     slot.cells.add(cell);
     slot.owners.add(owner);
-    slot.guarded ||= acrossCalls.has(cell);
+    slot.spansCall ||= acrossCalls.has(cell);
   }
   for (const block of blocks) {
     block.items = block.items.map((instruction) => {
@@ -67,10 +67,10 @@ function findConflicts(
   for (const { func, blocks, live } of plans) {
     for (const param of func.params) setAmong(param, func.params);
     for (const { block } of blocks) {
-      live.sweep(block, (step, needed) => {
-        const [target] = cellsSetBy(step);
+      live.sweep(block, (operation, needed) => {
+        const [target] = cellsSetBy(operation);
         if (target) setAmong(target, needed);
-        if (step.kind === "call") for (const cell of needed) if (cell !== target) acrossCalls.add(cell);
+        if (operation.kind === "call") for (const cell of needed) if (cell !== target) acrossCalls.add(cell);
         return true;
       });
     }

@@ -1,5 +1,5 @@
 /** Turns arrays into addresses in the one heap, and a cell each that says where the array ends. */
-import { Builder } from "../../ir/builder.ts";
+import type { Builder } from "../../ir/builder.ts";
 import { binary, load, rangeOf, splitOffset, toExpr } from "../../ir/expr.ts";
 import { isComparison } from "../../ir/ops.ts";
 import { promised } from "../../ir/passes/rewrite.ts";
@@ -15,7 +15,7 @@ import {
   mapOperands,
   operandsOf,
 } from "../../ir/walk.ts";
-import { type ArrayAction, lowerWithAppends } from "../graph/storage.ts";
+import { type ArrayAction, lowerWithAppends, setAtStart } from "../graph/storage.ts";
 
 /** Stands for the whole heap, so its index is an address. */
 export const HEAP: ArrayVar = { name: "heap", range: UNBOUNDED, sparse: true };
@@ -39,20 +39,20 @@ export class Arrays {
   readonly lanes = new Map<ArrayVar, Lane>();
 
   constructor(program: Program, firstAddress: number) {
-    const leaning = leaningToAddresses(program);
+    const preference = preferenceForAddresses(program);
     const lengthOf = ({ maxLength = Infinity }: ArrayVar): number => maxLength;
     const arrays = arraysOf(program).sort((a, b) => lengthOf(a) - lengthOf(b) || 0);
     // The longest can always grow at the end.
-    const interleaved = arrays.filter(
-      (array, index) => lengthOf(array) > LONGEST_CONTIGUOUS || index === arrays.length - 1,
+    const interleaved = new Set(
+      arrays.filter((array, index) => lengthOf(array) > LONGEST_CONTIGUOUS || index === arrays.length - 1),
     );
     let start = firstAddress;
     for (const array of arrays) {
-      const isInterleaved = interleaved.includes(array);
-      const byAddress = (leaning.get(array) ?? 0) > 0;
+      const isInterleaved = interleaved.has(array);
+      const byAddress = (preference.get(array) ?? 0) > 0;
       const range = byAddress ? { min: start, max: INT_MAX } : NATURAL;
       const end = { name: `${array.name}.${byAddress ? "end" : "length"}`, global: true, range };
-      this.lanes.set(array, { start, stride: isInterleaved ? interleaved.length : 1, end, byAddress });
+      this.lanes.set(array, { start, stride: isInterleaved ? interleaved.size : 1, end, byAddress });
       start += isInterleaved ? 1 : lengthOf(array);
     }
   }
@@ -64,12 +64,8 @@ export class Arrays {
   /** Leaves no array but `HEAP`. */
   lower(program: Program): void {
     lowerWithAppends(program, (b, action) => this.statement(b, action));
-    const { main } = program;
-    const b = new Builder(main.body[0]?.at);
-    const emptied = b.capture(() => {
-      for (const { start, end, byAddress } of this.lanes.values()) if (byAddress) b.set(end, start);
-    });
-    main.body = [...emptied, ...main.body];
+    const lanes = [...this.lanes.values()];
+    setAtStart(program, new Map(lanes.map(({ start, end, byAddress }) => [end, byAddress ? start : 0])));
   }
 
   private statement(b: Builder, statement: ArrayAction): void {
@@ -160,10 +156,10 @@ function measuredArray(expr: Expr): ArrayVar | undefined {
 }
 
 /** By how much each array's end is wanted as an address more than as a length. */
-function leaningToAddresses(program: Program): Map<ArrayVar, number> {
-  const leaning = new Map<ArrayVar, number>();
+function preferenceForAddresses(program: Program): Map<ArrayVar, number> {
+  const preference = new Map<ArrayVar, number>();
   const note = (array: ArrayVar, weight: number): void => {
-    leaning.set(array, (leaning.get(array) ?? 0) + weight);
+    preference.set(array, (preference.get(array) ?? 0) + weight);
   };
   const visitExpr = (expr: Expr, weight: number): void => {
     if (expr.kind === "length") note(expr.array, -weight);
@@ -181,5 +177,5 @@ function leaningToAddresses(program: Program): Map<ArrayVar, number> {
     }
   };
   for (const func of functionsOf(program)) visit(func.body, 1);
-  return leaning;
+  return preference;
 }

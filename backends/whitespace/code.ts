@@ -16,6 +16,8 @@ export interface Instruction {
   readonly unless?: boolean;
   /** A `printc` of all these bytes, until it is chosen how. */
   readonly text?: readonly number[];
+  /** The text is half of one that the printing loop gets: the `end` is pushed first, and the `start` prints both. */
+  readonly half?: "start" | "end";
 }
 
 export type CodeBlock = Block<Instruction, "jz" | "jn">;

@@ -17,7 +17,7 @@ import {
   union,
 } from "../../ir/range.ts";
 import { cellsSetBy, mapOperands } from "../../ir/walk.ts";
-import type { Linkage, Step, Test } from "./routine.ts";
+import type { Linkage, Operation, Test } from "./routine.ts";
 
 /** Keeps the work on a block bounded, however many cells are live. */
 const MOST_FACTS = 48;
@@ -33,8 +33,8 @@ export class Facts {
     return new Facts([...this.ranges].filter(([cell]) => keep(cell)));
   }
 
-  /** Lets in what another way here knows, and says whether that changed anything. */
-  admit(other: Facts, widen: boolean): boolean {
+  /** Joins in the facts of another predecessor, and says whether that changed anything. */
+  join(other: Facts, widen: boolean): boolean {
     let changed = false;
     for (const [cell, range] of this.ranges) {
       const arriving = other.ranges.get(cell) ?? cell.range;
@@ -45,14 +45,15 @@ export class Facts {
     return changed;
   }
 
-  pass(step: Step, linkage: Linkage): void {
-    if (step.kind === "set") {
-      this.learn(step.cell, this.rangeOf(step.value));
+  pass(operation: Operation, linkage: Linkage): void {
+    if (operation.kind === "set") {
+      this.learn(operation.cell, this.rangeOf(operation.value));
       return;
     }
-    for (const cell of cellsSetBy(step)) this.ranges.delete(cell);
-    if (step.kind !== "call") return;
-    for (const cell of this.ranges.keys()) if (linkage.writes(step.callee, cell)) this.ranges.delete(cell);
+    for (const cell of cellsSetBy(operation)) this.ranges.delete(cell);
+    if (operation.kind !== "call") return;
+    for (const cell of this.ranges.keys())
+      if (linkage.writes(operation.callee, cell)) this.ranges.delete(cell);
   }
 
   /** Whether the branch is taken, if that is known. */

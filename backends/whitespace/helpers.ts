@@ -20,8 +20,6 @@ export const NEGATIVE: Range = { min: INT_MIN, max: -1 };
 const RARELY = 0.1;
 
 export class Helpers {
-  /** Whether `compare` must give 0 only for equal operands. */
-  tellsEquals = false;
   private readonly wanted = new Map<HelperKind, { func: Func; at: RoutinePlace; calls: number }>();
 
   /** The helper, whose parameters now allow these operands too. It has no body until `finish`. */
@@ -50,19 +48,19 @@ export class Helpers {
       // A constant that is on the stack already is cheaper to copy than to push again.
       if (kind !== "compare") right.range = union(right.range, { min: 1, max: 2 });
       func.body = b.capture(() =>
-        kind === "compare" ? compare(b, left, right, this.tellsEquals) : divide(b, kind, left, right),
+        kind === "compare" ? compare(b, left, right) : divide(b, kind, left, right),
       );
       return graphOf(func, calls);
     });
   }
 }
 
-/** Gives a number with the sign of `left - right`. */
-function compare(b: Builder, left: Cell, right: Cell, tellsEquals: boolean): void {
+/** Gives a number that is negative just if `left - right` is. */
+function compare(b: Builder, left: Cell, right: Cell): void {
   const difference = (range: Range): Expr =>
     sub(promised(toExpr(left), range), promised(toExpr(right), range));
   b.if(likely(lt(right, 0), RARELY), () => {
-    b.if(ge(left, 0), () => b.return(tellsEquals ? 1 : left));
+    b.if(ge(left, 0), () => b.return(left));
     b.return(difference(NEGATIVE));
   });
   b.if(likely(lt(left, 0), RARELY), () => b.return(left));

@@ -10,6 +10,7 @@ import { obtain } from "../../ir/obtain.ts";
 import type { Cell, Func, Program } from "../../ir/program.ts";
 import { cloneProgram } from "../../ir/rename.ts";
 import { MOST_ELEMENTS } from "../../ir/target-traits.ts";
+import { arraysOf, functionsOf, globalsOf, localsOf } from "../../ir/walk.ts";
 import type { Backend, EmitOptions, Emitted } from "../backend.ts";
 import { newBlock, setJump } from "../graph/block.ts";
 import { checkSize } from "../graph/limits.ts";
@@ -30,8 +31,7 @@ import { reuseValues } from "./reuse.ts";
 import { cancelSwaps } from "./swaps.ts";
 import { expandTexts, reportFaults } from "./text.ts";
 
-/** Room for the cells of most programs. One that needs more is compiled again. */
-const USUAL_CELLS = 7;
+const FEWEST_CELLS = 7;
 /** How many operations may be scheduled in the search for placements, in all. */
 const SEARCH_BUDGET = 60_000;
 const SHARING_ROUNDS = 8;
@@ -47,6 +47,7 @@ export const backend: Backend = {
     lengthCost: 3,
     uniformCells: true,
     maxLength: MOST_ELEMENTS,
+    wordArithmetic: true,
     exactIntegers: dialect !== "standard",
     floatDivision: dialect !== "standard",
     input: { read: "signed" },
@@ -54,7 +55,7 @@ export const backend: Backend = {
 
   emit(program, options) {
     checkSize(program);
-    for (let room = USUAL_CELLS; ; ) {
+    for (let room = likelyCells(program); ; ) {
       const { entry, cells, arrays, price } = translate(cloneProgram(program), room, options);
       if (cells.length <= room || arrays.lanes.size === 0) {
         return { ...finish(entry, price, options), names: namesOf(cells, arrays) };
@@ -63,6 +64,15 @@ export const backend: Backend = {
     }
   },
 };
+
+/** The arrays lie above the cells, whose number is known only later. A program that needs more is compiled again. */
+function likelyCells(program: Program): number {
+  const locals = functionsOf(program).reduce((sum, func) => sum + localsOf(func).length, 0);
+  return Math.max(
+    FEWEST_CELLS,
+    arraysOf(program).length + globalsOf(program).length + Math.floor(Math.sqrt(locals)),
+  );
+}
 
 interface Translation {
   readonly entry: CodeBlock;
@@ -87,7 +97,9 @@ function scheduleAll(
 ): CodeBlock {
   const entries = new Map<Func, CodeBlock>();
   const entryOf = (func: Func): CodeBlock => obtain(entries, func, () => newBlock(NOWHERE));
-  const size = plans.flatMap(({ blocks }) => blocks).reduce((sum, { steps }) => sum + steps.length + 1, 0);
+  const size = plans
+    .flatMap(({ blocks }) => blocks)
+    .reduce((sum, { operations }) => sum + operations.length + 1, 0);
   const trials = optimize === "none" ? 1 : Math.max(1, Math.ceil((effort * SEARCH_BUDGET) / size));
   for (const plan of plans) {
     const { entry } = bestSchedule(plan, trials, { price, entryOf });
@@ -98,7 +110,7 @@ function scheduleAll(
 }
 
 function finish(entry: CodeBlock, price: number, { dialect, optimize }: EmitOptions): Emitted {
-  inlineSingleCalls(entry);
+  inlineSingleCalls(allBlocks(entry));
   const faultExits = reportFaults(allBlocks(entry));
   absorbChecks(allBlocks(entry), faultExits, price);
   tidy(entry);

@@ -20,12 +20,11 @@ export function isBareEnd({ items, end }: CodeBlock): boolean {
   return items.length === 0 && (end.kind === "return" || end.kind === "halt");
 }
 
-/** Puts each routine that is called from one place in that place. No routine may yet share a block or hold a check. */
-export function inlineSingleCalls(entry: CodeBlock): void {
-  const blocks = allBlocks(entry);
+/** Puts each routine that is called from one place in that place, or `only` that one. None may share a block. */
+export function inlineSingleCalls(blocks: readonly CodeBlock[], only?: CodeBlock): void {
   const calls = new Map<CodeBlock, number>();
   for (const callee of blocks.flatMap(calleesOf)) calls.set(callee, (calls.get(callee) ?? 0) + 1);
-  const single = [...calls.keys()].filter((callee) => calls.get(callee) === 1);
+  const single = [...calls.keys()].filter((callee) => calls.get(callee) === 1 && callee === (only ?? callee));
   const returns = new Map(
     single.map((callee) => [callee, reversePostorder(callee).filter(({ end }) => end.kind === "return")]),
   );

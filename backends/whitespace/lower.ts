@@ -1,4 +1,4 @@
-/** From the program to routines of steps, each planned for scheduling. */
+/** From the program to routines of operations, each planned for scheduling. */
 import { CallGraph } from "../../ir/analysis/call-graph.ts";
 import type { Program } from "../../ir/program.ts";
 import type { EmitOptions } from "../backend.ts";
@@ -13,7 +13,7 @@ import { select } from "./select.ts";
 import { simplify } from "./simplify.ts";
 
 /** In bytes, for a program whose blocks each run once. */
-const STEP_PRICE = 8;
+const STEP_PRICE = 15;
 
 /** Changes the program. The plan of `main` comes first, and `price` is the bytes that a step is worth. */
 export function lower(

@@ -9,39 +9,39 @@ import {
   forEachCell,
   type Linkage,
   liveCells,
+  type Operation,
+  type OperationBlock,
   type Routine,
-  type Step,
-  type StepBlock,
   valuesOf,
 } from "./routine.ts";
 
-export interface StepPlan {
-  readonly step: Step;
+export interface OperationPlan {
+  readonly operation: Operation;
   /** The cells that it reads for the last time, each once for every mention. */
   readonly dying: readonly Cell[];
   /** Whether the cell that it sets is read. */
   readonly used: boolean;
   /** The cells that a recursive call would overwrite in the heap. */
-  readonly endangered: readonly Cell[];
+  readonly clobbered: readonly Cell[];
 }
 
 export interface BlockPlan {
-  readonly block: StepBlock;
-  readonly steps: readonly StepPlan[];
+  readonly block: OperationBlock;
+  readonly operations: readonly OperationPlan[];
   readonly dyingAtEnd: readonly Cell[];
   readonly liveBefore: ReadonlySet<Cell>;
   readonly liveAfter: ReadonlySet<Cell>;
   /** For the head of a loop, the cells that the loop sets. */
   readonly changing?: ReadonlySet<Cell>;
   /** Whether what it leaves on the stack has to be removed some time. */
-  readonly tidy: boolean;
+  readonly cleansUp: boolean;
 }
 
 export class Plan {
   readonly func: Func;
   readonly blocks: readonly BlockPlan[];
-  readonly live: Liveness<StepBlock, Cell>;
-  readonly loops: Loops<StepBlock>;
+  readonly live: Liveness<OperationBlock, Cell>;
+  readonly loops: Loops<OperationBlock>;
   readonly isMain: boolean;
   /** The cells that may live on the stack, and how often each is named. */
   readonly uses = new Map<Cell, number>();
@@ -66,7 +66,7 @@ export class Plan {
     this.blocks = blocks.map((block) => this.planBlock(block));
   }
 
-  private planBlock(block: StepBlock): BlockPlan {
+  private planBlock(block: OperationBlock): BlockPlan {
     const { live, linkage } = this;
     const note = (cell: Cell): void => {
       if (!cell.global) this.uses.set(cell, (this.uses.get(cell) ?? 0) + block.frequency);
@@ -80,25 +80,30 @@ export class Plan {
       return dying;
     };
     const liveAfter = live.after(block);
-    const steps: StepPlan[] = [];
-    live.sweep(block, (step, needed) => {
-      const [target] = cellsSetBy(step);
+    const operations: OperationPlan[] = [];
+    live.sweep(block, (operation, needed) => {
+      const [target] = cellsSetBy(operation);
       if (target) note(target);
       const outlasts = (cell: Cell): boolean => cell !== target && needed.has(cell);
-      const recurses = step.kind === "call" && linkage.reenters(this.func, step.callee);
-      const endangered = recurses ? [...needed].filter((cell) => outlasts(cell) && !cell.global) : [];
-      steps.push({ step, dying: dyingIn(exprsOf(step), outlasts), used: needed.has(target), endangered });
+      const recurses = operation.kind === "call" && linkage.reenters(this.func, operation.callee);
+      const clobbered = recurses ? [...needed].filter((cell) => outlasts(cell) && !cell.global) : [];
+      operations.push({
+        operation,
+        dying: dyingIn(exprsOf(operation), outlasts),
+        used: needed.has(target),
+        clobbered,
+      });
       return true;
     });
     const body = this.loops.bodies.get(block);
     return {
       block,
-      steps: steps.reverse(),
+      operations: operations.reverse(),
       dyingAtEnd: dyingIn(valuesOf(block), (cell) => liveAfter.has(cell)),
       liveBefore: live.before(block),
       liveAfter,
       changing: body && new Set([...body].flatMap(({ items }) => items.flatMap(cellsSetBy))),
-      tidy: block.end.kind !== "halt" && (!this.isMain || this.loops.together(block, block)),
+      cleansUp: block.end.kind !== "halt" && (!this.isMain || this.loops.together(block, block)),
     };
   }
 }

@@ -8,7 +8,9 @@ import { Liveness } from "../graph/dataflow.ts";
  * A statement that Whitespace can do as it stands. Its expressions hold only loads from the heap and the
  * five arithmetic instructions.
  */
-export type Step = StatementOf<"set" | "store" | "read" | "write_byte" | "write_int" | "write_text" | "call">;
+export type Operation = StatementOf<
+  "set" | "store" | "read" | "write_byte" | "write_int" | "write_text" | "call"
+>;
 
 /** Holds if the value is zero (`jz`), or negative (`jn`). */
 export interface Test {
@@ -16,12 +18,12 @@ export interface Test {
   readonly value: Expr;
 }
 
-export type StepBlock = Block<Step, Test>;
+export type OperationBlock = Block<Operation, Test>;
 
 export interface Routine {
   readonly func: Func;
   /** No edge comes here, and its frequency is that of the routine's calls. */
-  readonly entry: StepBlock;
+  readonly entry: OperationBlock;
 }
 
 /** What routines know of each other. Only a global can be shared, and it must be in the heap. */
@@ -34,7 +36,7 @@ export interface Linkage {
 }
 
 /** The value that the block's end takes, if any. */
-export function valuesOf({ end }: StepBlock): Expr[] {
+export function valuesOf({ end }: OperationBlock): Expr[] {
   if (end.kind === "branch") return [end.test.value];
   return end.kind === "return" && end.value ? [end.value] : [];
 }
@@ -44,17 +46,20 @@ export function forEachCell(exprs: readonly Expr[], visit: (cell: Cell) => void)
 }
 
 /** Which cells hold something that the routine, or another, may still read. */
-export function liveCells(blocks: readonly StepBlock[], linkage: Linkage): Liveness<StepBlock, Cell> {
+export function liveCells(
+  blocks: readonly OperationBlock[],
+  linkage: Linkage,
+): Liveness<OperationBlock, Cell> {
   // Of the globals, only those that the routine sets matter here.
   const globals = new Set(
     blocks.flatMap(({ items }) => items.flatMap(cellsSetBy)).filter((cell) => cell.global),
   );
-  return new Liveness<StepBlock, Cell>(blocks, {
-    item(step, live) {
-      for (const cell of cellsSetBy(step)) live.delete(cell);
-      forEachCell(exprsOf(step), (cell) => live.add(cell));
-      if (step.kind === "call")
-        for (const cell of globals) if (linkage.reads(step.callee, cell)) live.add(cell);
+  return new Liveness<OperationBlock, Cell>(blocks, {
+    item(operation, live) {
+      for (const cell of cellsSetBy(operation)) live.delete(cell);
+      forEachCell(exprsOf(operation), (cell) => live.add(cell));
+      if (operation.kind === "call")
+        for (const cell of globals) if (linkage.reads(operation.callee, cell)) live.add(cell);
     },
     end(block, live) {
       forEachCell(valuesOf(block), (cell) => live.add(cell));

@@ -7,10 +7,10 @@ import { obtain } from "../../ir/obtain.ts";
 import type { Cell, Func } from "../../ir/program.ts";
 import { edgesOf, newBlock, setJump } from "../graph/block.ts";
 import { type CodeBlock, type Instruction, LABELLED_BYTES, totalBytes } from "./code.ts";
+import { OperationWriter } from "./operations.ts";
 import type { BlockPlan, Plan } from "./plan.ts";
-import { type StepBlock, valuesOf } from "./routine.ts";
+import { type OperationBlock, valuesOf } from "./routine.ts";
 import { type Slot, Stack } from "./stack.ts";
-import { StepWriter } from "./steps.ts";
 
 export interface Placement {
   readonly onStack: ReadonlySet<Cell>;
@@ -36,22 +36,23 @@ interface Arrival {
   /** Takes the edge's instructions. */
   readonly code: CodeBlock;
   readonly slots: readonly Slot[];
-  /** The edge is on no cycle and leads to no return, so it may leave junk under the layout. */
-  readonly bottomless: boolean;
+  /** The edge is on no cycle and leads to no return, so it may leave dead values under the layout. */
+  readonly leavesDead: boolean;
   /** Instructions here need a block of their own. */
   readonly apart: boolean;
 }
 
-const ARRIVALS_IMITATED = 3;
+/** The stacks of this many of a block's likeliest predecessors are tried as its layout. */
+const ARRIVALS_TRIED = 3;
 
 export function schedule(plan: Plan, placement: Placement, options: ScheduleOptions): Schedule {
   return new Scheduler(plan, placement, options).run();
 }
 
 class Scheduler {
-  private readonly code = new Map<StepBlock, CodeBlock>();
-  private readonly arrivals = new Map<StepBlock, Arrival[]>();
-  private readonly layouts = new Map<StepBlock, readonly Slot[]>();
+  private readonly code = new Map<OperationBlock, CodeBlock>();
+  private readonly arrivals = new Map<OperationBlock, Arrival[]>();
+  private readonly layouts = new Map<OperationBlock, readonly Slot[]>();
   private readonly reversible = new Set<BlockPlan>();
   private readonly edges: CodeBlock[] = [];
   private cost = 0;
@@ -76,7 +77,7 @@ class Scheduler {
     return code.length === 0 ? 0 : totalBytes(code) + code.length * this.options.price * frequency;
   }
 
-  private codeFor(block: StepBlock): CodeBlock {
+  private codeFor(block: OperationBlock): CodeBlock {
     return obtain(this.code, block, () => newBlock(block.end.at, block.frequency));
   }
 
@@ -91,8 +92,8 @@ class Scheduler {
     const stack = new Stack([...layout], code.items, (block.items[0] ?? block.end).at);
     if (!arrivals)
       for (const param of layout.toReversed()) if (param && !onStack.has(param)) stack.spill(param);
-    const writer = new StepWriter(stack, plan, onStack, this.options.entryOf);
-    for (const step of plan.steps) writer.step(step);
+    const writer = new OperationWriter(stack, plan, onStack, this.options.entryOf);
+    for (const operation of plan.operations) writer.operation(operation);
     const { end } = block;
     stack.at = end.at;
     const [value] = valuesOf(block);
@@ -115,12 +116,12 @@ class Scheduler {
     }
   }
 
-  private leave(from: StepBlock, to: StepBlock, code: CodeBlock, slots: readonly Slot[]): void {
+  private leave(from: OperationBlock, to: OperationBlock, code: CodeBlock, slots: readonly Slot[]): void {
     setJump(code, this.codeFor(to), from.end.at);
     const arrival = {
       code,
       slots: needed(slots, this.plan.live.before(to)),
-      bottomless: to.end.kind === "halt" || (this.plan.isMain && !this.plan.loops.together(from, to)),
+      leavesDead: to.end.kind === "halt" || (this.plan.isMain && !this.plan.loops.together(from, to)),
       apart: from.end.kind === "branch",
     };
     const layout = this.layouts.get(to);
@@ -130,13 +131,13 @@ class Scheduler {
 
   private connect(arrival: Arrival, layout: readonly Slot[]): void {
     const { code } = arrival;
-    const [slots, target] = arrival.bottomless ? this.aligned(arrival, layout) : [arrival.slots, layout];
+    const [slots, target] = arrival.leavesDead ? this.aligned(arrival, layout) : [arrival.slots, layout];
     if (fits(slots, target)) return;
     new Stack([...slots], code.items, code.end.at).arrange(target);
     if (arrival.apart) this.cost += this.detour(code);
   }
 
-  /** Half of such blocks need a jump. */
+  /** What an edge's own block costs: a label, and half of the time a jump too. */
   private detour({ frequency }: CodeBlock): number {
     return LABELLED_BYTES + (this.options.price * frequency) / 2;
   }
@@ -159,26 +160,26 @@ class Scheduler {
   }
 
   private layoutFor(plan: BlockPlan, arrivals: readonly Arrival[]): readonly Slot[] {
-    const bottomless = arrivals.every((arrival) => arrival.bottomless);
-    const start = ({ slots }: Arrival): readonly Slot[] => (bottomless ? withoutLeadingJunk(slots) : slots);
+    const leavesDead = arrivals.every((arrival) => arrival.leavesDead);
+    const start = ({ slots }: Arrival): readonly Slot[] => (leavesDead ? withoutLeadingDead(slots) : slots);
     if (arrivals.length === 1 && !plan.changing) return start(arrivals[0]);
     const likeliest = arrivals.toSorted((a, b) => b.code.frequency - a.code.frequency);
     const candidates: (readonly Slot[])[] = [];
-    for (const arrival of likeliest.slice(0, ARRIVALS_IMITATED)) {
+    for (const arrival of likeliest.slice(0, ARRIVALS_TRIED)) {
       const slots = start(arrival);
-      const trimmed = withoutTrailingJunk(slots);
-      const slid = [...withoutTrailingJunk(trimmed.slice(0, -1)), ...trimmed.slice(-1)];
+      const trimmed = withoutTrailingDead(slots);
+      const slid = [...withoutTrailingDead(trimmed.slice(0, -1)), ...trimmed.slice(-1)];
       for (const variant of plan.changing ? [trimmed, slid] : [slid, trimmed, slots]) {
         const layout = plan.changing ? this.forLoop(plan, plan.changing, variant) : variant;
         if (!candidates.some((other) => fits(other, layout) && fits(layout, other))) candidates.push(layout);
       }
     }
     const removal = this.costOf([{ op: "discard", at: plan.block.end.at }], plan.block.frequency);
-    const junkPrice = plan.changing || !plan.tidy ? 0.5 : removal;
+    const deadPrice = plan.changing || !plan.cleansUp ? 0.5 : removal;
     return cheapest(candidates, (layout) => {
-      let cost = junkPrice * layout.filter((slot) => !slot).length;
+      let cost = deadPrice * layout.filter((slot) => !slot).length;
       for (const arrival of arrivals) {
-        const [slots, target] = arrival.bottomless ? this.aligned(arrival, layout) : [arrival.slots, layout];
+        const [slots, target] = arrival.leavesDead ? this.aligned(arrival, layout) : [arrival.slots, layout];
         cost += this.arrangingCost(arrival, slots, target);
       }
       return cost;
@@ -191,7 +192,7 @@ class Scheduler {
     if (top.length > 1) this.reversible.add(plan);
     if (this.placement.reversed.has(plan)) top.reverse();
     const below = slots.slice(0, -2).map((slot) => (changes(slot) ? undefined : slot));
-    return [...withoutTrailingJunk([...below, ...slots.slice(-2).filter((slot) => !changes(slot))]), ...top];
+    return [...withoutTrailingDead([...below, ...slots.slice(-2).filter((slot) => !changes(slot))]), ...top];
   }
 }
 
@@ -203,12 +204,12 @@ function fits(slots: readonly Slot[], layout: readonly Slot[]): boolean {
   return slots.length === layout.length && layout.every((slot, index) => !slot || slot === slots[index]);
 }
 
-function withoutLeadingJunk(slots: readonly Slot[]): readonly Slot[] {
+function withoutLeadingDead(slots: readonly Slot[]): readonly Slot[] {
   const first = slots.findIndex(Boolean);
   return first < 0 ? [] : slots.slice(first);
 }
 
-function withoutTrailingJunk(slots: readonly Slot[]): readonly Slot[] {
+function withoutTrailingDead(slots: readonly Slot[]): readonly Slot[] {
   return slots.slice(0, slots.findLastIndex(Boolean) + 1);
 }
 

@@ -1,6 +1,6 @@
-/** From a function to blocks of steps: comparisons become `jz` and `jn`, and division gets its signs right. */
+/** From a function to blocks of operations: comparisons become `jz` and `jn`, and division gets its signs right. */
 import { NOWHERE } from "../../ir/builder.ts";
-import { binary, rangeOf, sameExpr, toExpr } from "../../ir/expr.ts";
+import { binary, exact, rangeOf, sameExpr, toExpr } from "../../ir/expr.ts";
 import { obtain } from "../../ir/obtain.ts";
 import { isComparison } from "../../ir/ops.ts";
 import { promised } from "../../ir/passes/rewrite.ts";
@@ -11,7 +11,7 @@ import { mapExprs, mapOperands, rewriteExpr } from "../../ir/walk.ts";
 import { newBlock, setJump } from "../graph/block.ts";
 import type { FunctionGraph, IrBlock, Straight } from "../graph/from-ir.ts";
 import { type HelperKind, type Helpers, NEGATIVE } from "./helpers.ts";
-import type { Routine, Step, StepBlock } from "./routine.ts";
+import type { Operation, OperationBlock, Routine } from "./routine.ts";
 
 export interface SelectOptions {
   /** Integers have no bound, and `div` truncates: the harnesses' rules. */
@@ -22,8 +22,8 @@ export interface SelectOptions {
 }
 
 interface Outcomes {
-  readonly yes: StepBlock;
-  readonly no: StepBlock;
+  readonly yes: OperationBlock;
+  readonly no: OperationBlock;
   readonly chance: number;
 }
 
@@ -36,16 +36,16 @@ export function select({ func, blocks }: FunctionGraph, options: SelectOptions):
 }
 
 class Selector {
-  private readonly blocks = new Map<IrBlock, StepBlock>();
+  private readonly blocks = new Map<IrBlock, OperationBlock>();
   private at: Position = NOWHERE;
   private current = this.block();
   private frequency = 0;
 
   constructor(private readonly options: SelectOptions) {}
 
-  graph(sources: readonly IrBlock[]): StepBlock {
+  graph(sources: readonly IrBlock[]): OperationBlock {
     const entry = this.current;
-    const blockFor = (source: IrBlock): StepBlock => obtain(this.blocks, source, () => this.block());
+    const blockFor = (source: IrBlock): OperationBlock => obtain(this.blocks, source, () => this.block());
     this.at = (sources[0].items[0] ?? sources[0].end).at;
     entry.frequency = sources[0].frequency;
     this.jump(blockFor(sources[0]));
@@ -74,13 +74,13 @@ class Selector {
       this.truth(statement.value, statement.cell);
       return;
     }
-    let step = mapExprs(statement, (expr) => this.value(expr)) as Step;
-    if (step.kind === "store") step = this.withOneAddress(step);
-    this.current.items.push(step);
+    let operation = mapExprs(statement, (expr) => this.value(expr)) as Operation;
+    if (operation.kind === "store") operation = this.withOneAddress(operation);
+    this.current.items.push(operation);
   }
 
   /** Works out the address once, for a store that also loads from there. */
-  private withOneAddress(store: StatementOf<"store">): Step {
+  private withOneAddress(store: StatementOf<"store">): Operation {
     let index: Expr | undefined;
     const value = rewriteExpr(store.value, (expr) => {
       if (expr.kind !== "load" || !sameExpr(expr.index, store.index)) return expr;
@@ -94,11 +94,11 @@ class Selector {
     return this.frequency * this.options.price > BYTES_PER_STEP_SAVED;
   }
 
-  private block(): StepBlock {
+  private block(): OperationBlock {
     return newBlock(this.at);
   }
 
-  private jump(to: StepBlock): void {
+  private jump(to: OperationBlock): void {
     setJump(this.current, to, this.at);
   }
 
@@ -208,35 +208,48 @@ class Selector {
     // However `mod` rounds, it gives 0 for the same operands.
     if (divisible && this.options.wide)
       this.test("jz", rem(this.value(left.left), this.value(left.right)), outcomes);
-    else this.compare("jz", this.value(left), this.value(right), outcomes);
+    // A difference may pass 32 bits, but is 0 or not at any width.
+    else this.test("jz", exact(sub(this.value(left), this.value(right))), outcomes);
   }
 
   private less(left: Expr, right: Expr, outcomes: Outcomes): void {
+    const range = rangeOf(left);
     if (left.kind === "const" && left.value < INT_MAX && right.kind !== "const") {
       this.less(right, toExpr(left.value + 1), opposite(outcomes));
+    } else if (
+      right.kind === "const" &&
+      !differenceFits(range, rangeOf(right)) &&
+      right.value === range.max
+    ) {
+      this.equal(left, right, opposite(outcomes));
+    } else if (
+      right.kind === "const" &&
+      !differenceFits(range, rangeOf(right)) &&
+      right.value === range.min + 1
+    ) {
+      this.equal(left, toExpr(range.min), outcomes);
     } else {
-      this.compare("jn", this.value(left), this.value(right), outcomes);
+      this.compare(this.value(left), this.value(right), outcomes);
     }
   }
 
-  /** Tests `left - right`. Where that may not fit, the signs are tested first: like signs always fit. */
-  private compare(test: "jz" | "jn", leftValue: Expr, rightValue: Expr, outcomes: Outcomes): void {
+  /** Tests `left - right < 0`. Where that may not fit, the signs are tested first: like signs always fit. */
+  private compare(leftValue: Expr, rightValue: Expr, outcomes: Outcomes): void {
     const [leftRange, rightRange] = [rangeOf(leftValue), rangeOf(rightValue)];
     if (this.options.wide || differenceFits(leftRange, rightRange)) {
-      this.test(test, sub(leftValue, rightValue), outcomes);
+      this.test("jn", sub(leftValue, rightValue), outcomes);
       return;
     }
     const simple = leftValue.kind === "cell" || rightValue.kind === "cell";
     if (hasBothSigns(leftRange) && hasBothSigns(rightRange) && !(this.hot && simple)) {
-      if (test === "jz") this.options.helpers.tellsEquals = true;
-      this.test(test, this.help("compare", [leftValue, rightValue], temporary(INT)), outcomes);
+      this.test("jn", this.help("compare", [leftValue, rightValue], temporary(INT)), outcomes);
       return;
     }
     const [left, right] = [this.named(leftValue), this.named(rightValue)];
     const subtracting = this.block();
-    const decide = (a: Range, b: Range): StepBlock => {
+    const decide = (a: Range, b: Range): OperationBlock => {
       if (a.min > b.max) return outcomes.no;
-      if (a.max < b.min) return test === "jn" ? outcomes.yes : outcomes.no;
+      if (a.max < b.min) return outcomes.yes;
       if (differenceFits(a, b)) return subtracting;
       const onLeft = hasBothSigns(a) && (a.min <= b.min || !hasBothSigns(b));
       const [yes, no] = halves(onLeft ? a : b).map((half) => (onLeft ? decide(half, b) : decide(a, half)));
@@ -254,7 +267,7 @@ class Selector {
     };
     this.jump(decide(leftRange, rightRange));
     this.current = subtracting;
-    this.test(test, sub(left, right), outcomes);
+    this.test("jn", sub(left, right), outcomes);
   }
 }
 

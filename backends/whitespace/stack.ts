@@ -23,7 +23,7 @@ export class Stack {
   }
 
   /** How many unneeded values lie together, from this depth down. */
-  junkAt(depth: number): number {
+  deadAt(depth: number): number {
     let index = this.slots.length - 1 - depth;
     while (index >= 0 && !this.slots[index]) index--;
     return Math.max(0, this.slots.length - 1 - depth - index);
@@ -61,11 +61,11 @@ export class Stack {
     }
   }
 
-  /** Brings up a cell that is needed no more. With `tidy`, a step may go on removing junk above it. */
-  take(cell: Cell, tidy: boolean): void {
+  /** Brings up a cell that is needed no more. With `cleansUp`, a step may go on removing dead values above it. */
+  take(cell: Cell, cleansUp: boolean): void {
     let depth = this.depthOf(cell);
-    if (depth > 0 && this.junkAt(0) === depth && (tidy || depth === 1)) this.discard(depth);
-    else if (tidy && depth > 1 && this.junkAt(1) === depth - 1) this.slide(depth - 1);
+    if (depth > 0 && this.deadAt(0) === depth && (cleansUp || depth === 1)) this.discard(depth);
+    else if (cleansUp && depth > 1 && this.deadAt(1) === depth - 1) this.slide(depth - 1);
     depth = this.depthOf(cell);
     if (depth === 1) this.swap();
     if (depth === 0 || depth === 1) {

@@ -3,26 +3,37 @@
  * they are pushed as small negative numbers above a 0, and one shared routine prints them.
  */
 
-import { faultMessage } from "../../ir/ops.ts";
+import { FAULT_PREFIX, faultMessage } from "../../ir/ops.ts";
+import { LF } from "../../ir/primitives/input.ts";
 import type { Position } from "../../ir/program.ts";
 import { RoutinePlace } from "../../ir/runtime-place.ts";
-import { newBlock } from "../graph/block.ts";
+import { newBlock, setJump } from "../graph/block.ts";
 import { shareFaultExits } from "../graph/faults.ts";
 import { type CodeBlock, type Instruction, LABELLED_BYTES, totalBytes } from "./code.ts";
+import { inlineSingleCalls } from "./link.ts";
 import { reuseValues } from "./reuse.ts";
 
 /** Bounds what a text puts on the stack. */
 const PIECE_BYTES = 1024;
 const LOOP_STEPS = 5;
 
-/** Gives the block that reports each kind of fault. Tail merging later makes them share the start of the message. */
+/** Gives the blocks that report faults. With several kinds, each pushes its own words, and all share the rest. */
 export function reportFaults(blocks: readonly CodeBlock[]): Set<CodeBlock> {
-  const exits = shareFaultExits(blocks, (kinds) =>
-    [...kinds].map(([kind, at]): CodeBlock => {
-      const text = [...new TextEncoder().encode(faultMessage(kind))];
-      return { ...newBlock<CodeBlock>(at), items: [{ op: "printc", text, at }] };
-    }),
-  );
+  const printing = (text: string, at: Position, half?: Instruction["half"]): CodeBlock => ({
+    ...newBlock<CodeBlock>(at),
+    items: [{ op: "printc", text: [...new TextEncoder().encode(text)], half, at }],
+  });
+  const exits = shareFaultExits(blocks, (kinds) => {
+    if (kinds.size === 1) return [...kinds].map(([kind, at]) => printing(faultMessage(kind), at));
+    const at = new RoutinePlace("report");
+    const shared = printing(FAULT_PREFIX, at, "start");
+    shared.items.push({ op: "push", number: LF, at }, { op: "printc", at });
+    return [...kinds].map(([kind, site]) => {
+      const own = printing(kind, site, "end");
+      setJump(own, shared);
+      return own;
+    });
+  });
   return new Set(exits);
 }
 
@@ -37,18 +48,18 @@ export function expandTexts(blocks: readonly CodeBlock[], price: number): void {
   const choices = new Map<Instruction, { direct: Instruction[]; looped?: Instruction[] }>();
   let gain = -totalBytes(printer.items) - 2 * LABELLED_BYTES - 6;
   for (const { instruction, frequency } of uses) {
-    const { text = [], at } = instruction;
+    const { text = [], half, at } = instruction;
     const direct = inPieces(text, (piece) => [
       ...pushes(piece, 0, at),
       ...piece.map((): Instruction => ({ op: "printc", at })),
     ]);
     const looped = inPieces(text, (piece) => [
-      { op: "push", number: 0, at },
+      ...(half === "start" ? [] : [{ op: "push", number: 0, at } as const]),
       ...pushes(piece, highest + 1, at),
-      { op: "call", callee: printer, at },
+      ...(half === "end" ? [] : [{ op: "call", callee: printer, at } as const]),
     ]);
     const extraSteps = looped.length + 2 + LOOP_STEPS * text.length - direct.length;
-    const saved = totalBytes(direct) - totalBytes(looped) - extraSteps * price * frequency;
+    const saved = half ? Infinity : totalBytes(direct) - totalBytes(looped) - extraSteps * price * frequency;
     choices.set(instruction, { direct, looped: saved > 0 ? looped : undefined });
     if (saved <= 0) continue;
     place.usedAt(at);
@@ -61,6 +72,7 @@ export function expandTexts(blocks: readonly CodeBlock[], price: number): void {
       return choice ? (gain > 0 && choice.looped) || choice.direct : instruction;
     });
   }
+  inlineSingleCalls(blocks, printer);
 }
 
 function higher(a: number, b: number): number {

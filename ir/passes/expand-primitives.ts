@@ -9,7 +9,7 @@ import { sameBody } from "../compare.ts";
 import { binary, type Operand, rangeOf, toExpr } from "../expr.ts";
 import { BIT_OPS, type BinaryOp, type BitOp, isRawRead, type ProtocolRead, READ_RANGES } from "../ops.ts";
 import { division, product } from "../primitives/arithmetic.ts";
-import { bitOperation } from "../primitives/bits.ts";
+import { BitOperations } from "../primitives/bits.ts";
 import { CodePointSink } from "../primitives/code-points.ts";
 import { add, Definitions, div, lt, mul, named, sub } from "../primitives/definitions.ts";
 import { indexLoop } from "../primitives/each.ts";
@@ -60,7 +60,7 @@ class Expander {
 
   constructor(
     private readonly program: Program,
-    target: TargetTraits,
+    private readonly target: TargetTraits,
     private readonly checked: boolean,
   ) {
     this.native = target.native;
@@ -149,9 +149,8 @@ class Expander {
   }
 
   bits(): void {
-    this.operators(BIT_OPS, (b, { op, left, right }) =>
-      bitOperation(b, this.definitions, op as BitOp, left, right),
-    );
+    const bits = new BitOperations(this.definitions, this.target.wordArithmetic ?? false);
+    this.operators(BIT_OPS, (b, { op, left, right }) => bits.apply(b, op as BitOp, left, right));
   }
 
   divisions(): void {

@@ -1,9 +1,9 @@
 /** Two's complement by arithmetic. Only numbers that are not negative are divided. */
 import type { Builder } from "../builder.ts";
-import { type Operand, rangeOf, toExpr } from "../expr.ts";
-import type { BitOp } from "../ops.ts";
+import { likely, type Operand, rangeOf, toExpr } from "../expr.ts";
+import { type BitOp, SHIFTS } from "../ops.ts";
 import type { Cell, Expr } from "../program.ts";
-import { INT, INT_MAX, INT_MIN, NATURAL, type Range } from "../range.ts";
+import { INT, INT_MAX, INT_MIN, isWithin, NATURAL, type Range } from "../range.ts";
 import {
   add,
   all,
@@ -22,24 +22,90 @@ import {
   sub,
 } from "./definitions.ts";
 
-const COUNT: Range = { min: 0, max: 31 };
 const TOP_BIT = 2 ** 30;
+const POWER: Range = { min: 1, max: TOP_BIT };
 
-export function bitOperation(
-  b: Builder,
-  definitions: Definitions,
-  op: BitOp,
-  left: Expr,
-  right: Expr,
-): Operand {
-  if (op === "shl") return shiftedLeft(b, definitions, left, right);
-  if (op === "shr") return shiftedRight(b, definitions, left, right);
-  const [x, y] = [named(b, left), named(b, right)];
-  const both = lowBits(b, x, y) ?? lowBits(b, y, x) ?? definitions.value(b, BIT_AND, x, y);
-  if (op === "bit_and") return both;
-  const common = named(b, toExpr(both));
-  // The terms have no bit in common, so their sum cannot overflow.
-  return add(op === "bit_or" ? x : sub(x, common), sub(y, common));
+export class BitOperations {
+  /** For the result of a shift to the left: how many of its low bits are 0. */
+  private readonly shifted = new Map<Cell, number>();
+
+  /** With `byWords`, to multiply or divide takes the machine one step, so several bits move at once. */
+  constructor(
+    private readonly definitions: Definitions,
+    private readonly byWords: boolean,
+  ) {}
+
+  apply(b: Builder, op: BitOp, left: Expr, right: Expr): Operand {
+    if (op === "shl") return this.shiftLeft(b, left, right);
+    if (op === "shr") return this.shiftRight(b, left, right);
+    if (this.liesBelow(left, right) || this.liesBelow(right, left))
+      return op === "bit_and" ? 0 : add(left, right);
+    const [x, y] = [named(b, left), named(b, right)];
+    const both =
+      this.lowBits(b, x, y) ?? this.lowBits(b, y, x) ?? this.definitions.value(b, bitAnd(this.byWords), x, y);
+    if (op === "bit_and") return both;
+    const common = named(b, toExpr(both));
+    // The terms have no bit in common, so their sum cannot overflow.
+    return add(op === "bit_or" ? x : sub(x, common), sub(y, common));
+  }
+
+  /** Whether all the bits of `low` are below those of `high`, as in a rotation. */
+  private liesBelow(low: Expr, high: Expr): boolean {
+    return isWithin(rangeOf(low), { min: 0, max: 2 ** this.trailingZeros(high) - 1 });
+  }
+
+  private trailingZeros(expr: Expr): number {
+    if (expr.kind === "const") return expr.value === 0 ? 31 : 31 - Math.clz32(expr.value & -expr.value);
+    if (expr.kind === "cell") return this.shifted.get(expr.cell) ?? 0;
+    if (expr.kind !== "binary" || (expr.op !== "add" && expr.op !== "mul")) return 0;
+    const [left, right] = [this.trailingZeros(expr.left), this.trailingZeros(expr.right)];
+    return expr.op === "add" ? Math.min(left, right) : Math.min(31, left + right);
+  }
+
+  /** A mask of adjacent ones is a remainder. */
+  private lowBits(b: Builder, value: Expr, mask: Expr): Operand | undefined {
+    if (mask.kind !== "const" || mask.value <= 0) return undefined;
+    const lowest = mask.value & -mask.value;
+    const above = mask.value + lowest;
+    if ((above & mask.value) !== 0) return undefined;
+    let bits: Operand = value;
+    if (rangeOf(value).min < 0)
+      bits = this.byWords ? this.definitions.value(b, CLEAR_SIGN, value) : withoutSignBit(b, value);
+    if (lowest > 1) return mul(rem(div(bits, lowest), above / lowest), lowest);
+    return above > INT_MAX ? bits : rem(bits, above);
+  }
+
+  private shiftLeft(b: Builder, value: Expr, count: Expr): Operand {
+    const { min, max } = rangeOf(value);
+    const factor = 2 ** Math.min(rangeOf(count).max, SHIFTS.max);
+    const fits = min * factor >= INT_MIN && max * factor <= INT_MAX;
+    const isKnown = count.kind === "const" && count.value >= 0 && count.value <= SHIFTS.max;
+    if (fits && isKnown && factor <= TOP_BIT) return mul(value, factor);
+    const result =
+      this.byWords && isKnown
+        ? this.definitions.value(b, SHIFT_OUT, value, -INT_MIN / factor)
+        : this.definitions.value(b, doubling(fits), value, count);
+    if (isKnown) this.shifted.set(result, count.value);
+    return result;
+  }
+
+  private shiftRight(b: Builder, operand: Expr, count: Expr): Operand {
+    const shifted = (bits: Operand): Operand => {
+      if (count.kind !== "const") return this.definitions.value(b, HALVE, bits, count);
+      return count.value >>> 0 < 31 ? div(bits, 2 ** count.value) : 0;
+    };
+    if (rangeOf(operand).min >= 0) return shifted(operand);
+    if (this.byWords && count.kind === "const" && count.value >>> 0 < 31) {
+      return this.definitions.value(b, DIVIDE_DOWN, operand, 2 ** count.value);
+    }
+    // A negative number shifts as its complement does.
+    const value = named(b, operand);
+    const bits = b.let("bits", value);
+    b.if(lt(value, 0), () => b.set(bits, sub(-1, bits)));
+    b.set(bits, shifted(b.let("bits", bits, NATURAL)));
+    b.if(lt(value, 0), () => b.set(bits, sub(-1, bits)));
+    return bits;
+  }
 }
 
 function withoutSignBit(b: Builder, value: Operand): Cell {
@@ -48,49 +114,67 @@ function withoutSignBit(b: Builder, value: Operand): Cell {
   return b.let("bits", bits, NATURAL);
 }
 
-/** A mask of adjacent ones is a remainder. */
-function lowBits(b: Builder, value: Expr, mask: Expr): Operand | undefined {
-  if (mask.kind !== "const" || mask.value <= 0) return undefined;
-  const lowest = mask.value & -mask.value;
-  const above = mask.value + lowest;
-  if ((above & mask.value) !== 0) return undefined;
-  const bits = rangeOf(value).min < 0 ? withoutSignBit(b, value) : value;
-  if (lowest > 1) return mul(rem(div(bits, lowest), above / lowest), lowest);
-  return above > INT_MAX ? bits : rem(bits, above);
+const CLEAR_SIGN: Definition = {
+  name: "clear_sign",
+  params: { value: INT },
+  result: NATURAL,
+  build: (b, [value]) => b.return(withoutSignBit(b, value)),
+};
+
+/** The `&` of two numbers below 4 depends only on their product p, and is this % (p + 1) % 4. */
+const AND_BY_PRODUCT = 177;
+
+function bitAnd(byWords: boolean): Definition {
+  const base = byWords ? 4 : 2;
+  return {
+    name: "bit_and",
+    params: { left: INT, right: INT },
+    result: INT,
+    build(b, [left, right]) {
+      const result = b.let("result", 0);
+      b.if(all(lt(left, 0), lt(right, 0)), () => b.set(result, INT_MIN));
+      const [x, y] = [withoutSignBit(b, left), withoutSignBit(b, right)];
+      const place = b.let("place", 1, NATURAL);
+      b.loop((digits) => {
+        const [first, second] = [rem(x, base), rem(y, base)];
+        if (byWords)
+          b.set(result, add(result, mul(rem(rem(AND_BY_PRODUCT, add(mul(first, second), 1)), 4), place)));
+        else b.if(all(ne(first, 0), ne(second, 0)), () => b.set(result, add(result, place)));
+        b.set(x, div(x, base));
+        b.set(y, div(y, base));
+        b.exitIf(likely(any(eq(x, 0), eq(y, 0)), 0.1), digits);
+        b.set(place, byWords ? mul(place, base) : add(place, place));
+      });
+      b.return(result);
+    },
+  };
 }
 
-const BIT_AND: Definition = {
-  name: "bit_and",
-  params: { left: INT, right: INT },
+/** A shift to the left that makes the bit worth `top` the sign bit, and drops those above it. */
+const SHIFT_OUT: Definition = {
+  name: "shift_out",
+  params: { value: INT, top: POWER },
   result: INT,
-  build(b, [left, right]) {
-    const result = b.let("result", 0);
-    b.if(all(lt(left, 0), lt(right, 0)), () => b.set(result, INT_MIN));
-    const [x, y] = [withoutSignBit(b, left), withoutSignBit(b, right)];
-    const bit = b.let("bit", 1, NATURAL);
-    b.loop((bits) => {
-      b.if(all(ne(rem(x, 2), 0), ne(rem(y, 2), 0)), () => b.set(result, add(result, bit)));
-      b.set(x, div(x, 2));
-      b.set(y, div(y, 2));
-      b.exitIf(any(eq(x, 0), eq(y, 0)), bits);
-      b.set(bit, add(bit, bit));
-    });
-    b.return(result);
+  build(b, [value, top]) {
+    const bits = withoutSignBit(b, value);
+    b.return(add(mul(mul(rem(bits, top), div(TOP_BIT, top)), 2), mul(rem(div(bits, top), 2), INT_MIN)));
   },
 };
 
-function shiftedLeft(b: Builder, definitions: Definitions, value: Expr, count: Expr): Operand {
-  const { min, max } = rangeOf(value);
-  const factor = 2 ** Math.min(rangeOf(count).max, COUNT.max);
-  const fits = min * factor >= INT_MIN && max * factor <= INT_MAX;
-  if (fits && count.kind === "const" && count.value >= 0 && factor <= TOP_BIT) return mul(value, factor);
-  return definitions.value(b, shiftLeft(fits), value, count);
-}
+const DIVIDE_DOWN: Definition = {
+  name: "shift_right",
+  params: { value: INT, power: POWER },
+  result: INT,
+  build(b, [value, power]) {
+    b.if(lt(value, 0), () => b.return(sub(-1, div(b.let("complement", sub(-1, value), NATURAL), power))));
+    b.return(div(b.let("bits", value, NATURAL), power));
+  },
+};
 
-function shiftLeft(fits: boolean): Definition {
+function doubling(fits: boolean): Definition {
   return {
     name: fits ? "double" : "shift_left",
-    params: { value: INT, count: COUNT },
+    params: { value: INT, count: SHIFTS },
     result: INT,
     build(b, [value, count]) {
       repeat(b, count, () => {
@@ -106,24 +190,9 @@ function shiftLeft(fits: boolean): Definition {
   };
 }
 
-/** A negative number shifts as its complement does. */
-function shiftedRight(b: Builder, definitions: Definitions, operand: Expr, count: Expr): Operand {
-  const shifted = (bits: Operand): Operand => {
-    if (count.kind !== "const") return definitions.value(b, HALVE, bits, count);
-    return count.value >>> 0 < 31 ? div(bits, 2 ** count.value) : 0;
-  };
-  if (rangeOf(operand).min >= 0) return shifted(operand);
-  const value = named(b, operand);
-  const bits = b.let("bits", value);
-  b.if(lt(value, 0), () => b.set(bits, sub(-1, bits)));
-  b.set(bits, shifted(b.let("bits", bits, NATURAL)));
-  b.if(lt(value, 0), () => b.set(bits, sub(-1, bits)));
-  return bits;
-}
-
 const HALVE: Definition = {
   name: "halve",
-  params: { value: NATURAL, count: COUNT },
+  params: { value: NATURAL, count: SHIFTS },
   result: NATURAL,
   build(b, [value, count]) {
     repeat(b, count, () => b.set(value, div(value, 2)));

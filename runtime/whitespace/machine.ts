@@ -7,6 +7,7 @@ import { Budget, Heap, Stack } from "./memory.ts";
 import { loadProgram, type Operation, type Program } from "./program.ts";
 import { RULES, type Rules } from "./rules.ts";
 
+const MOST_JUMPS_TO_TEST = 16;
 const LEAST_INT32 = -(2 ** 31);
 const LAST_CODE_POINT = 0x10ffff;
 /** One number may take this share of the memory limit, which keeps a single step short. */
@@ -107,7 +108,8 @@ export class Machine {
         this.need(op, 2);
         const right = stack.pop();
         const left = stack.pop();
-        stack.push(this.accept(this.calculate(op, left, right)));
+        const result = this.calculate(op, left, right);
+        stack.push(this.isOnlyTestedForZero(result) ? result : this.accept(result));
         break;
       }
       case "store": {
@@ -172,6 +174,20 @@ export class Machine {
       throw new Stop("runtime_error", `${op} at the negative address ${brief(address)}`);
     }
     return address;
+  }
+
+  /** For a strict run: whether the difference of two words is 0 is the same at any width. */
+  private isOnlyTestedForZero(value: Integer): boolean {
+    if (!this.strict || value <= 2 * LEAST_INT32 || value >= -2 * LEAST_INT32) return false;
+    for (let next = this.next + 1, returns = 0, left = MOST_JUMPS_TO_TEST; left > 0; left--) {
+      const operation = this.operations[next];
+      if (operation?.op === "jump" || operation?.op === "call") next = targetOf(operation);
+      else if (operation?.op === "return" && returns < this.calls.depth)
+        next = Number(this.calls.peek(returns++));
+      else if (operation?.op === "label") next++;
+      else return operation?.op === "jz";
+    }
+    return false;
   }
 
   /** Lets a new value into the machine. */

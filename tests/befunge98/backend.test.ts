@@ -124,6 +124,26 @@ test("the search for a grid is repeatable, and pays", async () => {
   expect((await first.run("50")).steps).toBeLessThan((await plain.run("50")).steps * 0.9);
 });
 
+test("a line holds few blanks, so a step crosses few cells", async () => {
+  const { text } = await build(callers(40), { effort: 1 });
+  expect(text.trimEnd()).not.toContain("\n");
+  expect(text.replace(/[^ ]/g, "").length).toBeLessThan(text.length / 10);
+});
+
+test("a large number that is used often is spelt once", async () => {
+  const source = `fn main() { ${repeated(6, () => "print(read_int() % 1000000007);")} }`;
+  const { text, run } = await build(source, { unchecked: true });
+  expect(text.split(new Constants(ABILITIES.standard).push(1_000_000_007))).toHaveLength(2);
+  expect((await run("1000000008 2 3 4 5 -1000000013")).text).toBe("12345-6");
+});
+
+test("a million characters of text are built", { tags: ["long"], timeout: 60_000 }, async () => {
+  const text = 'Say "a;b". '.repeat(100_000).slice(0, 1_000_000);
+  const { code, run } = await build(`fn main() { print(${JSON.stringify(text)}); }`);
+  expect(code.length).toBeLessThan(2 * text.length);
+  expect((await run()).text === text).toBe(true);
+});
+
 test("the output grows about as the number of calls does", async () => {
   const sizeOf = async (count) => (await build(callers(count), { optimize: "none" })).code.length;
   expect(await sizeOf(800)).toBeLessThan(13 * (await sizeOf(100)));

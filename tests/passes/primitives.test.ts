@@ -57,6 +57,16 @@ describe.each(["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"])("the operato
   });
 });
 
+it.each([1, 7, 16, 30, 31])("rotates by %d places", (count) => {
+  const low = `(($a >> ${count}) & ${2 ** (32 - count) - 1})`;
+  const program = parseProgram(`esoc_ir 1
+    fn main() { local $a\n $a = read int\n write_int (${low} | ($a << ${32 - count})) }`);
+  const inputs = [0, 1, -1, 0x12345678, -0x12345679, 2 ** 31 - 1, -(2 ** 31)].map(String);
+  for (const target of [TRAITS.bare, TRAITS.stack]) {
+    expect(disagreements(program, inputs, { level: "speed", target })).toEqual([]);
+  }
+});
+
 it.each(Object.keys(TRAITS))("reads and writes numbers with the traits %s", (name) => {
   const program = main("$x = read int\nwrite_int $x\n$x, $y = divmod $x, -7\nwrite_int $x\nwrite_int $y");
   const inputs = [...VALUES.map(String), "2147483648", "-2147483649", "99999999999", "-", "", "+007"];

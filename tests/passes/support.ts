@@ -23,7 +23,7 @@ const traits = (native, callCost, more) => ({ native: new Set(native), callCost,
 /** The corners of what a back end can ask for. */
 export const TRAITS = {
   bare: traits([], 3),
-  stack: traits(["mul", "div", "rem"], 2, { input: { read: "signed" } }),
+  stack: traits(["mul", "div", "rem"], 2, { wordArithmetic: true, input: { read: "signed" } }),
   tape: traits(
     PRIMITIVES.filter((name) => !BITS.includes(name)),
     1000,
@@ -33,6 +33,7 @@ export const TRAITS = {
   play: traits(["mul", "div", "rem", "write_int", "write_text"], 8, {
     exactIntegers: true,
     floatDivision: true,
+    wordArithmetic: true,
     input: { read: "code_point", costlyBranches: true },
   }),
   paired: traits(["divmod", "mul", "write_int", ...BITS], 5),

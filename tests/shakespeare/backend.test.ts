@@ -6,6 +6,7 @@ import { spell } from "../../backends/shakespeare/constants.ts";
 import { backend } from "../../backends/shakespeare/index.ts";
 import { evaluate } from "../../ir/evaluate.ts";
 import { OPTIMIZATION_LEVELS } from "../../ir/target-traits.ts";
+import { verify } from "../../ir/verify.ts";
 import { runWith } from "../../runtime/run.ts";
 import { shakespeare } from "../../runtime/shakespeare/index.ts";
 import { lower } from "../../src/api/source.ts";
@@ -166,6 +167,22 @@ describe("size", () => {
       [`${repeated(70, (i) => i * 37)}\n1`],
       ["none"],
     ));
+
+  test("arrays that are interleaved mean the same to the evaluator", async () => {
+    const source = `fn main() {
+      ${repeated(70, (i) => `let a${i} = [${i}, read_int()];`)}
+      let i = read_int();
+      ${repeated(70, (i) => `print(a${i}[i], a${i}.pop(), a${i}.len());`)}
+    }`;
+    const input = `${numbers(70).join(" ")} 1`;
+    const outputs = [];
+    const afterRewrite = (_, rewritten) => {
+      verify(rewritten);
+      outputs.push(decode(evaluate(rewritten, { input }).output));
+    };
+    const { program } = await build(source, { optimize: "none", effort: 0, afterRewrite });
+    expect(new Set(outputs)).toEqual(new Set([decode(evaluate(program, { input }).output)]));
+  });
 
   test("calls that nest deeper than there are characters", () =>
     agrees(

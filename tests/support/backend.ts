@@ -1,11 +1,12 @@
 import { expect } from "vitest";
 import { compileIr } from "../../backends/compile.ts";
 import { evaluate } from "../../ir/evaluate.ts";
+import { verify } from "../../ir/verify.ts";
 import { contractFor } from "../../src/api/contract.ts";
 import { loadBackend, loadRunner } from "../../src/api/registry.ts";
 import { lower } from "../../src/api/source.ts";
 import { randomCase } from "../passes/random-program.ts";
-import { textOf } from "../passes/support.ts";
+import { outputOf, textOf } from "../passes/support.ts";
 import { GENEROUS_LIMITS, quickEffort } from "./targets.ts";
 
 export const numbers = (count) => Array.from({ length: count }, (_, index) => index);
@@ -43,7 +44,7 @@ export async function testing(target) {
     }
   }
 
-  /** Random IR has jumps and shapes that no Eso lowers to. `SEED=7 RUNS=500` looks further. */
+  /** Random IR has jumps and shapes that no Eso lowers to. The back end's own rewrites are evaluated too. `SEED=7 RUNS=500` looks further. */
   async function agreesOnRandomIr(dialect) {
     const first = Number(process.env.SEED ?? 1) * 100_000;
     let compared = 0;
@@ -55,10 +56,17 @@ export async function testing(target) {
         checked: run % 4 === 3,
         unchecked: run % 4 === 1,
       };
-      const built = await build(program, { ...options, highBytes: true });
-      for (const input of inputs) {
-        const contract = contractFor(program, { ...options, input, maxSteps: 5000 });
-        if (!contract) continue;
+      const cases = inputs
+        .map((input) => ({ input, contract: contractFor(program, { ...options, input, maxSteps: 5000 }) }))
+        .filter(({ contract }) => contract);
+      const afterRewrite = (name, rewritten) => {
+        verify(rewritten);
+        for (const { input, contract } of cases) {
+          expect(contract.allows(outputOf(rewritten, input)), `${name}, seed ${first + run}`).toBe(true);
+        }
+      };
+      const built = await build(program, { ...options, afterRewrite, highBytes: true });
+      for (const { input, contract } of cases) {
         const { text } = await built.run(input);
         if (!contract.allows(Buffer.from(text, "latin1")))
           expect(text, `seed ${first + run}`).toBe(textOf(contract.expected));

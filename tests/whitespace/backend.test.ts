@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { DIALECTS } from "../../runtime/types.ts";
+import { encode } from "../../runtime/whitespace/instructions.ts";
+import { interpret } from "../../src/api/interpret.ts";
 import { EDGE_ARITHMETIC, MIXED_READS, repeated, testing } from "../support/backend.ts";
 
 const { build, agrees, agreesOnRandomIr } = await testing("whitespace");
@@ -29,6 +31,29 @@ describe.each(DIALECTS)("in the %s dialect", (dialect) => {
     ));
 
   test("random IR agrees with the evaluator", () => agreesOnRandomIr(dialect), 3_600_000);
+});
+
+test("short arrays lie side by side, below one that grows", () =>
+  agrees(
+    `const DAYS = [31, 28, 31, 30];
+    fn main() {
+      let seen = [0, 0, 0, 0];
+      let all: [int] = [];
+      for _ in 0..read_int() { let month = read_int(); seen[month] += 1; all.push(DAYS[month] * seen[month]); }
+      while all.len() > 0 { print(all.pop(), ' '); }
+    }`,
+    ["6 3 0 3 1 2 3"],
+  ));
+
+test("a strict run lets only `jz` see a difference beyond 32 bits", async () => {
+  const runWithTest = (op) => {
+    const pushes = [2n ** 31n - 1n, -1n].map((argument) => ({ op: "push", argument }));
+    const rest = [{ op: "sub" }, { op, argument: "" }, { op: "label", argument: "" }, { op: "end" }];
+    const code = [...pushes, ...rest].map((instruction) => encode(instruction, "standard")).join("");
+    return interpret(code, { language: "whitespace", strict: true });
+  };
+  expect((await runWithTest("jz")).verdict).toBe("ok");
+  expect((await runWithTest("jn")).error.message).toMatch(/beyond 32 bits/);
 });
 
 test("-O size prints long text with a loop", async () => {

@@ -13,7 +13,7 @@ export interface Gate {
 
 export interface Exit {
   readonly to: number;
-  readonly weight: number;
+  readonly frequency: number;
   /** For a branch: gates that turn off to here, heading east and west, and a `|` that goes up to here. */
   readonly east: Gate;
   readonly west: Gate;
@@ -24,7 +24,7 @@ export interface Node {
   readonly index: number;
   readonly kind: CodeBlock["end"]["kind"];
   readonly at: Position;
-  readonly weight: number;
+  readonly frequency: number;
   readonly ops: readonly Op[];
   /** The width of the ops before each one, and of all. */
   readonly offsets: readonly number[];
@@ -42,7 +42,7 @@ const PUSH_SPACE = "' ";
 export function nodesOf(blocks: readonly CodeBlock[]): Node[] {
   const indexes = new Map(blocks.map((block, index) => [block, index]));
   const nodes = blocks.map((block, index): Node => {
-    const { items: ops, end, frequency: weight } = block;
+    const { items: ops, end, frequency } = block;
     const offsets = [0];
     for (const op of ops) offsets.push(offsets[offsets.length - 1] + op.text.length);
     const cuts = [...offsets.keys()].filter((cut) => {
@@ -53,7 +53,7 @@ export function nodesOf(blocks: readonly CodeBlock[]): Node[] {
       if (end.kind !== "branch") {
         return {
           to,
-          weight: end.kind === "table" ? next.frequency : weight,
+          frequency: end.kind === "table" ? next.frequency : frequency,
           east: OPEN,
           west: OPEN,
           fork: OPEN,
@@ -63,14 +63,25 @@ export function nodesOf(blocks: readonly CodeBlock[]): Node[] {
       const [onZero, onOther] = [testFor(end.test, !truth), testFor(end.test, truth)];
       return {
         to,
-        weight: weight * (truth ? end.chance : 1 - end.chance),
+        frequency: frequency * (truth ? end.chance : 1 - end.chance),
         east: gateRound(`${onOther}#v_`),
         west: gateRound(`${onZero}#v_`),
         fork: gate(onOther),
       };
     });
     const table = gate("k", "v".repeat(Math.max(0, exits.length - 1)));
-    return { index, kind: end.kind, at: end.at, weight, ops, offsets, cuts, exits, sources: [], gate: table };
+    return {
+      index,
+      kind: end.kind,
+      at: end.at,
+      frequency,
+      ops,
+      offsets,
+      cuts,
+      exits,
+      sources: [],
+      gate: table,
+    };
   });
   for (const node of nodes) for (const exit of node.exits) nodes[exit.to].sources.push(node.index);
   return nodes;

@@ -8,7 +8,7 @@ export interface Pen {
 
 export interface Measures {
   readonly bytes: number;
-  /** By weight: the steps on arrows and gates, and the blank cells that the pointer crosses. */
+  /** By frequency: the steps on arrows and gates, and the blank cells that the pointer crosses. */
   readonly steps: number;
   readonly blanks: number;
 }
@@ -26,7 +26,7 @@ class Cursor {
   private placed = 0;
   /** For the stretch up to the next stop: where its code would end with no gaps, and how often it runs. */
   private tightEnd = 0;
-  private weight = 0;
+  private frequency = 0;
 
   constructor(
     private readonly row: Row,
@@ -39,14 +39,14 @@ class Cursor {
     this.x = x;
     this.end = x;
     this.pending = 0;
-    this.weight = 0;
+    this.frequency = 0;
     this.stop = undefined;
     for (let index = this.part; index < this.row.length && !this.stop; index++) {
       const part = this.row[index];
       if (part instanceof Stop) this.stop = part;
       else {
         this.pending += part.width;
-        this.weight = part.weight;
+        this.frequency = part.frequency;
       }
     }
     this.tightEnd = x + this.pending;
@@ -72,7 +72,7 @@ class Cursor {
     }
   }
 
-  /** Places the rest of the code before the next stop, at `x`. Gives the blank cells crossed, by weight. */
+  /** Places the rest of the code before the next stop, at `x`. Gives the blank cells crossed, by frequency. */
   reach(x: number): number {
     if (this.pen) this.fill(x);
     else {
@@ -80,7 +80,7 @@ class Cursor {
       this.placed = 0;
     }
     this.part++;
-    return (x - this.tightEnd) * this.weight;
+    return (x - this.tightEnd) * this.frequency;
   }
 
   cross(x: number): void {
@@ -96,12 +96,12 @@ export function pack(sketch: Sketch, indent: number, pen?: Pen): Measures {
   let { steps } = sketch;
   let blanks = 0;
   for (const row of rows) for (const part of row) if (part instanceof Stop) part.wire.column.waiting++;
-  for (const { from, wire, weight } of jumps) {
+  for (const { from, wire, frequency } of jumps) {
     const head = (wire.head as Stop).row;
-    blanks += (Math.abs(from.row - head) - 1) * weight;
+    blanks += (Math.abs(from.row - head) - 1) * frequency;
     // A jump passes the arrows of those that join the wire nearer to its head.
-    steps += from.row < head ? wire.weightAbove : wire.arrowsBelow++ * weight;
-    wire.weightAbove += weight;
+    steps += from.row < head ? wire.frequencyAbove : wire.arrowsBelow++ * frequency;
+    wire.frequencyAbove += frequency;
     wire.top = Math.min(wire.top, from.row, head);
     wire.bottom = Math.max(wire.bottom, from.row, head);
   }

@@ -12,7 +12,7 @@ export class Run {
     readonly to: number,
     readonly westward: boolean,
     /** How often the pointer passes. */
-    readonly weight: number,
+    readonly frequency: number,
   ) {}
 
   get width(): number {
@@ -50,7 +50,7 @@ export class Wire {
   top = 2 ** 30 - 1;
   bottom = -1;
   /** Of the jumps counted so far. */
-  weightAbove = 0;
+  frequencyAbove = 0;
   arrowsBelow = 0;
 
   constructor(public column: Column) {
@@ -84,14 +84,14 @@ export type Row = (Run | Stop)[];
 export interface Jump {
   readonly from: Stop;
   readonly wire: Wire;
-  readonly weight: number;
+  readonly frequency: number;
 }
 
 export interface Sketch {
   readonly rows: readonly Row[];
   /** From top to bottom. */
   readonly jumps: readonly Jump[];
-  /** The steps spent on arrows and gates, by weight. */
+  /** The steps spent on arrows and gates, by frequency. */
   readonly steps: number;
   /** By block. */
   readonly wires: readonly (Wire | undefined)[];

@@ -42,7 +42,7 @@ class Sketcher implements Sketch {
   // What the pointer runs before the next stop.
   private node: Node;
   private nextOp = 0;
-  private weight = 0;
+  private frequency = 0;
 
   constructor(
     private readonly nodes: readonly Node[],
@@ -98,13 +98,13 @@ class Sketcher implements Sketch {
       const node = this.nodes[index];
       const wire = this.wires[index];
       if (wire) {
-        this.steps += node.weight;
+        this.steps += node.frequency;
         if (isEntered) wire.head = this.stop("head", wire, OPEN, this.approach(wire), node);
         else this.open(wire, node, (this.plan.flags[index] & SHARING) !== 0);
       }
       this.node = node;
       this.nextOp = 0;
-      this.weight = node.weight;
+      this.frequency = node.frequency;
       isEntered = this.straight[index] !== NONE;
       this.leave(node);
       if (!isEntered) this.close();
@@ -126,7 +126,7 @@ class Sketcher implements Sketch {
     else {
       const other = straight === NONE ? (flags & REVERSED ? 0 : 1) : straight;
       this.branch(exits[1 - other]);
-      this.weight = exits[other].weight;
+      this.frequency = exits[other].frequency;
       if (straight === NONE) this.jump(exits[other]);
     }
   }
@@ -140,14 +140,14 @@ class Sketcher implements Sketch {
     const wire = this.wireOf(exit);
     const westward = this.approach(wire);
     const gate = westward ? exit.west : exit.east;
-    this.steps += gate.steps * this.weight;
+    this.steps += gate.steps * this.frequency;
     this.send(this.stop("arrow", wire, gate, westward), exit);
   }
 
   private fork(up: Exit, exits: readonly Exit[]): void {
     const wire = this.wireOf(up);
     const stop = this.stop("fork", wire, up.fork, this.approach(wire));
-    this.steps += up.fork.steps * this.weight;
+    this.steps += up.fork.steps * this.frequency;
     for (const exit of exits) this.send(stop, exit);
   }
 
@@ -161,8 +161,8 @@ class Sketcher implements Sketch {
   }
 
   private send(from: Stop, exit: Exit): void {
-    this.steps += exit.weight;
-    this.jumps.push({ from, wire: this.wireOf(exit), weight: exit.weight });
+    this.steps += exit.frequency;
+    this.jumps.push({ from, wire: this.wireOf(exit), frequency: exit.frequency });
   }
 
   /** Runs the rest of the code up to the wire, turning as needed. Says if it arrives heading west. */
@@ -180,13 +180,13 @@ class Sketcher implements Sketch {
   }
 
   private turn(rank: number, nextRank: number): void {
-    const { node, weight } = this;
+    const { node, frequency } = this;
     const { cuts } = node;
     const share = Math.max(0, Math.min(1, this.plan.splits[node.index]));
     this.run(Math.max(this.nextOp, cuts[Math.round(share * (cuts.length - 1))]));
     const wire = new Wire(new Column(rank));
-    this.jumps.push({ from: this.stop("arrow", wire, OPEN, this.direction < 0), wire, weight });
-    this.steps += 2 * weight;
+    this.jumps.push({ from: this.stop("arrow", wire, OPEN, this.direction < 0), wire, frequency });
+    this.steps += 2 * frequency;
     this.close();
     this.open(wire, node, false);
     this.settle(nextRank < rank ? -1 : 1);
@@ -210,7 +210,7 @@ class Sketcher implements Sketch {
   }
 
   private run(to: number): void {
-    this.parts.push(new Run(this.node, this.nextOp, to, this.direction < 0, this.weight));
+    this.parts.push(new Run(this.node, this.nextOp, to, this.direction < 0, this.frequency));
     this.nextOp = to;
   }
 

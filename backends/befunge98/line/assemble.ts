@@ -9,7 +9,7 @@ import { successorsOf } from "../../graph/block.ts";
 import { SpanWriter } from "../../graph/spans.ts";
 import { destination } from "../../graph/threading.ts";
 import { type CodeBlock, costOf, stepsOf } from "../code.ts";
-import { Constants } from "../constants.ts";
+import { Constants, LARGEST_SMALL } from "../constants.ts";
 import type { Abilities } from "../dialects.ts";
 import type { Frame } from "../memory.ts";
 import type { Goal } from "../schedule.ts";
@@ -182,7 +182,9 @@ class Line {
   ): string {
     let best = { text: "", cost: Infinity };
     for (const { piece, steps } of aims) {
-      for (let padding = 0; padding <= MOST_PADDING; padding++) {
+      // A large number is slow to spell, and a cold jump gains little by a choice of them.
+      const most = following - piece.rest > LARGEST_SMALL && price < 1 ? 0 : MOST_PADDING;
+      for (let padding = 0; padding <= most; padding++) {
         const code = this.number(following - piece.rest + padding) + suffix;
         const cost = costOf(code, price) + padding * blankCost + steps * taken * this.stepPrice;
         if (cost < best.cost) best = { text: code + " ".repeat(padding), cost };

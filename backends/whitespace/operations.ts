@@ -1,17 +1,17 @@
-/** Instructions for the steps of one block. An operand's last use takes it off the stack. */
+/** Instructions for the operations of one block. An operand's last use takes it off the stack. */
 import { READ_RANGES } from "../../ir/ops.ts";
 import type { Cell, Expr, Func } from "../../ir/program.ts";
 import { operandsOf } from "../../ir/walk.ts";
 import type { CodeBlock, Instruction } from "./code.ts";
-import type { BlockPlan, StepPlan } from "./plan.ts";
+import type { BlockPlan, OperationPlan } from "./plan.ts";
 import type { Stack } from "./stack.ts";
 
-/** More junk than this is removed even where it could stay, to keep `copy` short. */
-const MOST_JUNK = 8;
+/** More dead values than this are removed even where they could stay, to keep `copy` short. */
+const MOST_DEAD = 8;
 
 const READ_BUFFER: Cell = { name: "last byte", global: true, range: READ_RANGES.signed };
 
-export class StepWriter {
+export class OperationWriter {
   private dying: Cell[] = [];
 
   constructor(
@@ -21,31 +21,31 @@ export class StepWriter {
     private readonly entryOf: (func: Func) => CodeBlock,
   ) {}
 
-  step(plan: StepPlan): void {
+  operation(plan: OperationPlan): void {
     const { stack } = this;
-    const { step } = plan;
-    stack.at = step.at;
+    const { operation } = plan;
+    stack.at = operation.at;
     this.dying = [...plan.dying];
-    switch (step.kind) {
+    switch (operation.kind) {
       case "set":
-        this.set(step.cell, step.value, plan.used);
+        this.set(operation.cell, operation.value, plan.used);
         break;
       case "store":
-        this.pair(step.index, step.value);
+        this.pair(operation.index, operation.value);
         stack.apply({ op: "store" }, 2, 0);
         break;
       case "read":
-        this.read(step.cell, plan.used);
+        this.read(operation.cell, plan.used);
         break;
       case "write_text":
-        stack.apply({ op: "printc", text: step.bytes }, 0, 0);
+        stack.apply({ op: "printc", text: operation.bytes }, 0, 0);
         break;
       case "call":
-        this.call(step.callee, step.args, plan.used ? step.cell : undefined, plan.endangered);
+        this.call(operation.callee, operation.args, plan.used ? operation.cell : undefined, plan.clobbered);
         break;
       default:
-        this.value(step.value);
-        stack.apply({ op: step.kind === "write_int" ? "printi" : "printc" }, 1, 0);
+        this.value(operation.value);
+        stack.apply({ op: operation.kind === "write_int" ? "printi" : "printc" }, 1, 0);
     }
   }
 
@@ -87,10 +87,10 @@ export class StepWriter {
     callee: Func,
     args: readonly Expr[],
     cell: Cell | undefined,
-    endangered: readonly Cell[],
+    clobbered: readonly Cell[],
   ): void {
     const { stack } = this;
-    const saved = endangered.filter((other) => !this.onStack.has(other));
+    const saved = clobbered.filter((other) => !this.onStack.has(other));
     if (cell) this.clearTop();
     for (const other of saved) {
       stack.fetch(other);
@@ -104,8 +104,8 @@ export class StepWriter {
   }
 
   private clearTop(): void {
-    const junk = this.stack.junkAt(0);
-    if (this.block.tidy || junk > MOST_JUNK) this.stack.discard(junk);
+    const dead = this.stack.deadAt(0);
+    if (this.block.cleansUp || dead > MOST_DEAD) this.stack.discard(dead);
   }
 
   /** The value on top becomes the cell's. */
@@ -114,7 +114,7 @@ export class StepWriter {
     stack.name(0, cell);
     if (!cell) return;
     if (!this.onStack.has(cell)) stack.spill(cell);
-    else if (stack.junkAt(1) > MOST_JUNK) stack.slide(stack.junkAt(1));
+    else if (stack.deadAt(1) > MOST_DEAD) stack.slide(stack.deadAt(1));
   }
 
   private value(expr: Expr): void {
@@ -124,7 +124,7 @@ export class StepWriter {
     } else if (expr.kind === "cell") {
       const mention = this.dying.indexOf(expr.cell);
       if (mention >= 0) this.dying.splice(mention, 1);
-      if (mention >= 0 && !this.dying.includes(expr.cell)) stack.take(expr.cell, this.block.tidy);
+      if (mention >= 0 && !this.dying.includes(expr.cell)) stack.take(expr.cell, this.block.cleansUp);
       else stack.fetch(expr.cell);
     } else if (expr.kind === "load") {
       this.value(expr.index);
@@ -149,6 +149,6 @@ export class StepWriter {
     if (this.dying.length === 0) return Infinity;
     if (expr.kind !== "cell") return Math.min(...operandsOf(expr).map((operand) => this.reach(operand)));
     const depth = this.dying.includes(expr.cell) ? this.stack.depthOf(expr.cell) : -1;
-    return depth < 0 ? Infinity : depth - this.stack.junkAt(0);
+    return depth < 0 ? Infinity : depth - this.stack.deadAt(0);
   }
 }
