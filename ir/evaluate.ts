@@ -4,6 +4,7 @@
  *
  * Each function becomes a list of closures with jumps, so deep recursion takes none of the host's stack.
  */
+import type { CallContext, CallContexts } from "./call-contexts.ts";
 import { EvaluatorInput } from "./evaluator-input.ts";
 import { applyBinary, applyUnary, type Integer } from "./integers.ts";
 import { obtain } from "./obtain.ts";
@@ -35,6 +36,8 @@ export interface Host {
   steps: number;
   /** Told where the program was, when a call of the host has thrown. */
   interruptedAt?(at: Position): void;
+  /** Is given a count of each statement, if it is present. */
+  readonly contexts?: CallContexts;
 }
 
 export interface Fault {
@@ -128,6 +131,7 @@ interface Frame {
   readonly site?: Position;
   readonly takeResult?: Setter;
   readonly bytes: number;
+  readonly context?: CallContext;
 }
 
 class Machine {
@@ -153,6 +157,7 @@ class Machine {
       for (let frame = this.frame; frame; frame = this.frame) {
         if (steps >= checkpoint) checkpoint = this.host.checkpoint(steps);
         steps++;
+        if (frame.context) frame.context.counts[frame.next]++;
         frame.code[frame.next++]();
       }
     } catch (thrown) {
@@ -184,7 +189,7 @@ class Machine {
   }
 
   private enter(func: Func, args: Integer[], site?: Position, takeResult?: Setter): void {
-    const { code, slots, params } = this.routines.get(func) ?? this.translate(func);
+    const { code, places, slots, params } = this.routines.get(func) ?? this.translate(func);
     const bytes = BYTES_PER_FRAME + slots.size * BYTES_PER_VALUE;
     this.use(bytes);
     this.frame = {
@@ -195,6 +200,7 @@ class Machine {
       site,
       takeResult,
       bytes,
+      context: this.host.contexts?.enter(this.frame?.context, func, places),
     };
     for (let i = 0; i < params.length; i++) params[i](args[i]);
   }
@@ -219,6 +225,7 @@ class Machine {
     this.routine.params.push(...func.params.map((cell) => this.setter(cell)));
     this.body(func.body, func);
     this.routine.code.push(() => this.leave());
+    this.routine.places.push(...func.body.slice(-1).map(({ at }) => at));
     return this.routine;
   }
 

@@ -51,7 +51,7 @@ interface ExprBase {
   readonly exact?: boolean;
   /** On a condition: how likely it is to hold. Only the layout of code depends on it. */
   readonly chance?: number;
-  /** The place to show for a fault, if it is more exact than the statement's. */
+  /** The place to show for a fault, and to charge in a profile, if it is more exact than the statement's. */
   readonly at?: Position;
 }
 

@@ -3,17 +3,12 @@ import type { Position } from "./program.ts";
 
 export const RUNTIME_FILE = "<runtime>";
 
-/** A copy that is inlined gets its caller then. */
-export function runtimePlace(name: string): Position {
-  return { file: RUNTIME_FILE, line: 1, column: 1, within: name };
-}
-
-/** For a back end's own routine. It has a caller only if all its uses come from one line. */
+/** It has a caller only if all its uses come from one line. */
 export class RoutinePlace implements Position {
   readonly file = RUNTIME_FILE;
   readonly line = 1;
   readonly column = 1;
-  private readonly sites = new Set<Position>();
+  readonly sites = new Set<Position>();
 
   constructor(readonly within: string) {}
 

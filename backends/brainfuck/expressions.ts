@@ -49,7 +49,11 @@ export class Expressions {
   value(expr: Expr, hint?: Slot): Value {
     const range = rangeOf(expr);
     if (isKnown(range)) return range.min;
+    const { writer } = this.m;
+    const { at } = writer;
+    writer.at = expr.at ?? at;
     const value = this.compute(expr, range, hint);
+    writer.at = at;
     if (typeof value === "number") return value;
     const held = { ...value, range: clamp(value.range, range) };
     this.m.assume(held);

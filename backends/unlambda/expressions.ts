@@ -73,7 +73,7 @@ export class Expressions {
           ? this.scope.call("negate", this.number(expr.operand))
           : this.testAsNumber(expr);
       case "binary":
-        return this.arithmetic(expr);
+        return scope.placed(expr.at, () => this.arithmetic(expr));
     }
   }
 

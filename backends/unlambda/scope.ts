@@ -53,6 +53,15 @@ export class Scope {
     return obtain(this.fetches, path.join(""), () => follow(STATE, path));
   }
 
+  /** Makes the term as part of that place, if there is one. */
+  placed(at: Position | undefined, make: () => Term): Term {
+    const outer = this.at;
+    this.at = at ?? outer;
+    const term = make();
+    this.at = outer;
+    return term;
+  }
+
   call(name: RoutineName, ...operands: Term[]): Term {
     return apply(this.unit.routines.named(name, this.at, this.isHot), ...operands);
   }

@@ -97,7 +97,7 @@ class Writer {
   private body(body: Body): void {
     const outer = this.location;
     for (const statement of body) {
-      this.location = `;;@ eso:${this.places.push(statement.at)}:0\n`;
+      this.locate(statement.at);
       this.statement(statement);
     }
     this.location = outer;
@@ -192,6 +192,17 @@ class Writer {
   }
 
   private expr(expr: Expr): void {
+    const outer = this.location;
+    if (expr.at) this.locate(expr.at);
+    this.evaluate(expr);
+    this.location = outer;
+  }
+
+  private locate(at: Position): void {
+    this.location = `;;@ eso:${this.places.push(at)}:0\n`;
+  }
+
+  private evaluate(expr: Expr): void {
     if (expr.kind === "const") this.write(`i32.const ${expr.value}`);
     else if (expr.kind === "cell") this.write(`${scopeOf(expr.cell)}.get ${this.name(expr.cell)}`);
     else if (expr.kind === "length") this.write(`global.get ${this.name(expr.array)}.length`);

@@ -24,13 +24,8 @@ export function checkFaults(program: Program, { target }: PassOptions): boolean 
     return inPlaceOf(statement, (b) => indexLoop(b, statement, true));
   });
   const definitions = new Definitions();
-  const lowering = (b: Builder, expr: Expr): Expr => {
-    const { at } = b;
-    b.at = expr.at ?? at;
-    const checked = program.exactRanges && expr.range ? expr : checkExpr(b, expr);
-    b.at = at;
-    return checked;
-  };
+  const lowering = (b: Builder, expr: Expr): Expr =>
+    program.exactRanges && expr.range ? expr : checkExpr(b, expr);
   return rewriteProgram(program, (statement) =>
     inPlaceOf(statement, (b) => {
       if (statement.kind === "read" && statement.what === "int" && target.exactIntegers) {

@@ -42,7 +42,9 @@ function foldTop(expr: Expr): Expr {
   const folded =
     expr.kind === "binary" ? foldBinary(expr) : expr.kind === "unary" ? foldUnary(expr) : undefined;
   if (!folded) return expr;
-  const kept = likely(fitsInt(rangeOf(withoutPromise(expr))) ? folded : exact(folded), expr.chance);
+  const { at, chance } = expr;
+  const placed = at && !folded.at && "op" in folded ? { ...folded, at } : folded;
+  const kept = likely(fitsInt(rangeOf(withoutPromise(expr))) ? placed : exact(placed), chance);
   return expr.range ? promised(kept, expr.range) : kept;
 }
 

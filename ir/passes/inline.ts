@@ -5,10 +5,12 @@
  */
 import { CallGraph } from "../analysis/call-graph.ts";
 import { statementCost, statementSize } from "../analysis/cost.ts";
-import type { Body, Cell, Func, Label, Position, Program, Statement, StatementOf } from "../program.ts";
+import { obtain } from "../obtain.ts";
+import type { Body, Cell, Expr, Func, Label, Position, Program, Statement, StatementOf } from "../program.ts";
 import { copier, renameBody } from "../rename.ts";
+import { RoutinePlace } from "../runtime-place.ts";
 import type { TargetTraits } from "../target-traits.ts";
-import { bodiesOf, rewriteBody } from "../walk.ts";
+import { bodiesOf, mapExprs, rewriteBody, rewriteExpr } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
 import { promised } from "./rewrite.ts";
 
@@ -120,12 +122,17 @@ function bodyFor(call: StatementOf<"call">): Body {
   const local = (original: Cell): Cell => (original.global ? original : copy(original));
   const label: Label = { name: callee.name };
   const places = new Map<Position, Position>();
-  const placed = (place: Position): Position => {
-    if (!places.has(place)) places.set(place, { ...place, caller: place.caller ? placed(place.caller) : at });
-    return places.get(place) as Position;
-  };
+  const placed = (place: Position): Position =>
+    obtain(places, place, () => {
+      const { file, line, column, within } = place;
+      // The caller of a routine is that of all its uses, and this copy has just one.
+      const caller = place instanceof RoutinePlace ? undefined : place.caller;
+      return { file, line, column, within, caller: caller ? placed(caller) : at };
+    });
+  const placedExpr = (expr: Expr): Expr => (expr.at ? { ...expr, at: placed(expr.at) } : expr);
   const renamed = renameBody(callee.body, { cell: local, label: copier<Label>() });
-  const body = rewriteBody(renamed, (statement) => {
+  const body = rewriteBody(renamed, (original) => {
+    const statement = mapExprs(original, (root) => rewriteExpr(root, placedExpr));
     const place = placed(statement.at);
     if (statement.kind !== "return") return { ...statement, at: place };
     const exit: Statement = { kind: "exit", label, at: place };

@@ -52,7 +52,10 @@ export function lowerExprs(b: Builder, statement: Statement, lowering: Lowering)
   const lower = (expr: Expr): Expr => {
     if (expr.kind !== "binary" || (expr.op !== "and" && expr.op !== "or")) {
       const lowered = mapOperands(expr, lower);
+      const { at } = b;
+      b.at = expr.at ?? at;
       const result = toExpr(lowering(b, lowered));
+      b.at = at;
       return result === lowered ? result : promised(result, rangeOf(lowered));
     }
     const left = lower(expr.left);

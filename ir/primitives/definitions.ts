@@ -4,9 +4,9 @@ import { Builder } from "../builder.ts";
 import { binary, type Operand, rangeOf } from "../expr.ts";
 import { obtain } from "../obtain.ts";
 import type { BinaryOp } from "../ops.ts";
-import type { Cell, Expr, Func } from "../program.ts";
+import type { Cell, Expr, Func, Position } from "../program.ts";
 import type { Range } from "../range.ts";
-import { runtimePlace } from "../runtime-place.ts";
+import { RoutinePlace } from "../runtime-place.ts";
 
 export interface Definition {
   readonly name: string;
@@ -17,32 +17,34 @@ export interface Definition {
 
 /** Makes each definition into a function of one program, once, when it is first called. */
 export class Definitions {
-  private readonly funcs = new Map<string, Func>();
+  private readonly funcs = new Map<string, { func: Func; place: RoutinePlace }>();
   private readonly globals = new Map<string, Cell>();
 
   /** Writes a call, and gives the new cell that takes the result. */
   value(b: Builder, definition: Definition, ...args: Operand[]): Cell {
     const cell = b.cell(definition.name, definition.result);
-    b.call(this.func(definition), args, cell);
+    b.call(this.func(definition, b.at), args, cell);
     return cell;
   }
 
   call(b: Builder, definition: Definition, ...args: Operand[]): void {
-    b.call(this.func(definition), args);
+    b.call(this.func(definition, b.at), args);
   }
 
   global(name: string, range: Range): Cell {
     return obtain(this.globals, name, () => ({ name, range, global: true }));
   }
 
-  private func(definition: Definition): Func {
+  private func(definition: Definition, site: Position): Func {
     const { name, params = {}, result } = definition;
     const known = this.funcs.get(name);
-    if (known) return known;
-    const b = new Builder(runtimePlace(name));
+    known?.place.usedAt(site);
+    if (known) return known.func;
+    const place = new RoutinePlace(name).usedAt(site);
+    const b = new Builder(place);
     const cells = Object.entries(params).map(([param, range]) => b.cell(param, range));
     const func: Func = { name, params: cells, ...(result && { result }), body: [] };
-    this.funcs.set(name, func);
+    this.funcs.set(name, { func, place });
     func.body = b.capture(() => definition.build(b, cells, func));
     return func;
   }

@@ -13,9 +13,15 @@ const SLICE = 1 << 22;
 const HOT_TURNS = 5000;
 
 export function runFast(machine: Machine, hotTurns = HOT_TURNS): void {
-  const { session, tape } = machine;
+  const { session } = machine;
   const longest = longestSteadyLoop(session.maxSteps);
   const folded = session.once(`folded ${longest}`, () => fold(machine.commands, machine.repeatCost, longest));
+  runFolded(machine, folded, hotTurns);
+}
+
+/** `counts` takes, by the index of each operation, the runs of an `Enter` and the turns of a `Count` or a `Scan`. */
+export function runFolded(machine: Machine, folded: Folded, hotTurns: number, counts?: Float64Array): void {
+  const { session, tape } = machine;
   const patience = new Int32Array(folded.ops.length).fill(hotTurns);
   let hotLoops: HotLoops | undefined;
   while (!machine.ended) {
@@ -27,8 +33,8 @@ export function runFast(machine: Machine, hotTurns = HOT_TURNS): void {
     }
     const before = session.steps;
     tape.reserve(machine.pointer + folded.ops[folded.entries[machine.next]].value);
-    const hot = runSlice(machine, folded, patience, fuel);
-    if (hot !== undefined) {
+    const hot = runSlice(machine, folded, patience, fuel, counts);
+    if (hot !== undefined && !counts) {
       hotLoops ??= new HotLoops(machine, folded, patience);
       patience[hot] = hotLoops.run(hot) ? 0 : hotTurns;
     }
@@ -46,6 +52,7 @@ function runSlice(
   folded: Folded,
   patience: Int32Array,
   granted: number,
+  counts: Float64Array | undefined,
 ): number | undefined {
   const { session, repeatCost } = machine;
   const { ops } = folded;
@@ -67,6 +74,7 @@ function runSlice(
           break running;
         }
         fuel -= op.cost;
+        if (counts) counts[index - 1]++;
         break;
       case 1 satisfies typeof Kind.Add:
         cells[pointer + op.offset] += op.value;
@@ -75,6 +83,7 @@ function runSlice(
         turns = (cells[pointer + op.offset] * op.value) & 255;
         cells[pointer + op.offset] = 0;
         if (turns !== 0) fuel -= turns * op.cost - op.saving;
+        if (counts) counts[index - 1] += turns;
         break;
       case 3 satisfies typeof Kind.AddTurns:
         cells[pointer + op.offset] += turns * op.value;
@@ -107,10 +116,13 @@ function runSlice(
         let cost = 0;
         for (; found >= 0 && found < cells.length && cells[found] !== 0; found += op.value) cost += op.cost;
         if (found < 0 || found >= cells.length || cost > fuel) {
+          // The plain machine takes the `[` again.
           fuel++;
+          if (session.profile) session.profile[machine.commands.offsets[op.command]]--;
           next = op.command;
           break running;
         }
+        if (counts) counts[index - 1] += cost / op.cost;
         if (cost !== 0) fuel -= cost - repeatCost;
         pointer = found;
         break;

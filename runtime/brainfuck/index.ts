@@ -3,6 +3,7 @@ import type { Session } from "../session.ts";
 import { runFast } from "./fast.ts";
 import { Machine } from "./machine.ts";
 import { parse } from "./parse.ts";
+import { runProfiling } from "./profile.ts";
 
 export interface BrainfuckView {
   pointer: number;
@@ -24,7 +25,8 @@ export const brainfuck: Interpreter<BrainfuckView> = {
       session,
     );
     machine.locating(() => {
-      if (session.plain || session.profile) machine.run(Number.POSITIVE_INFINITY);
+      if (session.plain) machine.run(Number.POSITIVE_INFINITY);
+      else if (session.profile) runProfiling(machine, session.profile);
       else runFast(machine);
     });
   },

@@ -1,4 +1,4 @@
-import { type Backend, type Target, Unsupported } from "../../backends/backend.ts";
+import { type Backend, type Span, type Target, Unsupported } from "../../backends/backend.ts";
 import { type CompileOptions, compileIr, prepareFor } from "../../backends/compile.ts";
 import type { Diagnostic } from "../../frontend/diagnostic.ts";
 import { ForeignIr } from "../../ir/passes/expand-primitives.ts";
@@ -67,13 +67,22 @@ export async function withTargetFaults(lowered: Lowered, options: BuildOptions):
 }
 
 export async function buildLowered(lowered: Lowered, options: BuildOptions, effort?: number): Promise<Build> {
+  return (await emitLowered(lowered, options, effort)).built;
+}
+
+/** The build, with the spans as the back end gave them, which know more than a source map holds. */
+export async function emitLowered(
+  lowered: Lowered,
+  options: BuildOptions,
+  effort?: number,
+): Promise<{ built: Build; spans: readonly Span[] }> {
   const { backend, settings } = await chooseBackend(options);
   const title = stemOf(lowered.path);
   const emitted = refusing(lowered, () =>
     compileIr(lowered.program, backend, { ...settings, title, effort }),
   );
   let sourceMap: SourceMap | undefined;
-  return {
+  const built: Build = {
     target: backend.target,
     dialect: settings.dialect,
     code: emitted.code,
@@ -86,6 +95,7 @@ export async function buildLowered(lowered: Lowered, options: BuildOptions, effo
       return sourceMap;
     },
   };
+  return { built, spans: emitted.spans };
 }
 
 /** Throws `UsageError` if no program can be built with these options. */

@@ -22,7 +22,14 @@ export { type Problem, parseDataset } from "./dataset.ts";
 export { type InterpretOptions, type IoOptions, interpret, type Outcome } from "./interpret.ts";
 export type { CaseResult } from "./judge.ts";
 export { EXTENSIONS } from "./names.ts";
-export { type Cost, type FunctionCost, type LineCost, type Profile, profile } from "./profile.ts";
+export {
+  type Cost,
+  type FunctionCost,
+  type LineCost,
+  type OperationCost,
+  type Profile,
+  profile,
+} from "./profile/index.ts";
 export { evaluate, type RunOptions, run } from "./run.ts";
 export type { SourceFile, SourceInput } from "./source.ts";
 export type { MappedPlace, SourceMap } from "./source-map.ts";

@@ -1,4 +1,5 @@
 import { NEEDS_HIGH_BYTES } from "../../backends/backend.ts";
+import type { CallContexts } from "../../ir/call-contexts.ts";
 import { BrokenPromise, evaluateOn } from "../../ir/evaluate.ts";
 import { FAULT_KINDS } from "../../ir/ops.ts";
 import type { Position } from "../../ir/program.ts";
@@ -33,7 +34,7 @@ export async function evaluate(source: SourceInput, options: IoOptions = {}): Pr
   return evaluateLowered(await lower(source), options);
 }
 
-export function evaluateLowered(lowered: Lowered, options: IoOptions): Outcome {
+export function evaluateLowered(lowered: Lowered, options: IoOptions, contexts?: CallContexts): Outcome {
   checkIo(options);
   const { input, onOutput, limits } = options;
   const session = new Session({ input, onOutput, limits }, 0);
@@ -47,7 +48,7 @@ export function evaluateLowered(lowered: Lowered, options: IoOptions): Outcome {
     return { ...ending, error: { ...error, line: diagnostic.line, column: diagnostic.column }, diagnostic };
   };
   try {
-    const fault = evaluateOn(lowered.program, Object.assign(session, { interruptedAt }));
+    const fault = evaluateOn(lowered.program, Object.assign(session, { interruptedAt, contexts }));
     if (fault) ending = failureAt(lowered, fault);
   } catch (thrown) {
     ending = endingOf(thrown, new Uint8Array(0));

@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import type { Target } from "../../backends/backend.ts";
 import { RUNTIME_FILE } from "../../ir/runtime-place.ts";
 import { casesIn } from "../api/cases.ts";
-import { type Cost, type Profile, profile } from "../api/profile.ts";
+import { type Cost, type Profile, profile } from "../api/profile/index.ts";
 import { counted, grouped, table } from "../support/format.ts";
 import { quote } from "../support/literal.ts";
 import { print, printError, streamedInput } from "../support/streams.ts";
@@ -21,7 +21,7 @@ import {
 import { failWith, printJson, reportDiagnostics, reportRunError, statusOf } from "./outcome.ts";
 
 interface Flags extends BuildFlags, LimitFlags {
-  readonly target: Target;
+  readonly target?: Target;
   readonly input?: string;
   readonly json?: boolean;
 }
@@ -31,7 +31,7 @@ const TEXT_WIDTH = 80;
 export function define(command: Command): void {
   command
     .argument("<file>", "an Eso or IR file")
-    .addOption(targetOption("what to compile to").makeOptionMandatory())
+    .addOption(targetOption("what to compile to (default: count statements on the reference evaluator)"))
     .option(
       "-i, --input <text>",
       "the input (default: standard input; at a terminal, the file's first case)",
@@ -61,16 +61,18 @@ async function profileFile(file: string, flags: Flags): Promise<void> {
     printJson({ ...costs, verdict: outcome.verdict, output: outcome.output, error: outcome.error });
   } else {
     print(rendered(result));
-    reportRunError(outcome, `<${target}>`);
+    reportRunError(outcome, target ? `<${target}>` : file);
   }
   failWith(statusOf(outcome));
 }
 
-function rendered({ target, dialect, steps, bytes, lines, functions, other }: Profile): string {
+function rendered({ target, dialect, steps, bytes, lines, functions, operations, other }: Profile): string {
   const share = (part: number, whole: number): string =>
     whole > 0 ? `${((100 * part) / whole).toFixed(1)}%` : "";
   const totals = { steps, bytes };
-  const fields = target === "wasm" ? (["bytes"] as const) : (["steps", "bytes"] as const);
+  const fields = (["steps", "bytes"] as const).filter(
+    (field) => target !== (field === "steps" ? "wasm" : "evaluator"),
+  );
   const figures = (cost: Cost): string[] =>
     fields.flatMap((field) => [grouped(cost[field]), share(cost[field], totals[field])]);
   const heading = fields.flatMap((field) => [field, ""]);
@@ -82,10 +84,20 @@ function rendered({ target, dialect, steps, bytes, lines, functions, other }: Pr
       ? [RUNTIME_FILE, "routines that several lines share"]
       : [`${cost.file}:${cost.line}`, cost.text.trim().slice(0, TEXT_WIDTH)]),
   ]);
-  const byFunction = functions.map((cost) => [...figures(cost), cost.name, cost.file]);
+  const byFunction = functions.map((cost) => [
+    ...figures(cost),
+    ...figures(cost.total),
+    cost.name,
+    cost.file,
+  ]);
+  const byOperation = operations.map((cost) => [...figures(cost), cost.name]);
+  const twice = (["own", "total"] as const).flatMap((kind) =>
+    fields.flatMap((field) => [`${kind} ${field}`, ""]),
+  );
   return [
     `${target} (${dialect}): ${fields.map((field) => counted(totals[field], field.slice(0, -1))).join(", ")}\n`,
     table([[...heading, "line"], ...byLine, ...rest], alignment),
-    table([[...heading, "function"], ...byFunction, ...rest], alignment),
+    table([[...twice, "function"], ...byFunction], `${"rr".repeat(fields.length)}${alignment}`),
+    table([[...heading, "operation"], ...byOperation, ...rest], alignment),
   ].join("\n");
 }

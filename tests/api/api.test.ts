@@ -66,12 +66,12 @@ test("the evaluator stops at its limits", async () => {
 });
 
 test.each(TESTED_TARGETS)("a profile on %s adds up, and finds the loop", async (target) => {
-  const { steps, bytes, lines, functions, other, outcome } = await esoc.profile(LOOP, {
+  const { steps, bytes, lines, functions, operations, other, outcome } = await esoc.profile(LOOP, {
     target,
     input: "200",
   });
   expect(outcome.text).toBe("399\n");
-  for (const costs of [lines, functions]) {
+  for (const costs of [lines, functions, operations]) {
     const sum = (field) => costs.reduce((total, cost) => total + cost[field], other[field]);
     expect([sum("steps"), sum("bytes")]).toEqual([steps, bytes]);
   }
@@ -80,6 +80,26 @@ test.each(TESTED_TARGETS)("a profile on %s adds up, and finds the loop", async (
   expect(body.bytes).toBeGreaterThan(0);
   if (target !== "wasm") expect(body.steps).toBeGreaterThan(200);
 });
+
+const NESTED = `fn square(a: int) -> int { return a * a; }
+fn inc(a: int) -> int { return a + 1; }
+fn spin(n: int) -> int { if n == 0 { return 0; } return spin(n - 1) + spin(n - 1) + 1; }
+fn short() -> int { return spin(2); }
+fn long() -> int { return spin(7); }
+fn main() { println(inc(square(read_int()))); println(short(), long()); }`;
+
+test.each([undefined, "brainfuck", "whitespace"])(
+  "a profile on %s has inlined functions, and totals",
+  async (target) => {
+    const { steps, functions, operations } = await esoc.profile(NESTED, { target, input: "12" });
+    const rows = Object.fromEntries(functions.map((row) => [row.name, row]));
+    expect([rows.square.steps > 0, rows.inc.steps > 0]).toEqual([true, true]);
+    expect(rows.long.total.steps).toBeGreaterThan(rows.spin.steps * 0.9);
+    expect(rows.short.total.steps).toBeLessThan(rows.spin.steps * 0.1);
+    expect(rows.main.total.steps).toBeGreaterThan(steps * 0.9);
+    expect(operations.find(({ name }) => name === "multiply").steps).toBeGreaterThan(0);
+  },
+);
 
 test("the bundle for browsers needs nothing of Node", async ({ onTestFinished }) => {
   const folder = mkdtempSync(`${tmpdir()}/esoc-test-`);

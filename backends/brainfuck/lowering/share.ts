@@ -9,7 +9,7 @@ import { isBitOp, READ_RANGES, readsNumber } from "../../../ir/ops.ts";
 import { inPlaceOf, lowerExprs, promised } from "../../../ir/passes/rewrite.ts";
 import type { ArrayVar, Body, Cell, Expr, ExprOf, Func, Program, Statement } from "../../../ir/program.ts";
 import { type Range, UNBOUNDED, union } from "../../../ir/range.ts";
-import { runtimePlace } from "../../../ir/runtime-place.ts";
+import { RoutinePlace } from "../../../ir/runtime-place.ts";
 import { exprsOf, functionsOf, mapBodies, mapStatements, walkBody, walkExpr } from "../../../ir/walk.ts";
 import { indexEnd } from "../arrays/ends.ts";
 import { fitsCell } from "../numbers/representation.ts";
@@ -37,6 +37,7 @@ interface Routine {
   readonly site: Site;
   /** What the sites that may call it would save, less its own size. */
   saving: number;
+  readonly place: RoutinePlace;
   func?: Func;
 }
 
@@ -47,6 +48,10 @@ export function shareOperations(program: Program, cursorLoops: CursorLoops, tuni
   for (const { body } of functions) sharer.survey(body);
   for (const func of functions) func.body = sharer.rewrite(func.body);
   sharer.define();
+}
+
+function nameOf({ name, array }: Site): string {
+  return array ? `${name} ${array.name}` : name;
 }
 
 class Sharer {
@@ -89,9 +94,11 @@ class Sharer {
 
   /** Writes the functions' bodies, now that their parameters have the ranges of all their arguments. */
   define(): void {
-    for (const { site, func } of [...this.routines.values()].flatMap((byName) => [...byName.values()])) {
+    for (const { site, func, place } of [...this.routines.values()].flatMap((byName) => [
+      ...byName.values(),
+    ])) {
       if (!func) continue;
-      const b = new Builder(runtimePlace(func.name));
+      const b = new Builder(place);
       func.body = b.capture(() => {
         const result = site.build(b, func.params);
         if (result !== undefined && func.result) b.return(promised(toExpr(result), func.result));
@@ -115,7 +122,15 @@ class Sharer {
     const steps = (this.frequencies.get(statement) ?? 1) * overhead * this.tuning.stepShare;
     if (saving / this.totals.bytes <= steps / this.totals.steps) return undefined;
     const byName = obtain(this.routines, site.array, () => new Map<string, Routine>());
-    return { site, saving, routine: obtain(byName, site.name, () => ({ site, saving: -bytesOf(node) })) };
+    return {
+      site,
+      saving,
+      routine: obtain(byName, site.name, () => ({
+        site,
+        saving: -bytesOf(node),
+        place: new RoutinePlace(nameOf(site)),
+      })),
+    };
   }
 
   private call(
@@ -129,12 +144,13 @@ class Sharer {
     const { site, routine } = found;
     const { operands, result } = site;
     routine.func ??= {
-      name: site.array ? `${site.name} ${site.array.name}` : site.name,
+      name: routine.place.within,
       params: operands.map((operand) => b.cell("operand", rangeOf(operand))),
       result,
       body: [],
     };
     const { func } = routine;
+    routine.place.usedAt(b.at);
     for (const [index, param] of func.params.entries())
       param.range = union(param.range, rangeOf(operands[index]));
     if (result && func.result) func.result = union(func.result, result);
