@@ -5,9 +5,11 @@
  * program, but for paths that are logarithmic in the number of its variables.
  */
 import { bodySize } from "../../ir/analysis/cost.ts";
+import { expandConstants } from "../../ir/passes/expand-primitives.ts";
 import type { Program } from "../../ir/program.ts";
 import type { OptimizationLevel, Primitive, TargetTraits } from "../../ir/target-traits.ts";
 import { type Backend, type EmitOptions, type Emitted, Unsupported } from "../backend.ts";
+import { checkSize } from "../size-limits.ts";
 import { type Combinator, write } from "./combinator.ts";
 import { byteHandling } from "./high-bytes.ts";
 import { link } from "./link.ts";
@@ -21,6 +23,7 @@ const NATIVE: readonly Primitive[] = [
   "fault",
   "write_int",
   "write_text",
+  "extend",
   "mul",
   "div",
   "rem",
@@ -63,6 +66,8 @@ export const backend: Backend = {
   },
 
   emit(program: Program, { optimize, highBytes = false, effort = 1 }: EmitOptions): Emitted {
+    checkSize(program);
+    expandConstants(program, { target: { native: new Set(["write_text"]) } });
     const layout = new StateLayout(program);
     const bytes = byteHandling(program, highBytes);
     const translate = (strategy: Strategy): Combinator => {

@@ -13,7 +13,7 @@ import { MOST_ELEMENTS } from "../../ir/target-traits.ts";
 import { arraysOf, functionsOf, globalsOf, localsOf } from "../../ir/walk.ts";
 import type { Backend, EmitOptions, Emitted } from "../backend.ts";
 import { newBlock, setJump } from "../graph/block.ts";
-import { checkSize } from "../graph/limits.ts";
+import { checkSize } from "../size-limits.ts";
 import { assignAddresses } from "./addresses.ts";
 import { Arrays } from "./arrays.ts";
 import { assemble } from "./assemble.ts";

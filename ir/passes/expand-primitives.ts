@@ -41,7 +41,10 @@ export function expandPrimitives(program: Program, { target, unchecked }: PassOp
 }
 
 /** These come last, since the passes understand them better whole. */
-export function expandConstants(program: Program, { target }: PassOptions): boolean {
+export function expandConstants(
+  program: Program,
+  { target }: { target: Pick<TargetTraits, "native"> },
+): boolean {
   return rewriteProgram(program, (statement) => {
     if (statement.kind === "write_text" && !target.native.has("write_text")) {
       return statement.bytes.map((byte) => ({ kind: "write_byte", value: toExpr(byte), at: statement.at }));

@@ -62,13 +62,26 @@ export function evaluateLowered(lowered: Lowered, options: IoOptions, contexts?:
 export type BuiltRunOptions = Omit<InterpretOptions, "language"> & Pick<BuildOptions, "memory">;
 
 export async function runBuilt(lowered: Lowered, built: Build, options: BuiltRunOptions): Promise<Outcome> {
-  const recording = new Recording(options);
   const { target: language, dialect } = built;
-  const outcome = await interpret(built.code, { ...options, ...recording.io, language, dialect });
-  if (outcome.error) return withEsoLine(outcome, built.sourceMap, lowered);
-  const message = recording.lastError(outcome.output);
-  const failure = message && (await explain(message, lowered, built, options, recording));
-  return failure ? Object.assign(outcome, failure, { faultPrinted: true }) : outcome;
+  const outcome = await findingFault(lowered, { ...options, target: language, dialect }, (io) =>
+    interpret(built.code, { ...options, ...io, language, dialect }),
+  );
+  return outcome.error && !outcome.faultPrinted ? withEsoLine(outcome, built.sourceMap, lowered) : outcome;
+}
+
+type FaultSearch = IoOptions & Pick<BuildOptions, "target" | "dialect" | "memory">;
+
+/** Runs a build by `execute`. If its output ends with a fault's message, the result is that fault, at its line. */
+export async function findingFault<Result extends Pick<Outcome, "error"> & Partial<Pick<Outcome, "output">>>(
+  lowered: Lowered,
+  options: FaultSearch,
+  execute: (io: IoOptions) => Promise<Result>,
+): Promise<Result> {
+  const recording = new Recording(options);
+  const result = await execute({ ...recording.io, limits: options.limits });
+  const message = !result.error && recording.lastError(result.output ?? new Uint8Array(0));
+  const failure = message && (await explain(message, lowered, options, recording));
+  return failure ? Object.assign(result, failure, { faultPrinted: true }) : result;
 }
 
 /**
@@ -78,8 +91,7 @@ export async function runBuilt(lowered: Lowered, built: Build, options: BuiltRun
 async function explain(
   message: string,
   lowered: Lowered,
-  { target, dialect }: Build,
-  { limits, memory }: BuiltRunOptions,
+  { target, dialect, limits, memory }: FaultSearch,
   recording: Recording,
 ): Promise<Failure | undefined> {
   const fault = FAULT_KINDS.find((kind) => kind === message);

@@ -31,7 +31,7 @@ const EFFECTS = [
   { does: "drops an index check that a loop settles", source: main("let s = read_line(); for i in 0..s.len() { s[i] = 'x'; } print(s, s);"), lacks: /index\\n/, unchecked: false },
   { does: "drops the index checks of a sort", source: main("let s = read_line(); s.sort(); print(s);"), unchecked: false, lacks: /index\\n/ },
   { does: "knows the length of an array that a loop has filled", source: main("let s = read_ints(b - 5); for i in 0..b - 5 { s[i] += s[0]; print(s[i]); }"), unchecked: false, lacks: /index\\n/ },
-  { does: "prints a number's text as the number", source: main("print(read_ints(a - 17).join(' '));"), lacks: /array/ },
+  { does: "prints a number's text as the number", source: main("let s: [int] = []; for i in 0..a { s.push(i * b); } print(s.join(' '));"), lacks: /array/ },
   { does: "counts two things in one walk", source: main("let s = read_line(); print(s.count('a') - s.count('b'));"), lacks: /array/ },
   { does: "multiplies by adding where that is all there is", source: main("print(a * 2);"), target: { ...target, native: new Set(["input", "write_int"]) }, lacks: /loop| \* / },
 ];

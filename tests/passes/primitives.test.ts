@@ -4,8 +4,7 @@ import { evaluateOn } from "../../ir/evaluate.ts";
 import { parseProgram } from "../../ir/parse.ts";
 import { prepare } from "../../ir/passes/pipeline.ts";
 import { contractFor } from "../../src/api/contract.ts";
-import { MODES } from "../support/targets.ts";
-import { runner, TRAITS } from "./support.ts";
+import { MODES, runner, TRAITS } from "./support.ts";
 
 const EDGES = [0, 1, 2, 3, 9, 10, 31, 32, 255, 256, 46341, 65536, 2 ** 30, 2 ** 31 - 1];
 const VALUES = [...EDGES, ...EDGES.slice(1).map((value) => -value), -(2 ** 31)];

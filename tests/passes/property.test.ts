@@ -4,9 +4,8 @@ import { expect, test } from "vitest";
 import { prepare } from "../../ir/passes/pipeline.ts";
 import { printProgram } from "../../ir/print.ts";
 import { contractFor } from "../../src/api/contract.ts";
-import { MODES } from "../support/targets.ts";
 import { randomCase } from "./random-program.ts";
-import { leftovers, outputOf, TRAITS } from "./support.ts";
+import { leftovers, MODES, outputOf, TRAITS } from "./support.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
 const RUNS = Number(process.env.RUNS ?? 5);

@@ -39,6 +39,8 @@ export const TRAITS = {
   paired: traits(["divmod", "mul", "write_int", ...BITS], 5),
 };
 
+export const MODES = { default: {}, checked: { checked: true }, unchecked: { unchecked: true } };
+
 export const textOf = (bytes) => Buffer.from(bytes).toString("latin1");
 
 /** What `prepare` promises to remove, and has not. */

@@ -136,7 +136,8 @@ describe.skipIf(!chromium)("the playground", () => {
     await page.click("#tab-whitespace");
     await page.selectOption("#optimize", "none");
     await page.check("#checked");
-    await expectOutput("\nerror: overflow\n");
+    await shown("#verdict").toMatch(/line 3: overflow$/);
+    await shown("#output .cm-line").toBe("\nerror: overflow\n");
     const options = { target: "whitespace", dialect: "esolang-bench", optimize: "none", checked: true };
     const { text } = await build(DOUBLE, options);
     await page.click("#copy");

@@ -127,6 +127,8 @@ test.each([
   const agree = fc.property(programs, fc.constantFrom(...DIALECTS), limits, (program, dialect, limits) => {
     const options = { dialect, limits, input: "ab\xff" };
     expect(runWith(interpreter, program, options)).toEqual(run(program, { ...options, plain: true }));
+    const profiling = { ...options, profile: true };
+    expect(run(program, profiling)).toEqual(run(program, { ...profiling, plain: true }));
   });
   fc.assert(agree, { seed: 1, numRuns: Number(process.env.RUNS ?? 300) });
 });

@@ -33,8 +33,6 @@ export const SETUPS_AT_EVERY_LEVEL = SETUPS.filter(
   LEVELS_OF[setup.dialect].map((optimize) => ({ ...setup, optimize, effort: quickEffort(setup.target) })),
 );
 
-export const MODES = { default: {}, checked: { checked: true }, unchecked: { unchecked: true } };
-
 /** These tests are of meaning, not cost, so a dialect's cap on steps is lifted. */
 export const GENEROUS_LIMITS = { steps: Number.POSITIVE_INFINITY, seconds: 60 };
 

@@ -7,8 +7,9 @@ import { run } from "../../src/api/index.ts";
 import { loadBackend } from "../../src/api/registry.ts";
 import { lower } from "../../src/api/source.ts";
 import { quote } from "../../src/support/literal.ts";
+import { MODES } from "../passes/support.ts";
 import { MACHINES } from "../support/machines.ts";
-import { MODES, quickEffort } from "../support/targets.ts";
+import { quickEffort } from "../support/targets.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
 const RUNS = Number(process.env.RUNS ?? 40);

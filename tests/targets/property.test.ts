@@ -11,7 +11,8 @@ import { loadBackend } from "../../src/api/registry.ts";
 import { lower } from "../../src/api/source.ts";
 import { quote } from "../../src/support/literal.ts";
 import { esoCases } from "../../src/tools/fuzz/eso/index.ts";
-import { GENEROUS_LIMITS, hasHighBytes, MODES, SETUPS_AT_EVERY_LEVEL } from "../support/targets.ts";
+import { MODES } from "../passes/support.ts";
+import { GENEROUS_LIMITS, hasHighBytes, SETUPS_AT_EVERY_LEVEL } from "../support/targets.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
 const RUNS = Number(process.env.RUNS ?? 4);

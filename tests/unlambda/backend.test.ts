@@ -43,3 +43,8 @@ test("an ASCII program passes high bytes on, and stops rather than guess their v
 });
 
 test("random IR agrees with the evaluator", () => agreesOnRandomIr("standard"), 3_600_000);
+
+test("a literal of a million characters is refused, with the limit", async () => {
+  const source = `fn main() { let s = "${"abcdefghij".repeat(100_000)}"; print(s[read_int()]); }`;
+  await expect(build(source)).rejects.toThrow(/at most 100000/);
+});

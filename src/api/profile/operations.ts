@@ -2,7 +2,7 @@
 import { type BinaryOp, isBitOp } from "../../../ir/ops.ts";
 import type { Expr, Position, Program, Statement } from "../../../ir/program.ts";
 import { RUNTIME_FILE } from "../../../ir/runtime-place.ts";
-import { functionsOf, walkBody, walkExprs } from "../../../ir/walk.ts";
+import { exprsOf, functionsOf, walkBody, walkExprs } from "../../../ir/walk.ts";
 
 const BY_OPERATOR: Partial<Record<BinaryOp, string>> = {
   add: "add",
@@ -49,7 +49,11 @@ export function operationsIn(program: Program): (at: Position) => string {
   };
   for (const { body } of functionsOf(program)) {
     walkExprs(body, (expr) => note(expr.at, operationOf(expr)));
-    walkBody(body, ({ at, kind }) => note(at, BY_STATEMENT[kind]));
+    walkBody(body, (statement) => {
+      // A statement that only computes is named for its outermost operator.
+      const [value] = statement.kind === "set" || statement.kind === "return" ? exprsOf(statement) : [];
+      note(statement.at, (value && operationOf(value)) ?? BY_STATEMENT[statement.kind]);
+    });
   }
   return (at) => {
     if (at.file !== RUNTIME_FILE) return operations.get(keyOf(at)) ?? "control";

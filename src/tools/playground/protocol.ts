@@ -53,6 +53,8 @@ export interface Translation {
 /** For the IR, `code` is the Eso source, which the reference evaluator runs. */
 export interface Job extends Pick<Product, "tab" | "dialect" | "code"> {
   readonly input: string;
+  /** The Eso that `code` was built from, in which to find the line of a fault. */
+  readonly source?: string;
 }
 
 export interface Result {

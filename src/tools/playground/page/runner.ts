@@ -85,7 +85,7 @@ export class Runner {
     const { tab, lines } = product;
     if (tab !== "wasm") byId("steps").textContent = counted(steps, "step");
     if (error) {
-      const line = tab === "ir" ? error.line : lines[error.offset ?? -1];
+      const line = error.offset === undefined ? error.line : lines[error.offset];
       const place = nameOfLine(product, line ?? 0);
       this.say("failed", `${verdict.replace("_", " ")}${place && ` at ${place}`}: ${error.message}`);
     } else {

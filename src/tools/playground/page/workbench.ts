@@ -111,7 +111,11 @@ export class Workbench {
     const { source, input } = this.settings;
     const { tab, dialect } = product;
     const code = tab === "ir" ? new TextEncoder().encode(source) : product.code;
-    void this.runner.run(product, { tab, dialect, code, input }, !this.runAsked);
+    void this.runner.run(
+      product,
+      { tab, dialect, code, input, source: this.settings.language === "eso" ? source : undefined },
+      !this.runAsked,
+    );
     if (!this.stepper.loaded) this.stepper.load(product, input);
   }
 

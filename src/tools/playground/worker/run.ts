@@ -1,6 +1,6 @@
 /** Runs a program to its end. */
 import { type IoOptions, interpret } from "../../../api/interpret.ts";
-import { evaluateLowered } from "../../../api/run.ts";
+import { evaluateLowered, findingFault } from "../../../api/run.ts";
 import { lower } from "../../../api/source.ts";
 import type { Job, Result, Tasks } from "../protocol.ts";
 import { runWasm } from "./wasm.ts";
@@ -30,7 +30,7 @@ export const run: Tasks["run"] = async (job, report) => {
 };
 
 async function execute(
-  { tab, dialect, code }: Job,
+  { tab, dialect, code, source }: Job,
   options: IoOptions,
   onStart: () => void,
 ): Promise<Result> {
@@ -39,8 +39,12 @@ async function execute(
     onStart();
     return evaluateLowered(lowered, options);
   }
-  onStart();
-  return tab === "wasm" ? runWasm(code, options) : interpret(code, { ...options, language: tab, dialect });
+  const runCode = (io: IoOptions): Promise<Result> => {
+    onStart();
+    return tab === "wasm" ? runWasm(code, io) : interpret(code, { ...io, language: tab, dialect });
+  };
+  if (source === undefined) return runCode(options);
+  return findingFault(await lower(source), { ...options, target: tab, dialect }, runCode);
 }
 
 /** A second run, since counting by instruction is far slower than running. */

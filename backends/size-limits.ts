@@ -1,7 +1,7 @@
-/** How large a program these back ends take. Below the limits, time and memory grow about as the program does. */
-import type { Program } from "../../ir/program.ts";
-import { functionsOf, walkBody } from "../../ir/walk.ts";
-import { Unsupported } from "../backend.ts";
+/** How large a program the back ends take that spend code on each constant. Below the limits, time and memory grow about as the program does. */
+import type { Program } from "../ir/program.ts";
+import { functionsOf, walkBody } from "../ir/walk.ts";
+import { Unsupported } from "./backend.ts";
 
 /** Each element of a constant array counts as a statement, since it takes code of its own. */
 const MOST_STATEMENTS = 100_000;
