@@ -22,7 +22,13 @@ interface Pair {
   readonly swapped: string;
 }
 
-const INSTRUCTIONS: Partial<Record<string, string>> = { add: "+", sub: "-", mul: "*", div: "/", rem: "%" };
+export const INSTRUCTIONS: Partial<Record<string, string>> = {
+  add: "+",
+  sub: "-",
+  mul: "*",
+  div: "/",
+  rem: "%",
+};
 
 /** The operand that stands for a `RETURN_ADDRESS`. */
 export const ADDRESS_TO_COME = toExpr(0);

@@ -27,7 +27,7 @@ const DEFAULT_CAPACITY = 2048;
 /** An index and a value travel as one number, and the harnesses divide exactly only below 2^53. */
 const GREATEST_CAPACITY = 1_000_000;
 /** In bytes, for a program whose blocks each run once. */
-const STEP_PRICE = 2;
+const STEP_PRICE = { line: 2, grid: 1.5 };
 
 /** Text takes about a byte of code for each of its own, so there may be more than on other targets. */
 const MOST_TEXT_BYTES = 4_000_000;
@@ -58,7 +58,7 @@ function emit(program: Program, options: EmitOptions): Emitted {
   const printer = lower(program, abilities, options);
   const plan = new CallPlan(program, abilities);
   const goal = {
-    stepPrice: stepPrice(plan.routines, optimize, STEP_PRICE),
+    stepPrice: stepPrice(plan.routines, optimize, abilities.skips ? STEP_PRICE.line : STEP_PRICE.grid),
     effort: optimize === "none" ? 0 : effort,
   };
 

@@ -2,13 +2,15 @@
 import { NOWHERE } from "../../ir/builder.ts";
 import { obtain } from "../../ir/obtain.ts";
 import { FAULT_PREFIX, type FaultKind, faultMessage } from "../../ir/ops.ts";
-import type { Func, Position } from "../../ir/program.ts";
+import type { Expr, Func, Position } from "../../ir/program.ts";
 import { RoutinePlace } from "../../ir/runtime-place.ts";
+import { walkExpr } from "../../ir/walk.ts";
 import { edgesOf, setJump } from "../graph/block.ts";
 import { shareFaultExits } from "../graph/faults.ts";
 import type { IrBlock, Straight } from "../graph/from-ir.ts";
 import { type CallPlan, returnTo } from "./calls.ts";
-import { type CodeBlock, codeBlock, opsOf, RETURN_ADDRESS } from "./code.ts";
+import { type CodeBlock, codeBlock, type Op, opsOf, RETURN_ADDRESS } from "./code.ts";
+import { INSTRUCTIONS } from "./expressions.ts";
 import type { Machine, Move } from "./moves.ts";
 import { printNumber } from "./print-number.ts";
 import type { Routine } from "./routine.ts";
@@ -54,7 +56,7 @@ export class Linker {
       if (end.kind === "branch") last.end = { ...end, test: tests, yes, no };
       else if (end.kind !== "halt") setJump(last, yes ?? exit, at);
       else if (end.fault) last.end = end;
-      else last.items.push({ text: "@", at });
+      else last.items.push({ text: end.failed ? this.machine.abilities.fail : "@", at });
     }
     this.blocks.push(exit);
   }
@@ -115,9 +117,9 @@ export class Linker {
   ): CodeBlock {
     let current = start;
     this.blocks.push(current);
-    for (const [index, { action, at }] of routine.operationsOf(block).entries()) {
+    for (const [index, { action, at, operands }] of routine.operationsOf(block).entries()) {
       const site = action.kind === "call" ? codeBlock(current.frequency, at) : undefined;
-      for (const op of opsOf(moves[index].code, at))
+      for (const op of placed(opsOf(moves[index].code, at), operands))
         current.items.push(op.text === RETURN_ADDRESS ? { ...op, site } : op);
       if (site && action.kind === "call") {
         setJump(current, this.entryOf(action.callee), at);
@@ -142,6 +144,24 @@ export class Linker {
   private entryOf(func: Func): CodeBlock {
     return obtain(this.entries, func, () => codeBlock(0, NOWHERE));
   }
+}
+
+/**
+ * Gives each operator that has a place of its own, as after inlining, to its instruction. Code is selected as
+ * plain text, so they are matched from the end, where the outermost operator stands.
+ */
+function placed(ops: Op[], operands: readonly Expr[]): Op[] {
+  const exprs: Expr[] = [];
+  for (const operand of operands) walkExpr(operand, (expr) => exprs.push(expr));
+  let end = ops.length;
+  for (const expr of exprs.reverse()) {
+    const text = expr.kind === "binary" ? INSTRUCTIONS[expr.op] : expr.kind === "load" ? "g" : undefined;
+    const index = text ? ops.findLastIndex((op, place) => place < end && op.text === text) : -1;
+    if (index < 0) continue;
+    ops[index] = { ...ops[index], at: expr.at ?? ops[index].at };
+    end = index;
+  }
+  return ops;
 }
 
 function movesOf(last: Path): Move[] {

@@ -28,8 +28,8 @@ export type End<Item, Test, Callee = never, To = Block<Item, Test, Callee>> = { 
   /** Control comes back at `to`. */
   | { readonly kind: "call"; readonly callee: Callee; readonly to: To }
   | { readonly kind: "return"; readonly value?: Expr; readonly from?: Callee }
-  /** With a `fault`, its message has yet to be printed. */
-  | { readonly kind: "halt"; readonly fault?: FaultKind }
+  /** With a `fault`, its message has yet to be printed. That, or `failed`, gives the exit status 1. */
+  | { readonly kind: "halt"; readonly fault?: FaultKind; readonly failed?: boolean }
 );
 
 export type AnyBlock = Block<unknown, unknown, unknown>;

@@ -119,7 +119,7 @@ class Splitter {
       }
       case "return":
       case "halt":
-        this.finish(this.isMain ? { kind: "halt", at } : statement);
+        this.finish(this.isMain && statement.kind === "return" ? { kind: "halt", at } : statement);
         break;
       case "each":
         throw new Error("a graph cannot hold `each`");

@@ -153,7 +153,11 @@ function spellNumber(number: number, known: Known): Spelling {
 function spelling(value: Value, known: Known): Spelling {
   if (typeof value === "number") return spellNumber(value, known);
   if (!isFormula(value)) return plain(value);
-  const { operator, operands } = value;
+  const spelt = spellFormula(value, known);
+  return value.at && isFormula(spelt.value) ? { ...spelt, value: { ...spelt.value, at: value.at } } : spelt;
+}
+
+function spellFormula({ operator, operands }: Formula, known: Known): Spelling {
   const commutes = operator === "sum" || operator === "product";
   const [left, right] = commutes && typeof operands[0] === "number" ? operands.toReversed() : operands;
   const first = spelling(left, known);

@@ -47,7 +47,9 @@ export class Expressions {
       }
       case "binary": {
         const operator = OPERATORS[expr.op];
-        return operator ? this.bounded(formula(operator, ...this.operands(expr))) : this.truth(expr);
+        return operator
+          ? this.bounded({ operator, operands: this.operands(expr), at: expr.at })
+          : this.truth(expr);
       }
     }
   }

@@ -3,9 +3,10 @@ import type { Position } from "../../ir/program.ts";
 import { NAMEABLE_CHARACTERS, numeral } from "../../runtime/shakespeare/words.ts";
 import type { Emitted } from "../backend.ts";
 import { SpanWriter } from "../graph/spans.ts";
+import { PHRASES } from "./constants.ts";
 import { Diction, type Voices } from "./diction.ts";
 import type { Goto, Pair, Scene } from "./scenes.ts";
-import { isRole, type Line, leavesOf, type Role, valuesOf } from "./script.ts";
+import { isFormula, isRole, type Line, leavesOf, type Role, type Value, valuesOf } from "./script.ts";
 import { stagesOf } from "./staging.ts";
 
 const NAMES = NAMEABLE_CHARACTERS.toSorted((a, b) => a.length - b.length);
@@ -104,12 +105,29 @@ class Printer extends SpanWriter {
     return { speaker, listener: other(speaker) };
   }
 
-  private speak(speaker: Role, sentence: string, { when, at }: Line | Goto): void {
+  private speak(speaker: Role, sentence: string, line: Line | Goto): void {
+    const { when, at } = line;
     const space = this.layout(" ");
     if (speaker !== this.speaker) this.write(`${this.layout("\n")}${this.nameOf(speaker)}:`, at);
     this.speaker = speaker;
     const condition = `If ${when ? "so" : "not"},${space}${sentence[0].toLowerCase()}`;
-    this.write(space + (when === undefined ? sentence : condition + sentence.slice(1)), at);
+    const text = space + (when === undefined ? sentence : condition + sentence.slice(1));
+    // The words of an operator go to its own place. They come in the order of a walk from the root.
+    let [written, seen] = [0, 0];
+    const visit = (value: Value): void => {
+      if (!isFormula(value)) return;
+      const words = PHRASES[value.operator];
+      const start = text.indexOf(words, seen);
+      seen = start + words.length;
+      if (value.at) {
+        this.write(text.slice(written, start), at);
+        this.write(words, value.at);
+        written = seen;
+      }
+      value.operands.forEach(visit);
+    };
+    if (line.kind !== "goto") valuesOf(line).forEach(visit);
+    this.write(text.slice(written), at);
   }
 
   private direct(before: Pair | undefined, after: Pair, isEmpty: boolean, at: Position | undefined): void {

@@ -16,6 +16,8 @@ export interface Role {
 export interface Formula {
   readonly operator: UnaryOperator | BinaryOperator;
   readonly operands: readonly Value[];
+  /** The operator's place, if it is more exact than the sentence's. */
+  readonly at?: Position;
 }
 
 export type Value = number | Role | Formula;
@@ -102,7 +104,7 @@ export function leavesOf(value: Value): (Role | number)[] {
 }
 
 export function mapRoles(value: Value, change: (role: Role) => Role): Value {
-  if (isFormula(value)) return formula(value.operator, ...value.operands.map((v) => mapRoles(v, change)));
+  if (isFormula(value)) return { ...value, operands: value.operands.map((v) => mapRoles(v, change)) };
   return isRole(value) ? change(value) : value;
 }
 

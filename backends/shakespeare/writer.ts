@@ -107,20 +107,13 @@ export class Writer {
     this.jump(head, after);
   }
 
-  doWhile(body: Build, condition: Condition): void {
-    const [head, after] = [this.fresh(), this.fresh()];
-    this.jump(head, head);
-    body();
-    this.branch(condition, head, after, CHANCE_OF_REPEATING, after);
-  }
-
   call(routine: Routine): void {
     const to = this.fresh();
     this.finish({ kind: "call", callee: { routine }, to, at: this.at }, to);
   }
 
   /** Gives a function that writes a call. The routine itself is written once, at the first call. */
-  routine(name: string, build: Build, result?: Role): Build {
+  routine(name: string, build: Build): Build {
     let routine: Routine | undefined;
     const place = new RoutinePlace(name);
     return () => {
@@ -129,7 +122,7 @@ export class Writer {
         const { block, at } = this;
         this.at = place;
         this.block = this.fresh();
-        routine = { name, recursive: false, entry: this.block, result };
+        routine = { name, recursive: false, entry: this.block };
         this.helpers.add(routine);
         build();
         this.finish({ kind: "return", from: { routine }, at: place }, block);

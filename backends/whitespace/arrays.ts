@@ -104,7 +104,10 @@ export class Arrays {
 
   private expr(expr: Expr): Expr {
     if (expr.kind === "load") {
-      return promised(element(expr.array, this.address(expr.array, expr.index)), rangeOf(expr));
+      return {
+        ...promised(element(expr.array, this.address(expr.array, expr.index)), rangeOf(expr)),
+        at: expr.at,
+      };
     }
     if (expr.kind === "length") {
       const { start, stride, end, byAddress } = this.lane(expr.array);

@@ -91,7 +91,8 @@ export class Facts {
     if (inner.kind !== "binary") return inner;
     const plain = fold(inner);
     // A sum that lost `exact` would be taken to stay within 32 bits.
-    const folded = inner.exact && plain.kind === "binary" ? { ...plain, exact: inner.exact } : plain;
+    const folded =
+      plain.kind === "binary" ? { ...plain, exact: inner.exact || plain.exact, at: inner.at } : plain;
     return inner.range ? { ...folded, range: inner.range } : folded;
   }
 

@@ -128,10 +128,10 @@ export class OperationWriter {
       else stack.fetch(expr.cell);
     } else if (expr.kind === "load") {
       this.value(expr.index);
-      stack.apply({ op: "retrieve" }, 1, 1);
+      stack.apply({ op: "retrieve" }, 1, 1, expr.at);
     } else if (expr.kind === "binary") {
       this.pair(expr.left, expr.right);
-      stack.apply({ op: expr.op === "rem" ? "mod" : (expr.op as Instruction["op"]) }, 2, 1);
+      stack.apply({ op: expr.op === "rem" ? "mod" : (expr.op as Instruction["op"]) }, 2, 1, expr.at);
     }
   }
 

@@ -237,7 +237,7 @@ class Selector {
   private compare(leftValue: Expr, rightValue: Expr, outcomes: Outcomes): void {
     const [leftRange, rightRange] = [rangeOf(leftValue), rangeOf(rightValue)];
     if (this.options.wide || differenceFits(leftRange, rightRange)) {
-      this.test("jn", sub(leftValue, rightValue), outcomes);
+      this.test("jn", exact(sub(leftValue, rightValue)), outcomes);
       return;
     }
     const simple = leftValue.kind === "cell" || rightValue.kind === "cell";

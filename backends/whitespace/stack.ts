@@ -34,10 +34,10 @@ export class Stack {
   }
 
   /** Any instruction that takes and gives these many values. */
-  apply(instruction: Omit<Instruction, "at">, takes: number, gives: 0 | 1): void {
+  apply(instruction: Omit<Instruction, "at">, takes: number, gives: 0 | 1, at = this.at): void {
     if ((instruction.op === "add" || instruction.op === "mul") && this.lastIs("swap")) this.code.pop();
     const { op, number, cell, callee, text } = instruction;
-    this.code.push({ op, at: this.at, number, cell, callee, text });
+    this.code.push({ op, at, number, cell, callee, text });
     this.slots.length -= takes;
     if (gives) this.slots.push(WORKING);
   }

@@ -88,15 +88,18 @@ fn short() -> int { return spin(2); }
 fn long() -> int { return spin(7); }
 fn main() { println(inc(square(read_int()))); println(short(), long()); }`;
 
-test.each([undefined, "brainfuck"])("a profile on %s has inlined functions, and totals", async (target) => {
-  const { steps, functions, operations } = await esoc.profile(NESTED, { target, input: "12" });
-  const rows = Object.fromEntries(functions.map((row) => [row.name, row]));
-  expect([rows.square.steps > 0, rows.inc.steps > 0]).toEqual([true, true]);
-  expect(rows.long.total.steps).toBeGreaterThan(rows.spin.steps * 0.9);
-  expect(rows.short.total.steps).toBeLessThan(rows.spin.steps * 0.1);
-  expect(rows.main.total.steps).toBeGreaterThan(steps * 0.9);
-  expect(operations.find(({ name }) => name === "multiply").steps).toBeGreaterThan(0);
-});
+test.each([undefined, "brainfuck", "befunge98", "whitespace"])(
+  "a profile on %s has inlined functions, and totals",
+  async (target) => {
+    const { steps, functions, operations } = await esoc.profile(NESTED, { target, input: "12" });
+    const rows = Object.fromEntries(functions.map((row) => [row.name, row]));
+    expect([rows.square.steps > 0, rows.inc.steps > 0]).toEqual([true, true]);
+    expect(rows.long.total.steps).toBeGreaterThan(rows.spin.steps * 0.9);
+    expect(rows.short.total.steps).toBeLessThan(rows.spin.steps * 0.1);
+    expect(rows.main.total.steps).toBeGreaterThan(steps * 0.9);
+    expect(operations.find(({ name }) => name === "multiply").steps).toBeGreaterThan(0);
+  },
+);
 
 test("the bundle for browsers needs nothing of Node", async ({ onTestFinished }) => {
   const folder = mkdtempSync(`${tmpdir()}/esoc-test-`);

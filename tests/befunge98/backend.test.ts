@@ -124,6 +124,11 @@ test("the search for a grid is repeatable, and pays", async () => {
   expect((await first.run("50")).steps).toBeLessThan((await plain.run("50")).steps * 0.9);
 });
 
+test("a failed halt gives the exit status 1", async () => {
+  const { code } = await build("esoc_ir 1\nfn main() { halt failed }");
+  expect((await interpret(code, { language: "befunge98" })).exitCode).toBe(1);
+});
+
 test("a line holds few blanks, so a step crosses few cells", async () => {
   const { text } = await build(callers(40), { effort: 1 });
   expect(text.trimEnd()).not.toContain("\n");

@@ -111,6 +111,14 @@ describe.each([
     expect(await costOf(2)).toBeLessThan(1.5 * (await costOf(1)));
   });
 
+  test("an inlined operator keeps its place", async () => {
+    const source = `fn square(a: int) -> int { return a * a; }
+      fn inc(a: int) -> int { return a + 1; }
+      fn main() { println(inc(square(read_int()))); }`;
+    const { spans } = await build(source, { unchecked: true });
+    expect(spans.map(({ at }) => at.within)).toEqual(expect.arrayContaining(["square", "inc", "main"]));
+  });
+
   test("a table or a text past the limit is refused, at its place", async () => {
     const table = build(`fn main() {\n print("${"x".repeat(100_000)}y"[read_int()]); }`, {
       optimize: "none",
