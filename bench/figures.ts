@@ -26,18 +26,23 @@ export type AllFigures = Partial<Record<Target, Partial<Record<OptimizationLevel
 export const THE_SIX = ["E01", "E04", "H01", "H03", "M13", "X20"];
 const FILE = packagePath("bench/figures.json");
 
+function mean(rows: readonly Measured[], field: "bytes" | "steps" | "ownSteps"): number {
+  return Math.round(geometricMean(rows.map((row) => row[field])) * 10) / 10;
+}
+
+export function meanSize(rows: readonly Measured[]): Size {
+  return { bytes: mean(rows, "bytes"), steps: mean(rows, "steps") };
+}
+
 export function figuresOf(measured: readonly Measured[]): Figures {
-  const mean = (field: "bytes" | "steps" | "ownSteps", rows = measured): number =>
-    Math.round(geometricMean(rows.map((row) => row[field])) * 10) / 10;
   const greatest = (field: "bytes" | "steps"): Measured =>
     measured.reduce((best, row) => (row[field] > best[field] ? row : best));
   const six = measured.filter(({ id }) => THE_SIX.includes(id));
   return {
-    bytes: mean("bytes"),
-    steps: mean("steps"),
-    ownSteps: mean("ownSteps"),
+    ...meanSize(measured),
+    ownSteps: mean(measured, "ownSteps"),
     passed: measured.filter(({ failures }) => failures.length === 0).length,
-    six: { bytes: mean("bytes", six), steps: mean("steps", six) },
+    six: meanSize(six),
     costliest: { id: greatest("steps").id, steps: greatest("steps").steps },
     largest: { id: greatest("bytes").id, bytes: greatest("bytes").bytes },
   };
@@ -54,8 +59,11 @@ export function writeFigures(targets: AllFigures): void {
 const ALLOWED_GROWTH = 1.02;
 
 /** A line for each mean that has grown by more than 2%. */
-export function regressions(committed: Figures, now: Figures): string[] {
+export function regressions<Means extends Size & { ownSteps?: number }>(
+  committed: Means,
+  now: Means,
+): string[] {
   return (["bytes", "steps", "ownSteps"] as const)
-    .filter((field) => now[field] > committed[field] * ALLOWED_GROWTH)
+    .filter((field) => (now[field] ?? 0) > (committed[field] ?? 0) * ALLOWED_GROWTH)
     .map((field) => `mean ${field} grew from ${committed[field]} to ${now[field]}`);
 }

@@ -1,4 +1,4 @@
-/** Bytes and steps of the 80 examples. The benchmark reports them, and the tests hold them down. */
+/** Bytes and steps of a program. The benchmarks report them, and the tests hold them down. */
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { countCommands } from "../runtime/brainfuck/parse.ts";
@@ -11,12 +11,13 @@ import { runBuilt } from "../src/api/run.ts";
 import { type Lowered, lower } from "../src/api/source.ts";
 import { packagePath } from "../src/support/files/package.ts";
 import { readSource } from "../src/tools/files/source.ts";
+import { caseBeside } from "../src/tools/testing/beside.ts";
 
 export interface Example {
   readonly id: string;
   readonly lowered: Lowered;
   readonly ownCases: readonly TestCase[];
-  /** The dataset's tests; none if there is no dataset. */
+  /** The case that lies beside it, or else the dataset's tests; none if there is no dataset. */
   readonly publicCases: readonly TestCase[];
 }
 
@@ -34,13 +35,17 @@ export interface Measured {
 export const EXAMPLES_FOLDER = packagePath("examples/esolang-bench");
 const SECONDS_A_CASE = 60;
 
-export function loadExamples(problems: readonly Problem[] = []): Promise<Example[]> {
-  const names = readdirSync(EXAMPLES_FOLDER).filter((name) => name.endsWith(".eso"));
+export function loadExamples(
+  problems: readonly Problem[] = [],
+  folder = EXAMPLES_FOLDER,
+): Promise<Example[]> {
+  const names = readdirSync(folder).filter((name) => name.endsWith(".eso"));
   return Promise.all(
     names.sort().map(async (name) => {
       const id = stemOf(name);
-      const source = readSource(join(EXAMPLES_FOLDER, name));
-      const publicCases = problems.find((problem) => problem.id === id)?.cases ?? [];
+      const source = readSource(join(folder, name));
+      const beside = caseBeside(join(folder, name));
+      const publicCases = beside ? [beside] : (problems.find((problem) => problem.id === id)?.cases ?? []);
       return { id, lowered: await lower(source), ownCases: casesIn(source), publicCases };
     }),
   );

@@ -2,20 +2,19 @@
 import { existsSync } from "node:fs";
 import { TARGETS, type Target } from "../backends/backend.ts";
 import { targetOption } from "../src/cli/options.ts";
-import { FAILURE_STATUS, failWith } from "../src/cli/outcome.ts";
-import { showProgress } from "../src/cli/progress.ts";
 import { packagePath } from "../src/support/files/package.ts";
 import { writeAtomically } from "../src/support/files/write.ts";
-import { grouped, table } from "../src/support/format.ts";
+import { table } from "../src/support/format.ts";
 import { print, printError } from "../src/support/streams.ts";
 import { readDataset } from "../src/tools/files/dataset.ts";
 import { chartOf } from "./chart.ts";
-import { runBenchmark } from "./command.ts";
+import { DATASET_OPTION, runBenchmark, USUAL_DATASET } from "./command.ts";
 import { comparisons } from "./comparison.ts";
 import { type AllFigures, figuresOf, readFigures, writeFigures } from "./figures.ts";
 import { headline } from "./headline.ts";
-import { type Example, loadExamples, type Measured, measure } from "./measure.ts";
+import { loadExamples } from "./measure.ts";
 import { markdownTable, type Rows, rewritePart } from "./page.ts";
+import { measureAll, printRows, shown } from "./rows.ts";
 
 interface Flags {
   readonly target?: Target;
@@ -23,11 +22,7 @@ interface Flags {
   readonly dryRun?: boolean;
 }
 
-const LEVELS = ["speed", "size"] as const;
-const USUAL_DATASET = packagePath("../shared/esolang-bench/problems.json");
 const SUMMARY_ALIGNMENT = "llr";
-
-const shown = (count: number | undefined): string => (count ? grouped(count) : "-");
 
 async function main(flags: Flags): Promise<void> {
   const dataset = flags.dataset ?? (existsSync(USUAL_DATASET) ? USUAL_DATASET : undefined);
@@ -39,13 +34,11 @@ async function main(flags: Flags): Promise<void> {
   const figures: AllFigures = {};
   for (const target of flags.target ? [flags.target] : TARGETS) {
     const [speed, size] = [
-      await measureAll(examples, target, "speed"),
-      await measureAll(examples, target, "size"),
+      await measureAll(examples, { target, optimize: "speed" }),
+      await measureAll(examples, { target, optimize: "size" }),
     ];
     figures[target] = { speed: figuresOf(speed), size: figuresOf(size) };
-    const heading = [target, ...LEVELS.flatMap((level) => [`-O ${level}: bytes`, "steps"])];
-    const rows = speed.map((row, index) => [row.id, ...[row, size[index]].flatMap(cellsOf)]);
-    print(`${table([heading, ...rows], "lr")}\n`);
+    printRows(target, { "-O speed": speed, "-O size": size });
   }
   print(`Geometric means\n${table(summaryOf(figures), SUMMARY_ALIGNMENT)}`);
   if (!isPublic)
@@ -54,25 +47,6 @@ async function main(flags: Flags): Promise<void> {
     );
   else if (process.exitCode) printError("Some examples fail, so nothing is written.\n");
   else if (!flags.dryRun) save({ ...readFigures(), ...figures });
-}
-
-async function measureAll(
-  examples: readonly Example[],
-  target: Target,
-  optimize: (typeof LEVELS)[number],
-): Promise<Measured[]> {
-  const measured: Measured[] = [];
-  for (const example of examples) {
-    showProgress(`${target} -O ${optimize}: ${example.id}`);
-    measured.push(await measure(example, { target, optimize }));
-  }
-  showProgress("");
-  if (measured.some(({ failures }) => failures.length > 0)) failWith(FAILURE_STATUS);
-  return measured;
-}
-
-function cellsOf({ bytes, steps, failures }: Measured): string[] {
-  return [shown(bytes), failures.length > 0 ? "FAIL" : shown(steps)];
 }
 
 function summaryOf(figures: AllFigures): Rows {
@@ -126,6 +100,6 @@ await runBenchmark(
   (command) =>
     command
       .addOption(targetOption("measure only this target"))
-      .option("--dataset <file>", "EsoLang-Bench's problems (default: ../shared/esolang-bench/problems.json)")
+      .option(...DATASET_OPTION)
       .action(main),
 );
