@@ -1,4 +1,4 @@
-/** How large a program the back ends take that spend code on each constant. Below the limits, time and memory grow about as the program does. */
+/** For a back end that spends code on each constant. Below these limits, time and memory grow about as the program does. */
 import type { Program } from "../ir/program.ts";
 import { functionsOf, walkBody } from "../ir/walk.ts";
 import { Unsupported } from "./backend.ts";

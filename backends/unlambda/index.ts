@@ -42,6 +42,8 @@ const STRATEGIES: Readonly<Record<OptimizationLevel, readonly Strategy[]>> = {
   size: [true, false].flatMap((setters) => [true, false].map((subtracts) => ({ setters, subtracts }))),
 };
 
+const MOST_TEXT_BYTES = 2_000_000;
+
 /** In a longer program, the first strategy's fixed costs are as nothing. */
 const LARGEST_TO_RETRY = 20_000;
 
@@ -66,7 +68,7 @@ export const backend: Backend = {
   },
 
   emit(program: Program, { optimize, highBytes = false, effort = 1 }: EmitOptions): Emitted {
-    checkSize(program);
+    checkSize(program, MOST_TEXT_BYTES);
     expandConstants(program, { target: { native: new Set(["write_text"]) } });
     const layout = new StateLayout(program);
     const bytes = byteHandling(program, highBytes);

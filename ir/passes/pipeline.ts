@@ -25,6 +25,7 @@ import { narrowIntegers, widenIntegers } from "./integer-width.ts";
 import { limitArrays, stateRoom } from "./limit-arrays.ts";
 import { localizeGlobals } from "./localize-globals.ts";
 import { mergeAllArrays, mergeCopiedArrays } from "./merge-arrays.ts";
+import { mergeChecks } from "./merge-checks.ts";
 import type { PassOptions } from "./options.ts";
 import { removeDeadStores } from "./remove-dead-stores.ts";
 import { removeUnused } from "./remove-unused.ts";
@@ -130,6 +131,9 @@ function optimize(run: Run): void {
   // analysis has learnt from them.
   run(adoptNames, stateStart, ...TIDY, ...PRUNE, loopTailCalls, inline, ...TIDY, ...SIMPLIFY, dropFaults);
   simplify();
+
+  // Only the checks that analysis has left are worth merging.
+  if (run(mergeChecks)) simplify();
 
   // These add faults, which fusion must see. They need ranges, to add few.
   if (run(boundReads)) run(inline, ...SIMPLIFY);

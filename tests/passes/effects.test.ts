@@ -33,6 +33,7 @@ const EFFECTS = [
   { does: "knows the length of an array that a loop has filled", source: main("let s = read_ints(b - 5); for i in 0..b - 5 { s[i] += s[0]; print(s[i]); }"), unchecked: false, lacks: /index\\n/ },
   { does: "prints a number's text as the number", source: main("let s: [int] = []; for i in 0..a { s.push(i * b); } print(s.join(' '));"), lacks: /array/ },
   { does: "counts two things in one walk", source: main("let s = read_line(); print(s.count('a') - s.count('b'));"), lacks: /array/ },
+  { does: "tests once for two neighbouring elements", source: main("let s = read_line(); let i = b - 4; if i >= 0 && i < 9 { print(s[i] + s[i + 1]); }"), unchecked: false, has: /index\\n/, lacks: /len\(#s\).*len\(#s\)/s },
   { does: "multiplies by adding where that is all there is", source: main("print(a * 2);"), target: { ...target, native: new Set(["input", "write_int"]) }, lacks: /loop| \* / },
 ];
 
