@@ -67,7 +67,7 @@ export function lengthRange({ maxLength }: ArrayVar): Range {
   return maxLength === undefined ? NATURAL : { min: 0, max: maxLength };
 }
 
-/** Whether the two are written alike, promises and places aside. */
+/** Whether the two are written alike, range annotations and places aside. */
 export function sameExpr(a: Expr, b: Expr): boolean {
   if (a.exact !== b.exact) return false;
   switch (a.kind) {

@@ -22,16 +22,16 @@ export interface Position {
 export interface Cell {
   readonly name: string;
   readonly global: boolean;
-  /** A promise about every value that is ever stored here. */
+  /** Holds every value that is ever stored here. */
   range: Range;
 }
 
 /** Every array is global, and starts empty. */
 export interface ArrayVar {
   readonly name: string;
-  /** A promise about every element that is ever stored here. */
+  /** Holds every element that is ever stored here. */
   range: Range;
-  /** A promise that it never holds more elements. */
+  /** It never has more elements. */
   maxLength?: number;
   /** Plain memory, in a back end's own rewrites: a `store` may be at any index that is not negative. */
   sparse?: boolean;
@@ -42,7 +42,7 @@ export interface Label {
 }
 
 interface ExprBase {
-  /** A promise about the value here, where analysis knows more than `rangeOf` can see. */
+  /** A range annotation: it holds the value here, where analysis knows more than `rangeOf` can see. */
   readonly range?: Range;
   /**
    * On arithmetic: the result may leave 32 bits, which is then no fault. So it is on any operand that has left

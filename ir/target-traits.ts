@@ -29,11 +29,11 @@ export const MOST_ELEMENTS = 2 ** 28;
 export interface TargetTraits {
   /** The primitives that the back end takes as they are. The rest are replaced by their definitions. */
   readonly native: ReadonlySet<Primitive>;
-  /** What a call adds to the output, in IR nodes. The dearer it is, the more is inlined. */
+  /** What a call adds to the output, in IR nodes. The more that is, the more is inlined. */
   readonly callCost: number;
   /** What reading or setting a cell adds to the output, in IR nodes, beside 1 for an operator. */
   readonly cellCost?: number;
-  /** What loading an element costs beside its index, in the same nodes. A dear one is kept in a cell for reuse. */
+  /** What loading an element costs beside its index, in the same nodes. An expensive one is kept in a cell for reuse. */
   readonly loadCost?: number;
   /** The same for an array's length. By default it is as cheap as a cell. */
   readonly lengthCost?: number;

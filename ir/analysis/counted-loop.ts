@@ -9,9 +9,9 @@ import { mentions, type Variable } from "./variables.ts";
 export interface CountedLoop {
   readonly counter: Cell;
   readonly step: 1 | -1;
-  /** The same in every turn. */
+  /** The same in every iteration. */
   readonly limit: Expr;
-  /** Whether there is a turn in which the counter equals the limit. */
+  /** Whether there is an iteration in which the counter equals the limit. */
   readonly inclusive: boolean;
   /** The statements beside the test and the step. They do not set the counter. */
   readonly inner: Body;

@@ -1,4 +1,4 @@
-/** The expression half of range analysis: what a value can be, and what a test or a promise says of a cell. */
+/** The expression half of range analysis: what a value can be, and what a test or an annotation says of a cell. */
 import { isLogic, lengthRange, sameExpr, splitOffset, toExpr, withoutPromise } from "../expr.ts";
 import { obtain } from "../obtain.ts";
 import { BINARY, type Comparison, isComparison, MIRRORED, NEGATED, SHIFTS, UNARY } from "../ops.ts";

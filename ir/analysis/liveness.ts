@@ -61,7 +61,7 @@ export class Liveness {
     return known(this.afters.get(statement));
   }
 
-  /** Where a turn of the loop begins; for `each`, just after it has set its cell. */
+  /** Where an iteration of the loop begins; for `each`, just after it has set its cell. */
   atHead(loop: StatementOf<"loop" | "each">): VariableSet {
     return known(this.heads.get(loop));
   }

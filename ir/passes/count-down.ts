@@ -28,12 +28,12 @@ export function countDown(program: Program): boolean {
       return inPlaceOf(loop, (b) => {
         const range = { min: Math.min(min - shift, end), max: Math.max(max - shift, end) };
         const left = b.let("left", combine("sub", counted.limit, shift), range);
-        const turn = b.capture(() => {
+        const iteration = b.capture(() => {
           b.exitIf(combine("le", toExpr(left), end), loop.label);
           b.set(left, combine("sub", toExpr(left), 1));
           b.append(counted.inner);
         });
-        b.add({ kind: "loop", label: loop.label, body: turn });
+        b.add({ kind: "loop", label: loop.label, body: iteration });
       });
     };
     return rewriteBodies(func.body, (body) =>

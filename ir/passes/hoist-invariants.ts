@@ -1,5 +1,5 @@
 /**
- * Computes before a loop the dear values that it does not change. Only what cannot fault moves, unless the
+ * Computes before a loop the expensive values that it does not change. Only what cannot fault moves, unless the
  * loop computes it first thing anyway.
  */
 import { CallGraph } from "../analysis/call-graph.ts";

@@ -1,5 +1,5 @@
 /**
- * Range analysis over the whole program. It tightens the promises on cells, arrays, results and expressions.
+ * Range analysis over the whole program. It tightens the ranges of cells, arrays, results and expressions.
  * Constant propagation falls out of it: a value with one possibility becomes a constant, and code that no
  * value reaches goes. Globals and arrays must be set explicitly before use (`start-state.ts`).
  */
@@ -21,9 +21,9 @@ import { changeBodies } from "./rewrite.ts";
 
 /** Rounds over the functions before the summaries are given up for what is declared. */
 const MOST_ROUNDS = 10;
-/** Turns of a loop in which a bound stops at what it is compared with, and before it is given up. */
-const CAREFUL_TURNS = 6;
-const MOST_TURNS = 14;
+/** For so many iterations a growing bound widens only to a value that it is compared with. After the most, it is dropped. */
+const CAREFUL_ITERATIONS = 6;
+const MOST_ITERATIONS = 14;
 /** A loop with a deeper nest of loops inside is not iterated, since the work multiplies with each level. */
 const MOST_NESTING = 6;
 /** How many statements may be open, in all the functions that are being analysed inside each other. */
@@ -159,7 +159,7 @@ class FunctionRanges extends IntervalFlow {
   readonly stored = new Map<Variable | Func, Range>();
   readonly storedElements = new Map<ArrayVar, Range>();
   /** Where each inner loop stood when it was last left, so that nested loops do not multiply the work. */
-  private heads = new Map<Loop, { head: Bounds; turns: number }>();
+  private heads = new Map<Loop, { head: Bounds; iterations: number }>();
 
   constructor(
     private readonly whole: ProgramRanges,
@@ -224,7 +224,7 @@ class FunctionRanges extends IntervalFlow {
     this.state = this.headOf(loop, entry);
     const trips = this.whole.trips.boundsOf(loop, entry);
     for (const [variable, range] of trips.atHead) this.restrict(variable, range);
-    const body = this.turn(loop);
+    const body = this.iterate(loop);
     this.state = length && (length.min > 0 ? this.state : this.join(entry, this.state));
     if (trips.atExit.size > 0) {
       const end = this.state;
@@ -249,29 +249,29 @@ class FunctionRanges extends IntervalFlow {
     return head;
   }
 
-  /** Goes round until nothing new comes to the head, and gives what holds at the end of a turn. */
+  /** Iterates to a fixed point at the head, and gives what holds at the end of an iteration. */
   private settle(loop: Loop, entry: Bounds): Bounds | undefined {
     const known = this.heads.get(loop);
     let head = known ? this.merge(entry, known.head) : entry;
-    for (let turns = known?.turns ?? 0; ; turns++) {
+    for (let iterations = known?.iterations ?? 0; ; iterations++) {
       this.state = head;
-      this.turn(loop);
+      this.iterate(loop);
       const back = this.state as Bounds | undefined;
       const grow = (old: Range, next: Range, variable: Variable): Range => {
-        if (turns === 0) return union(old, next);
-        const stops = turns < CAREFUL_TURNS ? this.limits.get(variable) : undefined;
+        if (iterations === 0) return union(old, next);
+        const stops = iterations < CAREFUL_ITERATIONS ? this.limits.get(variable) : undefined;
         return widened(old, next, declaredRange(variable), stops ?? []);
       };
       const next = back ? head.intersection(back, grow) : head;
       if (next === head) {
-        this.heads.set(loop, { head, turns });
+        this.heads.set(loop, { head, iterations });
         return back;
       }
-      head = turns < MOST_TURNS ? next : next.minus(this.whole.calls.effectsOfBody([loop]).assigns);
+      head = iterations < MOST_ITERATIONS ? next : next.minus(this.whole.calls.effectsOfBody([loop]).assigns);
     }
   }
 
-  private turn(loop: Loop): Body {
+  private iterate(loop: Loop): Body {
     if (loop.kind === "each") this.assign(loop.cell, this.reached(this.elements(loop.array)));
     const entered = this.state !== undefined;
     const body = this.body(loop.body);

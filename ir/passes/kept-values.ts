@@ -13,7 +13,7 @@ export interface Site {
 }
 
 export class KeptValues {
-  /** Both are by nodes that stand in one place only. */
+  /** The keys are fresh copies of nodes, so that each stands in just one place of the program. */
   private readonly sites = new Map<Expr, Site>();
   private readonly uses = new Map<Expr, Site>();
 

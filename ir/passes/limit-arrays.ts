@@ -1,7 +1,7 @@
 /**
  * For a target with a fixed room for each array: whatever would lengthen one past it is a fault, even in an unchecked build.
- * Only then is the room a promise. Before this pass it would be a false one, since an array that another pass
- * does away with has no limit.
+ * Only then does the room become the array's `maxLength`. Earlier that would be false, since an array that another
+ * pass removes has no limit.
  */
 
 import { lengthOf, lengthRange, toExpr } from "../expr.ts";

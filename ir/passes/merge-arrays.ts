@@ -71,7 +71,7 @@ class Conflicts {
     return this.ranges.get(root) ?? root.range;
   }
 
-  /** Whether they are one afterwards. */
+  /** Merges the arrays unless they interfere, and says whether they are now one. */
   merge(first: ArrayVar, second: ArrayVar): boolean {
     const [a, b] = [this.sets.find(first), this.sets.find(second)];
     this.work++;
@@ -115,7 +115,7 @@ class Conflicts {
         this.copies.push({ ...copy, statements: [statement, each] });
         this.written([copy.to], liveness.after(body[++index]).without(copy.from));
       } else if (statement.kind === "call") {
-        // What the callee names is live inside it, and is seen there.
+        // Conflicts among the arrays that the callee names are found in the callee's own body.
         const { reads, writes } = liveness.calls.effectsOf(statement.callee);
         const unseen = liveness.after(statement).minus(reads).minus(writes);
         if (this.arraysIn(unseen).length > 0) this.written(this.arraysIn(writes), unseen);

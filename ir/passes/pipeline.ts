@@ -51,7 +51,7 @@ const PRUNE: Pass[] = [removeUnused, removeDeadStores, forwardTemporaries, ...TI
 
 /** Needs `stateStart`. Most of the work is here, and the other groups make more for it. */
 const SIMPLIFY: Pass[] = [
-  // Each life of a variable becomes a local of its own, so that it gets its own value number and range.
+  // Each live range of a variable becomes a local of its own, so that it gets its own value number and range.
   localizeGlobals,
   splitVariables,
   // These two annotate differences and indexes, and range analysis builds on that.

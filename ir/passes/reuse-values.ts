@@ -1,6 +1,6 @@
 /**
  * Value numbering. It propagates copies, decides comparisons that earlier ones settle (which drops most index
- * checks), and, when asked, keeps a dear value in a cell for its next use and makes one `divmod` of `/` and `%`.
+ * checks), and, when asked, keeps an expensive value in a cell for its next use and makes one `divmod` of `/` and `%`.
  */
 import { CallGraph } from "../analysis/call-graph.ts";
 import { isWorthKeeping } from "../analysis/cost.ts";
@@ -63,7 +63,7 @@ class Numbering extends ForwardFlow<Known> {
     private readonly func: Func,
     private readonly calls: CallGraph,
     private readonly trips: TripCounts,
-    /** Present if dear values are to be kept. */
+    /** Present if expensive values are to be kept. */
     private readonly target: TargetTraits | undefined,
   ) {
     super();

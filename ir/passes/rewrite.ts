@@ -38,7 +38,7 @@ export function inPlaceOf(statement: Statement, build: (b: Builder) => void): Bo
   return b.capture(() => build(b));
 }
 
-/** The expression, with the promise that its value is in the range. */
+/** The expression, with the annotation that its value is in the range. */
 export function promised(expr: Expr, range: Range): Expr {
   const known = rangeOf(expr);
   return expr.kind === "const" || isWithin(known, range) ? expr : { ...expr, range: clamp(known, range) };

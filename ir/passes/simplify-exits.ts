@@ -75,7 +75,10 @@ class Exits {
       : { kind: "exit", label, at: statement.at };
   }
 
-  /** Moves what follows the `if` into it, where that saves an exit, or else a side out of it, where it can go. */
+  /**
+   * If a side exits `tail`, moves the statements that follow into the other side, which saves that exit. Otherwise,
+   * if one side ends in a jump, moves the other side out to follow the `if`.
+   */
   private arranged(
     choice: StatementOf<"if">,
     pending: Statement[],

@@ -1,9 +1,10 @@
 /**
- * Gives each independent life of a variable a variable of its own, so that each gets its own range and more
- * cells are set only once. It takes locals, and the arrays that only `main` names.
+ * Live range splitting. A web is a set of writes and the reads that they reach. Each web of a variable gets a
+ * variable of its own, and so its own range, and more cells are then set only once. It takes locals, and the arrays
+ * that only `main` names.
  *
- * It walks backward. A read starts a life or joins the open one, a write ends it, and lives that are open on
- * both sides of a branch are one.
+ * It walks backward. A read starts a web or joins the open one, a write closes it, and webs that are open on both
+ * sides of a branch are one.
  */
 import { DisjointSets } from "../analysis/disjoint-sets.ts";
 import { PersistentMap } from "../analysis/persistent-map.ts";
@@ -23,8 +24,8 @@ import {
 } from "../walk.ts";
 import { changeBodies } from "./rewrite.ts";
 
-type Life = object;
-type Open = PersistentMap<Variable, Life>;
+type Web = object;
+type Open = PersistentMap<Variable, Web>;
 
 const NONE_OPEN: Open = new PersistentMap();
 
@@ -50,11 +51,11 @@ function replacedBy(statement: Statement): readonly Variable[] {
 }
 
 class Splitter {
-  private readonly lives = new DisjointSets<Life>();
+  private readonly webs = new DisjointSets<Web>();
   private readonly atExit = new Map<Label, Open>();
   private readonly reading = new Map<Statement, Open>();
   private readonly writing = new Map<Statement, Open>();
-  private readonly names = new Map<Life, Variable>();
+  private readonly names = new Map<Web, Variable>();
   private readonly taken = new Set<Variable>();
 
   constructor(private readonly candidates: ReadonlySet<Variable>) {}
@@ -97,10 +98,10 @@ class Splitter {
         ) {
           leaving = leaving.with(statement.array, {});
         }
-        const turn = (end: Open, recorded: boolean): Open =>
+        const iterate = (end: Open, recorded: boolean): Open =>
           this.join(this.written(statement, this.flow(statement.body, end, recorded), recorded), leaving);
-        const again = turn(leaving, false);
-        return record ? this.join(again, turn(again, true)) : again;
+        const again = iterate(leaving, false);
+        return record ? this.join(again, iterate(again, true)) : again;
       }
       case "exit":
         return this.atExit.get(statement.label) as Open;
@@ -123,15 +124,15 @@ class Splitter {
 
   private join(a: Open, b: Open): Open {
     return a.union(b, (mine, theirs) => {
-      this.lives.unite(mine, theirs);
+      this.webs.unite(mine, theirs);
       return mine;
     });
   }
 
-  /** The first life keeps the variable. A write that nothing reads is a life by itself. */
+  /** The first web keeps the variable. A write that nothing reads is a web by itself. */
   private nameIn<Kind extends Variable>(open: Open | undefined, variable: Kind): Kind {
     if (!this.candidates.has(variable)) return variable;
-    return obtain(this.names, this.lives.find(open?.get(variable) ?? {}), () => {
+    return obtain(this.names, this.webs.find(open?.get(variable) ?? {}), () => {
       if (this.taken.has(variable)) return { ...variable };
       this.taken.add(variable);
       return variable;

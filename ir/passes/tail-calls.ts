@@ -27,8 +27,8 @@ function converted(func: Func): Body {
   const end: Statement = func.result ? { kind: "halt", at } : { kind: "return", at };
   const body = visit(func.body, end);
   if (body === func.body) return body;
-  const turn: Statement = { kind: "block", label: again, body: [...body, end], at };
-  return [{ kind: "loop", label: { name: func.name }, body: [turn], at }];
+  const iteration: Statement = { kind: "block", label: again, body: [...body, end], at };
+  return [{ kind: "loop", label: { name: func.name }, body: [iteration], at }];
 }
 
 function returnsAtOnce(result: Cell | undefined, next: Statement | undefined): boolean {

@@ -1,6 +1,6 @@
 /**
- * Where range analysis knows, on a way out of one statement, how the `if` after it will go, the chosen side
- * moves there. That does away with the flags that inlined functions return.
+ * Jump threading. Where range analysis knows, on one path out of a statement, which way the next `if` will go,
+ * that side of the `if` moves onto the path. That removes the flags that inlined functions return.
  */
 import { isSmall } from "../analysis/cost.ts";
 import type { Bounds } from "../analysis/interval-flow.ts";
@@ -11,19 +11,19 @@ import { changeBodies } from "./rewrite.ts";
 import { endsInJump } from "./simplify-exits.ts";
 import { isJump } from "./simplify-statements.ts";
 
-/** The largest side that is copied, and the most ways that it is copied to. */
+/** The largest side that is copied, and the most paths that it is copied to. */
 const SMALL_SIDE = 4;
 const MOST_COPIES = 4;
 const MOST_DEPTH = 30;
 
-interface Way {
+interface Path {
   readonly state: Bounds | undefined;
   /** Inside a loop, or deep down: no place for a large side. */
   readonly remote: boolean;
 }
 
-/** Gives the statements to put on the way. */
-type Visit = (way: Way) => Body;
+/** Gives the statements to put on the path. */
+type Visit = (path: Path) => Body;
 
 export function inferRangesAndThread(program: Program): boolean {
   const findings = findRanges(program);
@@ -42,7 +42,7 @@ class Threader {
         mapBodies(original, (inner) => this.body(inner)),
       );
       const last = done.at(-1);
-      const threaded = statement.kind === "if" && last && hasWays(last) && this.thread(last, statement);
+      const threaded = statement.kind === "if" && last && hasPaths(last) && this.thread(last, statement);
       if (threaded) done.splice(-1, 1, ...threaded);
       else done.push(statement);
     }
@@ -50,35 +50,35 @@ class Threader {
   }
 
   private thread(first: Statement, test: StatementOf<"if">): Body | undefined {
-    const ways: (Way & { side: Body | undefined })[] = [];
-    this.waysOut([first], undefined, 0, (way) => {
-      const truth = way.state && this.findings.decide(test.condition, way.state);
-      ways.push({ ...way, side: truth === undefined ? undefined : truth ? test.yes : test.no });
+    const paths: (Path & { side: Body | undefined })[] = [];
+    this.pathsOut([first], undefined, 0, (path) => {
+      const truth = path.state && this.findings.decide(test.condition, path.state);
+      paths.push({ ...path, side: truth === undefined ? undefined : truth ? test.yes : test.no });
       return [];
     });
     const fits = (side: Body): boolean => {
-      const users = ways.filter((way) => way.side === side);
+      const users = paths.filter((path) => path.side === side);
       if (side.length === 0 || (users.length <= MOST_COPIES && isSmall(side, SMALL_SIDE))) return true;
       return users.length <= 1 && !users[0]?.remote;
     };
-    const whole = ways.every((way) => way.side) && fits(test.yes) && fits(test.no);
+    const whole = paths.every((path) => path.side) && fits(test.yes) && fits(test.no);
     const leaps = (side: Body): boolean => isSmall(side, SMALL_SIDE) && endsInJump(side) && fits(side);
     const moving = whole ? [test.yes, test.no] : [test.yes, test.no].filter(leaps);
-    if (!ways.some(({ side }) => side && moving.includes(side))) return undefined;
+    if (!paths.some(({ side }) => side && moving.includes(side))) return undefined;
     let next = 0;
-    const rebuilt = this.waysOut([first], undefined, 0, () => {
-      const { side } = ways[next++];
+    const rebuilt = this.pathsOut([first], undefined, 0, () => {
+      const { side } = paths[next++];
       if (!side || !moving.includes(side)) return [];
       return isSmall(side, SMALL_SIDE) ? side.map((statement) => ({ ...statement })) : side;
     });
     return whole ? rebuilt : [...rebuilt, test];
   }
 
-  /** Visits each way to the body's end. `start` is what holds at its start. */
-  private waysOut(body: Body, start: Bounds | undefined, depth: number, visit: Visit): Body {
+  /** Visits each path to the body's end. `start` is what holds at its start. */
+  private pathsOut(body: Body, start: Bounds | undefined, depth: number, visit: Visit): Body {
     const last = body.at(-1);
     if (last && isJump(last)) return body;
-    if (!last || !hasWays(last) || depth > MOST_DEPTH) {
+    if (!last || !hasPaths(last) || depth > MOST_DEPTH) {
       const added = visit({
         state: last ? this.findings.after.get(last) : start,
         remote: depth > MOST_DEPTH,
@@ -88,12 +88,12 @@ class Threader {
     let rebuilt: Statement;
     if (last.kind === "if") {
       const sides = this.findings.sides.get(last);
-      const yes = this.waysOut(last.yes, sides?.yes, depth + 1, visit);
-      const no = this.waysOut(last.no, sides?.no, depth + 1, visit);
+      const yes = this.pathsOut(last.yes, sides?.yes, depth + 1, visit);
+      const no = this.pathsOut(last.no, sides?.no, depth + 1, visit);
       rebuilt = yes === last.yes && no === last.no ? last : { ...last, yes, no };
     } else {
-      // What is put at the end of a block leaves no label of the block, so the exits can come second.
-      let inner = last.kind === "block" ? this.waysOut(last.body, undefined, depth + 1, visit) : last.body;
+      // Code added at a block's end cannot exit that block, so its exits can be visited afterwards.
+      let inner = last.kind === "block" ? this.pathsOut(last.body, undefined, depth + 1, visit) : last.body;
       inner = this.exitsOf(inner, last.label, last.kind === "loop", depth + 1, visit);
       rebuilt = inner === last.body ? last : { ...last, body: inner };
     }
@@ -118,7 +118,7 @@ class Threader {
     });
   }
 
-  /** A rebuilt `if` starts its sides as it did, but what held after it may no longer hold. */
+  /** Copies what is known at the start of each side to a rebuilt `if`. What was known after it may have changed. */
   private inherit(old: Statement, rebuilt: Statement): Statement {
     const sides = this.findings.sides.get(old);
     if (sides) this.findings.sides.set(rebuilt, sides);
@@ -126,6 +126,6 @@ class Threader {
   }
 }
 
-function hasWays(statement: Statement): statement is StatementOf<"if" | "block" | "loop"> {
+function hasPaths(statement: Statement): statement is StatementOf<"if" | "block" | "loop"> {
   return statement.kind === "if" || statement.kind === "block" || statement.kind === "loop";
 }

@@ -1,4 +1,4 @@
-/** Last touches for the back ends: no promise that says nothing, and a test for zero where that is the same. */
+/** Last touches for the back ends: no range annotation that says nothing, and a test for zero where that is the same. */
 import { likely, rangeOf, withoutPromise } from "../expr.ts";
 import { BINARY, isComparison } from "../ops.ts";
 import type { Expr, Program } from "../program.ts";
