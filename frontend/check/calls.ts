@@ -7,10 +7,10 @@ import {
   type Name,
   ungrouped,
 } from "../syntax/ast.ts";
-import { constant, reference } from "./build.ts";
+import { reference } from "./build.ts";
 import { BUILT_INS } from "./built-ins.ts";
+import { cheaperCall } from "./cheaper-calls.ts";
 import { checkFunctionArgument } from "./closures.ts";
-import { literalValue } from "./constants.ts";
 import { expect, fits, settled } from "./conversions.ts";
 import type { Origin } from "./declarations.ts";
 import { checkValue } from "./expressions.ts";
@@ -18,23 +18,11 @@ import { type Candidate, choose, hidesLibrary, reportNoMatch, wrongCount } from 
 import { checkBareVariant } from "./records.ts";
 import { checkSafe } from "./safe.ts";
 import type { Scope } from "./scope.ts";
-import { type Expr, errorAt, isChain, type Overlap, type Routine, variableOf } from "./tree.ts";
+import { type Expr, errorAt, type Overlap, type Routine, variableOf } from "./tree.ts";
 import { TypeBindings } from "./type-bindings.ts";
-import { CHAR, ERROR, FUNCTION, isCollection, isOpen, isScalar, STRING, shown, type Type } from "./types.ts";
+import { ERROR, FUNCTION, isCollection, isOpen, isScalar, shown, type Type } from "./types.ts";
 
 type Call = ExpressionOf<"call">;
-
-/** These look at their array twice, so at the end of a chain they give way to twins that make one pass. */
-const ONE_PASS = new Map(Object.entries({ len: "count", min: "_least", max: "_greatest" }));
-
-/** For each search, its twin that takes a `char`, and how many arguments they have. */
-const BY_CHAR = new Map<string, [twin: string, arity: number]>([
-  ["contains", ["contains", 2]],
-  ["count", ["count", 2]],
-  ["index_of", ["index_of", 2]],
-  ["replace", ["_replace_char", 3]],
-  ["split", ["split", 2]],
-]);
 
 export function checkCall(scope: Scope, call: Call): Expr {
   const { name, span } = call;
@@ -52,25 +40,13 @@ export function checkCall(scope: Scope, call: Call): Expr {
       : checkValue(scope, arg);
   });
   if (!span.file.isLibrary && brokenFunctions.has(name.text)) return errorAt(span);
-  const twin = !own && args.length === 1 && isChain(args[0]) && ONE_PASS.get(name.text);
-  if (twin) return callLibrary(scope, twin, args, span);
-  const byChar = !own && callByChar(scope, name.text, args, span);
-  if (byChar) return byChar;
+  const cheaper = !own && cheaperCall(scope, name.text, args, span);
+  if (cheaper) return cheaper;
   if (items.length > 0) return callOneOf(scope, items, call, args, call.args);
   const overloads =
     args[0] && isCollection(args[0].type) ? namespace.find("function", name.text, span.file) : [];
   if (overloads.length > 0) return callOneOf(scope, overloads, call, args);
   return checkBareVariant(scope, name, args, span) ?? checkBuiltIn(scope, call, args);
-}
-
-/** A search of a string for a literal of one byte is a search for that `char`, which takes one scan. */
-function callByChar(scope: Scope, name: string, args: readonly Expr[], span: Span): Expr | undefined {
-  const [text, pattern, ...rest] = args;
-  const [twin, arity] = BY_CHAR.get(name) ?? [];
-  if (!twin || args.length !== arity || args.some(({ type }) => type !== STRING)) return undefined;
-  const bytes = literalValue(pattern);
-  if (!Array.isArray(bytes) || bytes.length !== 1) return undefined;
-  return callLibrary(scope, twin, [text, constant(bytes[0], CHAR, pattern.span), ...rest], span);
 }
 
 /** The program's own functions do not hide these. */

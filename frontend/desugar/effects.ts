@@ -154,7 +154,7 @@ function noteWrite(target: Expr, effects: Effects): void {
 }
 
 /** Its parameters and locals. */
-export function variablesOf({ params, body }: Routine): Set<Variable> {
+export function variablesOf({ params, body }: Pick<Routine, "params" | "body">): Set<Variable> {
   const own = new Set(params);
   walk(
     body,

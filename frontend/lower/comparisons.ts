@@ -136,7 +136,9 @@ function equal(w: Writer, left: Elements, right: Elements): void {
       });
     });
   w.if(binary("ne", lengthOfPart(left), lengthOfPart(right)), () => w.return(0));
-  compareItems(left, right);
+  // A scan of a whole array is cheaper than an index.
+  if (left.window && !right.window) compareItems(right, left);
+  else compareItems(left, right);
   w.return(1);
 }
 

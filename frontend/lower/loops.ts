@@ -13,6 +13,9 @@ import {
   arrayIn,
   elementAt,
   elementOf,
+  isRows,
+  isScattered,
+  type Part,
   leadOf,
   lengthOfPart,
   offset,
@@ -147,12 +150,23 @@ export function eachLoop(frame: Frame, loop: StatementOf<"each">, body: LoopBody
   // If the body can move the array, each element is looked up afresh. Otherwise the loop runs along the table.
   const window = changes ? undefined : windowOf(array);
   const end: IrExpr = w.keep(offset(window, lengthOfPart(array)), "end");
+  // Rows that lie in order follow each other, so a loop over them all needs no table of their starts.
+  const nextStarts = (changes || window ? [] : array.items).map((column) =>
+    isRows(column) && !isScattered(column) ? w.let("next", 0, NATURAL) : undefined,
+  );
+  const withRunningStart = (part: Part, i: number): Part => {
+    const next = nextStarts[i];
+    if (!next || part.kind !== "slice") return part;
+    const [start, length] = [w.keep(toExpr(next), "start"), w.keep(part.window.length, "length")];
+    w.increase(next, length);
+    return { ...part, window: { start, length } };
+  };
   w.count(index, window?.start ?? 0, end, (label) => {
     if (changes) {
       w.append(checks);
       checkIndex(frame, array, toExpr(index));
     }
-    take((changes ? elementOf : elementAt)(array, toExpr(index)));
+    take(changes ? elementOf(array, toExpr(index)) : elementAt(array, toExpr(index)).map(withRunningStart));
     body(label);
   });
 }

@@ -106,6 +106,15 @@ test.each([
   expect(costOf(body, 2000).bytes).toBeLessThan(16_000);
 });
 
+test.each([
+  "for w in read_line().words() { println(w); }",
+  "let parts = read_line().split(','); let total = 0; for p in parts { total += p.parse_int(); } print(total);",
+  'print(read_line().words().map(|w| w.to_upper()).join("-"));',
+  "print(read_lines().count(\"a\"));",
+])("%s builds no table", (body) => {
+  expect(printProgram(irOf(`fn main() { ${body} }`))).not.toContain("_lengths");
+});
+
 test("rows fill a fixed room to its last element", async () => {
   const text = `fn main() {
     let a: [[int]] = [[]; 3];
