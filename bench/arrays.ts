@@ -42,6 +42,17 @@ const WORKLOADS: readonly Workload[] = [
     input: (length) => `${letters(length)}\n0 ${length - 1}`,
     less: (length) => `${letters(length)}\n0 ${String(length - 1).replaceAll("9", "0")}`,
   },
+  {
+    name: "A swap of the first two strings",
+    body: "let a = read_line().words(); if read_int() == 1 { a.swap(0, 1); } print(a[0], a[1]);",
+    input: (length) => `ab ${numbers(length)}\n1`,
+    less: (length) => `ab ${numbers(length)}\n0`,
+  },
+  {
+    name: "`push` to three rows in turn",
+    body: 'let a = ["", "", ""]; for c in read_line() { a[c % 3].push(c); } print(a[1]);',
+    input: letters,
+  },
 ];
 
 async function stepsOf(body: string, target: Target, inputs: readonly string[]): Promise<number[]> {

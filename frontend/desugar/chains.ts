@@ -140,7 +140,7 @@ class Fuser extends Rewriter {
     // A variable is passed as it is once all the arguments are worked out.
     const isSteady = call.items.slice(1).every((item) => this.effects.of([item]).changesNothing);
     if (!isSteady || !mayInterleave(effects, consumerEffects(), this.routine)) return undefined;
-    const inlined = new Inlined(producer);
+    const inlined = new Inlined(producer, call.span);
     return {
       setup: inlined.setup(call.items.map((item) => this.expr(item))),
       loop: (span, consume) => inlined.loop(span, consume),

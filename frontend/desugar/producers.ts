@@ -28,7 +28,8 @@ export interface Producer {
 export function producerOf(routine: Routine, body: Block): Producer | undefined {
   const last = body.statements.at(-1);
   if (last?.kind !== "return" || !last.value) return undefined;
-  const { statements: more, value } = last.value.kind === "block" ? last.value : { statements: [], value: last.value };
+  const { statements: more, value } =
+    last.value.kind === "block" ? last.value : { statements: [], value: last.value };
   if (value?.kind !== "variable") return undefined;
   const array = value.variable;
   const all = [...body.statements.slice(0, -1), ...more];
@@ -58,7 +59,10 @@ export function fitsInto({ pushes }: Producer, body: Block | undefined): boolean
 export class Inlined {
   private readonly renamer: Renamer;
 
-  constructor(private readonly producer: Producer) {
+  constructor(
+    private readonly producer: Producer,
+    private readonly span: Span,
+  ) {
     this.renamer = new Renamer(variablesOf(producer), "local");
   }
 
@@ -70,6 +74,10 @@ export class Inlined {
   /** `consume` gives those for one item. */
   loop(span: Span, consume: (item: Expr) => Statement[]): Statement[] {
     const { array, body, pushes } = this.producer;
+    // The library's lines would mean nothing to whoever reads a profile.
+    const statements = body.span.file.isLibrary
+      ? new Placer(this.span).statements(body.statements)
+      : body.statements;
     const jumps = new Jumps(span);
     const fused = new Pushes(array, (value) => {
       const before: Statement[] = [];
@@ -79,7 +87,7 @@ export class Inlined {
           ? new Renamer(variablesOf({ params: [], body: { statements: turn, span } })).statements(turn)
           : turn;
       return [...before, ...jumps.contain(copy)];
-    }).statements(this.renamer.statements(body.statements));
+    }).statements(this.renamer.statements(statements));
     return [...jumps.setup, ...fused];
   }
 }
@@ -122,6 +130,25 @@ export class Renamer extends Rewriter {
     return this.own.has(variable)
       ? obtain(this.copies, variable, () => ({ ...variable, role: this.role ?? variable.role }))
       : variable;
+  }
+}
+
+/** Copies code, all at one place. */
+class Placer extends Rewriter {
+  constructor(private readonly span: Span) {
+    super();
+  }
+
+  override statement(node: Statement): Statement | Statement[] {
+    return super.statement(this.placed(node));
+  }
+
+  override expr(node: Expr): Expr {
+    return super.expr(this.placed(node));
+  }
+
+  private placed<Item extends Expr | Statement>(node: Item): Item {
+    return { ...node, span: this.span, ...("mark" in node && { mark: this.span }) };
   }
 }
 

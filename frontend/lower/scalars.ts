@@ -79,8 +79,8 @@ function logical(frame: Frame, expr: ExprOf<"binary">): IrExpr {
   const left = scalar(frame, expr.left);
   const { body, value: right } = w.captureValue(() => scalar(frame, expr.right));
   if (body.length === 0) return w.shallow(binary(expr.op, left, right));
-  const holds = w.let("holds", left, BOOL);
-  w.if(expr.op === "and" ? holds : unary("not", holds), () => {
+  const holds = w.let("holds", Number(expr.op === "or"), BOOL);
+  w.if(expr.op === "and" ? left : negation(left), () => {
     w.append(body);
     w.set(holds, right);
   });

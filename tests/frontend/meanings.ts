@@ -4,7 +4,8 @@ type Case = readonly [body: string, output: string, items?: string];
 const TOKEN = "enum Token { Number(int), Word(string), Pair(char, int), End }";
 const DIRECTION = "enum Dir { North, East, South }";
 const LOUD = "fn loud(n: int) -> int { print(n); n }";
-const PAIRS = "fn pairs(n: int) -> [(int, int)] { let all = []; for i in 0..n { all.push((i, i * i)); } all }";
+const PAIRS =
+  "fn pairs(n: int) -> [(int, int)] { let all = []; for i in 0..n { all.push((i, i * i)); } all }";
 const APPLY = "fn apply(f: fn(int) -> int, n: int) -> int { f(n) }";
 
 export const MEANINGS: Record<string, readonly Case[]> = {
@@ -316,13 +317,22 @@ export const MEANINGS: Record<string, readonly Case[]> = {
   ],
   "loops over what a function makes": [
     ['for w in "a bc  d".words() { print(w.len(), w); }', "1a2bc1d"],
-    ['for w in "a,b,,c,d".split(",") { if w == "" { continue; } if w == "d" { break; } print(w); } print(1);', "abc1"],
-    ['for w in "ab cd".words() { for c in w { if c == \'b\' { break; } print(c); } w.push(\'!\'); print(w); }', "aab!cdcd!"],
+    [
+      'for w in "a,b,,c,d".split(",") { if w == "" { continue; } if w == "d" { break; } print(w); } print(1);',
+      "abc1",
+    ],
+    [
+      "for w in \"ab cd\".words() { for c in w { if c == 'b' { break; } print(c); } w.push('!'); print(w); }",
+      "aab!cdcd!",
+    ],
     ['let s = "a b"; for w in s.words() { s += " c"; print(w); } print(s);', "aba b c c"],
     ['let s = "a b"; let all = s.words(); s = "x"; for w in all { print(w); }', "ab"],
     ['let all = "a b".words(); for w in all { print(w, [0].map(|i| all[i])[0]); }', "aaba"],
     ['for w in "a b".words() { let n = w.len(); print([1].map(|i| i + n).sum()); }', "22"],
-    ['print("1 22 x".words().filter(|w| w.is_number()).map(|w| w.parse_int()).sum(), "b a".words().min());', "23a"],
+    [
+      'print("1 22 x".words().filter(|w| w.is_number()).map(|w| w.parse_int()).sum(), "b a".words().min());',
+      "23a",
+    ],
     ['for (i, w) in "a b".words().enumerate() { print(i, w); } print("a b".words().join(\'-\'));', "0a1ba-b"],
     ["for p in pairs(9) { if p.0 == 2 { return; } print(p.1); }", "01", PAIRS],
     ["for p in pairs(3) { for q in pairs(p.0) { print(p.0, q.0); } }", "102021", PAIRS],
@@ -330,12 +340,19 @@ export const MEANINGS: Record<string, readonly Case[]> = {
     ["for p in pairs(3) { break; }", "!division by zero", PAIRS.replace("i * i", "1 / (2 - i)")],
     ["for p in pairs(2) { print('x'); }", "01xx", LOUD + PAIRS.replace("i * i", "loud(i)")],
     ["for p in pairs(2) { g += 1; print(p.1); }", "77", `let g = 7; ${PAIRS.replace("i * i", "g")}`],
-    ["let all = pairs(2); g = 1; for p in all { print(p.1); }", "77", `let g = 7; ${PAIRS.replace("i * i", "g")}`],
+    [
+      "let all = pairs(2); g = 1; for p in all { print(p.1); }",
+      "77",
+      `let g = 7; ${PAIRS.replace("i * i", "g")}`,
+    ],
   ],
   "calls that give way to a twin": [
     ["print([loud(2), loud(5), loud(1)].max(), [loud(3), 'a', 4].min());", "251353", LOUD],
     ["print(407.digits().max()); print(read_ints().min());", "7!index"],
-    ['let s = "a-b-"; print(s.replace("-", "+="), s.count("-"), s.index_of("b"), s.contains("c"), s.split("-").len());', "a+=b+=22false3"],
+    [
+      'let s = "a-b-"; print(s.replace("-", "+="), s.count("-"), s.index_of("b"), s.contains("c"), s.split("-").len());',
+      "a+=b+=22false3",
+    ],
   ],
   collections: [
     [

@@ -110,7 +110,7 @@ test.each([
   "for w in read_line().words() { println(w); }",
   "let parts = read_line().split(','); let total = 0; for p in parts { total += p.parse_int(); } print(total);",
   'print(read_line().words().map(|w| w.to_upper()).join("-"));',
-  "print(read_lines().count(\"a\"));",
+  'print(read_lines().count("a"));',
 ])("%s builds no table", (body) => {
   expect(printProgram(irOf(`fn main() { ${body} }`))).not.toContain("_lengths");
 });
