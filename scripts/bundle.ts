@@ -13,7 +13,7 @@ const COMMON: BuildOptions = {
   splitting: true,
   format: "esm",
   target: "node20",
-  external: ["binaryen", "fast-check", "openai", "zod"],
+  external: ["binaryen", "fast-check", "undici", "zod", "@anthropic-ai/sandbox-runtime"],
   minifyWhitespace: true,
   minifySyntax: true,
   metafile: true,

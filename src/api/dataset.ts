@@ -11,6 +11,8 @@ export interface Problem {
 }
 
 const CASE_LISTS = ["input_output_examples", "test_cases"];
+/** The benchmark's own loader takes these where the usual keys are missing or empty. */
+const [OTHER_CASES, OTHER_PROBLEMS] = ["tests", "items"];
 
 /** Reads JSON or JSON Lines. Throws `UsageError`, which names the problem and the field. */
 export function parseDataset(text: string, path = "dataset"): Problem[] {
@@ -31,7 +33,7 @@ function rowsOf(value: unknown, place: string): unknown[] {
   if (Array.isArray(value)) return value;
   const fields = fieldsOf(value, `${place}: the dataset`);
   if (fields.has("id") || CASE_LISTS.some((name) => fields.has(name))) return [value];
-  const problems = fields.get("problems");
+  const problems = fields.get(keysIn(fields, ["problems"], OTHER_PROBLEMS)[0]);
   if (!Array.isArray(problems)) throw wrongField(`${place}: the dataset`, "problems", problems, "a list");
   return problems;
 }
@@ -49,7 +51,7 @@ function problemOf(row: unknown, place: string, number: number): Problem {
 }
 
 function casesOf(fields: Fields, where: string): Problem["cases"] {
-  const lists = CASE_LISTS.filter((name) => fields.has(name)).map((name) => {
+  const lists = keysIn(fields, CASE_LISTS, OTHER_CASES).map((name) => {
     const list = unpacked(fields.get(name), `${where}: ${name}`);
     if (!Array.isArray(list)) throw wrongField(where, name, list, "a list");
     return list.map((item, index) => {
@@ -63,6 +65,12 @@ function casesOf(fields: Fields, where: string): Problem["cases"] {
   const cases = [...first, ...second.filter((test) => !known.has(JSON.stringify(test)))];
   if (cases.length === 0) throw new UsageError(`${where} has no tests under "${CASE_LISTS.join('" or "')}"`);
   return cases;
+}
+
+function keysIn(fields: Fields, usual: readonly string[], other: string): string[] {
+  const present = usual.filter((name) => fields.has(name));
+  const isEmpty = (name: string): boolean => (fields.get(name) as unknown[]).length === 0;
+  return fields.has(other) && present.every(isEmpty) ? [other] : present;
 }
 
 /** Tools that export tables write a list of records as JSON text, or as one list for each field. */

@@ -8,8 +8,8 @@ import {
 } from "../experiment/eval/index.ts";
 import { EVAL_OUTCOMES, REGIMES, TIERS } from "../experiment/eval/names.ts";
 import { wilson } from "../experiment/interval.ts";
-import { percent, range, spoken } from "../experiment/report/words.ts";
-import { counted, grouped, printable, table } from "../support/format.ts";
+import { describeUsage, percent, range, spoken } from "../experiment/report/words.ts";
+import { counted, printable, table } from "../support/format.ts";
 import { print, printError } from "../support/streams.ts";
 import { examples, nameOption, seconds, wholeNumber } from "./options.ts";
 import { FAILURE_STATUS, failWith, printJson } from "./outcome.ts";
@@ -19,6 +19,7 @@ interface Flags extends Omit<EvalOptions, "resultsDir" | "limits"> {
   readonly results?: string;
   readonly timeout?: number;
   readonly maxSteps?: number;
+  readonly compileTimeout?: number;
   readonly json?: boolean;
 }
 
@@ -39,6 +40,8 @@ export function define(command: Command): void {
   required("-r, --regime <regime>", "regime", REGIMES, "how to ask")
     .option("-d, --difficulty <tier>", `which problems: all, ${TIERS.join(", ")}`, "all")
     .option("--base-url <url>", "a server with OpenAI's chat completions (default: OpenRouter)")
+    .option("--reasoning-effort <level>", "such as low, medium or high (default: the model's own)")
+    .option("--price <in,out>", "dollars for a million tokens, if the service reports no cost", priceOf)
     .option("--dataset <file>", "JSON or JSON Lines (default: what `esoc cases` writes)")
     .addOption(nameOption("--dialect <dialect>", "dialect", DIALECTS, "whose rules").default("standard"))
     .option("--results <folder>", "where results go (default: $ESOLANG_RESULTS_DIR, or results)")
@@ -46,6 +49,7 @@ export function define(command: Command): void {
     .option("--retries <n>", "how often to repeat a request that fails (default: 6)", wholeNumber)
     .option("--timeout <seconds>", "time for each test (default: 5)", seconds)
     .option("--max-steps <n>", "steps for each test (default: the dialect's cap)", wholeNumber)
+    .option("--compile-timeout <seconds>", "time to compile a model's Eso (default: 60)", seconds)
     .option("--json", "print the summary as JSON")
     .addHelpText("after", ENVIRONMENT)
     .addHelpText(
@@ -60,8 +64,20 @@ export function define(command: Command): void {
     .action(evaluate);
 }
 
-async function evaluate({ results, timeout, maxSteps, json, ...flags }: Flags): Promise<void> {
-  const limits = { seconds: timeout, steps: maxSteps };
+function priceOf(text: string): EvalOptions["price"] {
+  const [, prompt, completion] = /^\$?([\d.]+), ?\$?([\d.]+)$/.exec(text.trim()) ?? [];
+  return { prompt: Number(prompt), completion: Number(completion) };
+}
+
+async function evaluate({
+  results,
+  timeout,
+  maxSteps,
+  compileTimeout,
+  json,
+  ...flags
+}: Flags): Promise<void> {
+  const limits = { seconds: timeout, steps: maxSteps, compileSeconds: compileTimeout };
   const options = { ...flags, resultsDir: results, limits, onEvent: narrator() };
   const summary = await evaluateModel(options).finally(() => showProgress(""));
   if (json) printJson(summary);
@@ -94,18 +110,20 @@ function narrator(): (event: EvalEvent) => void {
         const detail = event.error ?? counted(event.attempts, "attempt");
         return say(`[${++done}/${total}] ${event.id} ${spoken(event.outcome)} (${detail})`);
       }
+      case "traffic":
+        return `${event.id} ${event.direction}:\n${event.text}`.split("\n").forEach(say);
       case "notice":
         return say(`warning: ${event.message}`);
     }
   };
 }
 
-function describe({ solved, graded, tokens, problems }: EvalSummary): string {
+function describe({ solved, graded, tokens, cost, problems }: EvalSummary): string {
   const share = graded ? `: ${percent(solved / graded)}, 95% interval ${range(wilson(solved, graded))}` : "";
   const kinds = EVAL_OUTCOMES.flatMap((kind) => {
     const count = problems.filter(({ outcome }) => outcome === kind).length;
     return kind === "solved" || count === 0 ? [] : [["", spoken(kind), `${count}`]];
   });
-  const used = `tokens: ${grouped(tokens.prompt)} in, ${grouped(tokens.completion)} out`;
+  const used = `tokens: ${describeUsage({ tokens, cost })}`;
   return `solved ${solved} of ${graded}${share}\n${table(kinds, "llr")}${used}\n`;
 }

@@ -64,7 +64,8 @@ export function isBlank(bytes: Uint8Array): boolean {
   return bytes.every((byte) => byte <= 32);
 }
 
-function tryParse(text: string): unknown {
+/** `undefined` if it is not JSON. */
+export function tryParse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -1,6 +1,9 @@
 import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { dirname } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { evaluateModel } from "../../src/experiment/eval/index.ts";
+import { listen } from "../../src/support/listen.ts";
 import { bench, completion, failure, KEY, PROBLEMS, rightAnswer } from "./support.ts";
 
 const [FIRST] = PROBLEMS;
@@ -48,6 +51,89 @@ describe("retries", () => {
   });
 });
 
+describe("a reasoning model", () => {
+  const refusal = failure(400, "Only the default (1) value is supported.", {}, { param: "temperature" });
+  const strict = (request) => ("temperature" in request.body ? refusal : right(request));
+
+  test("that refuses the default temperature gets none, and the rows say so", async () => {
+    const { run, requests } = await bench(strict);
+    await run({ difficulty: "easy" });
+    const { rows, solved } = await run();
+    expect([solved, requests.length]).toEqual([3, 5]);
+    expect(rows.map((row) => row.temperature_refused)).toEqual([true, true, true]);
+  });
+
+  test("that refuses a chosen temperature stops the run", async () => {
+    const { run } = await bench(strict);
+    await expect(run({ env: { OPENROUTER_TEMPERATURE: "0" } })).rejects.toThrow(
+      "set OPENROUTER_TEMPERATURE to none",
+    );
+    expect((await run({ env: { OPENROUTER_TEMPERATURE: "None" } })).solved).toBe(3);
+  });
+
+  test("gets its effort, which a file cannot mix", async () => {
+    const { run, requests } = await bench(strict, [FIRST]);
+    expect((await run({ reasoningEffort: "High" })).rows[0].settings.reasoning_effort).toBe("high");
+    expect(requests.map(({ body }) => body.reasoning_effort)).toEqual(["high"]);
+    await expect(run({ reasoningEffort: "low" })).rejects.toThrow("with reasoning_effort high, not low");
+  });
+});
+
+test("the cost is the service's, or else that of the price", async () => {
+  const { run } = await bench(({ id }) => {
+    const reply = completion(rightAnswer(id));
+    if (id === "P1") reply.body.usage.cost = 0.5;
+    return reply;
+  });
+  const { rows, cost } = await run({ price: { prompt: 10, completion: 100 } });
+  expect([cost, ...rows.map((row) => row.cost)]).toEqual([0.504, 0.5, 0.002, 0.002]);
+});
+
+test("the benchmark's variables show and log what passes, without the key", async () => {
+  const { run, events, folder } = await bench(() => `It is ${KEY}`, [FIRST]);
+  await run({ env: { OPENROUTER_VERBOSE: "1", OPENROUTER_LOG_FILE: `${folder}/log` } });
+  const traffic = events.filter(({ type }) => type === "traffic").map(({ text }) => text);
+  expect(traffic).toEqual([expect.stringContaining("Statement 1."), "It is [key]"]);
+  expect(readFileSync(`${folder}/log`, "utf8")).toBe("It is [key]\n\n");
+});
+
+test("HTTPS_PROXY is asked for a tunnel, unless NO_PROXY names the server", async () => {
+  const { baseUrl, dataset, folder } = await bench(right);
+  const tunnels = [];
+  const proxy = createServer().on("connect", ({ url, headers }, socket) => {
+    tunnels.push([url, headers.authorization]);
+    socket.end("HTTP/1.1 407 Who are you\r\n\r\n");
+  });
+  onTestFinished(() => void proxy.close());
+  const env = { OPENROUTER_API_KEY: KEY, HTTPS_PROXY: `127.0.0.1:${await listen(proxy, "127.0.0.1", 0)}` };
+  const options = { model: "m", language: "brainfuck", regime: "zero_shot", dataset, resultsDir: folder };
+  const run = (more) =>
+    evaluateModel({ ...options, baseUrl: baseUrl.replace("http", "https"), env: { ...env, ...more } });
+  await expect(run()).rejects.toThrow(/cannot reach .*HTTPS_PROXY.*407/);
+  await expect(run({ NO_PROXY: "127.0.0.1" })).rejects.toThrow(/cannot reach .*SSL/);
+  expect(tunnels).toEqual([[new URL(baseUrl).host, undefined]]);
+});
+
+test("a dataset may have the keys items and tests", async () => {
+  const { run, dataset } = await bench(right);
+  const items = PROBLEMS.map(({ test_cases: tests, ...problem }) => ({ ...problem, tests }));
+  writeFileSync(dataset, JSON.stringify({ items }));
+  expect((await run()).solved).toBe(3);
+});
+
+test("Eso that compiles too slowly is a compile error", async () => {
+  const long = `fn main() { let x = read_int(); ${"if x > 3 { x = x * 7 / read_int(); } ".repeat(2000)}print(x); }`;
+  const { run } = await bench(() => long, [FIRST]);
+  const { rows } = await run({
+    regime: "eso",
+    limits: { compileSeconds: 0.05 },
+    env: { MAX_ATTEMPTS_ESO: "1" },
+  });
+  expect(rows[0].per_attempt).toMatchObject([
+    { outcome: "compile_error", diagnostics: "the program took over 0.05 seconds to compile" },
+  ]);
+});
+
 describe("the run stops", () => {
   test.each([
     [failure(401, `no such key: ${KEY}`), /^check OPENROUTER_API_KEY;.* 401: no such key: \[key\]$/],
@@ -66,7 +152,7 @@ describe("the run stops", () => {
   test("at once if no server listens", async () => {
     const { run, close, events } = await bench(right);
     await close();
-    await expect(run()).rejects.toThrow(/cannot reach http:\/\/127.0.0.1:\d+ \(ECONNREFUSED\)/);
+    await expect(run()).rejects.toThrow(/cannot reach http:\/\/127.0.0.1:\d+ \(connect ECONNREFUSED /);
     expect(events.filter(({ type }) => type === "retry")).toEqual([]);
   });
 
@@ -93,6 +179,7 @@ describe("the key", () => {
   test("is left out if there is none, and OpenAI's does not stand in", async () => {
     vi.stubEnv("OPENAI_API_KEY", "sk-other");
     vi.stubEnv("OPENAI_ORG_ID", "org-other");
+    vi.stubEnv("OPENAI_CUSTOM_HEADERS", "X-Secret: other\nAuthorization: Bearer other");
     const { run, requests } = await bench(right, [FIRST]);
     await run({ env: { OPENROUTER_API_KEY: undefined } }).finally(vi.unstubAllEnvs);
     expect(JSON.stringify(requests[0].headers)).not.toMatch(/authorization|other/);

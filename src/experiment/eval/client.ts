@@ -1,14 +1,16 @@
 /** Asks the model, with retries. Nothing that leaves this file holds the key. */
 import { setMaxListeners } from "node:events";
+import { appendFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import OpenAI from "openai";
 import { z } from "zod";
 import { UsageError } from "../../support/errors.ts";
-import { type Failure, failureInBody, failureOf } from "./failure.ts";
+import { attempt } from "../../support/files/system-error.ts";
+import { tryParse } from "../../support/json.ts";
+import { type Failure, failureOfConnection, failureOfReply } from "./failure.ts";
 import type { Prompt } from "./prompts.ts";
 import type { Reply } from "./results.ts";
 import type { Service } from "./settings.ts";
-import { fetchWhole } from "./transport.ts";
+import { type HttpReply, postCompletion } from "./transport.ts";
 
 /** The service gave no reply to one request. The run can go on with other problems. */
 export class ServiceError extends Error {}
@@ -36,11 +38,25 @@ const completionSchema = z.object({
       }),
     )
     .nullish(),
-  usage: z.object({ prompt_tokens: tokens, completion_tokens: tokens }).nullish().catch(null),
+  usage: z
+    .object({
+      prompt_tokens: tokens,
+      completion_tokens: tokens,
+      cost: z.number().nonnegative().optional().catch(undefined),
+    })
+    .nullish()
+    .catch(null),
 });
 
+export interface Listener {
+  onRetry(message: string, seconds: number): void;
+  /** With `OPENROUTER_VERBOSE`: a request's JSON, or a reply's text. */
+  onTraffic(direction: "request" | "reply", text: string): void;
+}
+
 export class Client {
-  private readonly openai: OpenAI;
+  /** Whether the model has refused the default temperature, as reasoning models do. */
+  temperatureRefused = false;
   private readonly stopping = new AbortController();
   private answered = false;
   /** A `Retry-After` holds back every job, since they share the rate limit. */
@@ -50,19 +66,8 @@ export class Client {
 
   constructor(private readonly service: Service) {
     setMaxListeners(0, this.stopping.signal);
-    // The nulls keep the package from sending what it finds in OPENAI_* variables to some other server.
-    this.openai = new OpenAI({
-      baseURL: service.baseUrl,
-      apiKey: service.key ?? "none",
-      defaultHeaders: service.key === undefined ? { Authorization: null } : {},
-      adminAPIKey: null,
-      organization: null,
-      project: null,
-      timeout: Math.ceil(service.seconds * 1000),
-      maxRetries: 0,
-      logLevel: "off",
-      fetch: fetchWhole,
-    });
+    // A log that cannot be written must show before a request is paid for.
+    this.log("");
   }
 
   /** Makes every waiting and later `ask` throw `reason`. Requests under way are paid for, so they finish. */
@@ -71,17 +76,14 @@ export class Client {
   }
 
   /** Throws `ServiceError`, or `UsageError` if no other request would fare better. */
-  async ask(prompt: Prompt, onRetry: (message: string, seconds: number) => void): Promise<Reply> {
+  async ask(prompt: Prompt, listener: Listener): Promise<Reply> {
     let slowBefore = false;
     for (let retries = 0, notBefore = 0; ; ) {
       await this.waitUntil(notBefore);
-      const field = this.limitField;
-      const result = await this.request(prompt);
+      const payload = this.payloadOf(prompt);
+      const result = await this.request(payload, listener);
       if (!("kind" in result)) return result;
-      if (result.parameter === field && result.message.includes("max_completion_tokens")) {
-        this.limitField = "max_completion_tokens";
-        if (field !== this.limitField) continue;
-      }
+      if (this.adaptTo(result, payload)) continue;
       const { kind, waitSeconds } = result;
       const message = this.printable(result.message);
       if (kind === "fatal" || (kind === "absent" && !this.answered)) throw new UsageError(message);
@@ -99,7 +101,7 @@ export class Client {
       slowBefore ||= kind === "slow";
       const backoff = Math.min(MAX_BACKOFF_SECONDS, 0.5 * 2 ** retries++) * (1 - Math.random() / 4);
       const seconds = waitSeconds ?? backoff;
-      onRetry(message, seconds);
+      listener.onRetry(message, seconds);
       notBefore = performance.now() + seconds * 1000;
     }
   }
@@ -114,43 +116,85 @@ export class Client {
     }
   }
 
-  private async request({ system, user }: Prompt): Promise<Reply | Failure> {
-    const { modelId, temperature, maxTokens, baseUrl } = this.service;
-    const request = this.openai.chat.completions.create({
+  private payloadOf({ system, user }: Prompt): Record<string, unknown> {
+    const { modelId, temperature, maxTokens, reasoningEffort: effort, isOpenRouter } = this.service;
+    return {
       model: modelId,
-      temperature,
+      ...(temperature !== undefined && !this.temperatureRefused && { temperature }),
       [this.limitField]: maxTokens,
+      ...(effort && (isOpenRouter ? { reasoning: { effort } } : { reasoning_effort: effort })),
+      ...(isOpenRouter && { usage: { include: true } }),
       messages: [
         { role: "system", content: system },
         { role: "user", content: user },
       ],
-    });
-    let response: Response;
+    };
+  }
+
+  /** Whether the server objects to a field that later requests will do without. */
+  private adaptTo({ kind, parameter, message }: Failure, payload: object): boolean {
+    if (kind !== "lasting") return false;
+    if ("max_tokens" in payload && parameter === "max_tokens" && message.includes("max_completion_tokens")) {
+      this.limitField = "max_completion_tokens";
+      return true;
+    }
+    if (!("temperature" in payload && (parameter === "temperature" || /\btemperature\b/i.test(message))))
+      return false;
+    if (this.service.isTemperatureChosen) {
+      throw new UsageError(
+        `set OPENROUTER_TEMPERATURE to none; the service answered ${this.printable(message)}`,
+      );
+    }
+    this.temperatureRefused = true;
+    return true;
+  }
+
+  private async request(payload: object, listener: Listener): Promise<Reply | Failure> {
+    const { baseUrl, proxy, verbose, temperature } = this.service;
+    if (verbose) listener.onTraffic("request", this.withoutKey(JSON.stringify(payload)));
+    let response: HttpReply;
     try {
-      response = await request.asResponse();
+      response = await postCompletion(this.service, payload);
     } catch (thrown) {
-      const failure = failureOf(thrown, new URL(baseUrl).origin);
+      const failure = failureOfConnection(
+        thrown,
+        new URL(baseUrl).origin + (proxy ? ", with HTTPS_PROXY set" : ""),
+      );
       this.answered ||= failure.kind !== "absent";
       return failure;
     }
     this.answered = true;
-    return this.replyOf(await response.json().catch(() => undefined), response.headers);
+    const reply = this.replyOf(response);
+    if ("kind" in reply) return reply;
+    if (verbose) listener.onTraffic("reply", reply.text);
+    this.log(`${reply.text}\n\n`);
+    return temperature === undefined || "temperature" in payload
+      ? reply
+      : { ...reply, temperature_refused: true };
   }
 
-  private replyOf(body: unknown, headers: Headers): Reply | Failure {
-    const { data } = completionSchema.safeParse(body);
+  private log(text: string): void {
+    const { logFile } = this.service;
+    if (logFile) attempt("write", logFile, () => appendFileSync(logFile, text));
+  }
+
+  private replyOf(response: HttpReply): Reply | Failure {
+    const { data } = completionSchema.safeParse(tryParse(response.text));
     const choice = data?.choices?.[0];
     const error = data?.error ?? choice?.error;
-    if (error) return failureInBody(error, headers);
+    if (error || response.status >= 300) return failureOfReply(response, error);
     if (!choice?.message) return { kind: "passing", message: "the reply is not a chat completion" };
     if (choice.finish_reason === "error")
       return { kind: "passing", message: "the model stopped at an error" };
     const { content, refusal } = choice.message;
     const text = Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : (content ?? "");
+    const { prompt_tokens: prompt = 0, completion_tokens: completion = 0, cost } = data?.usage ?? {};
+    const { price } = this.service;
     return {
       text: this.withoutKey(text),
       finish_reason: refusal ? "content_filter" : this.printable(choice.finish_reason ?? "stop"),
-      tokens: { prompt: data?.usage?.prompt_tokens ?? 0, completion: data?.usage?.completion_tokens ?? 0 },
+      tokens: { prompt, completion },
+      cost: cost ?? (price && (prompt * price.prompt + completion * price.completion) / 1e6),
     };
   }
 

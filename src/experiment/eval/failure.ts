@@ -1,7 +1,7 @@
 /** What a failed request means, by the error codes that OpenRouter and OpenAI document. */
-import { APIConnectionError, APIConnectionTimeoutError, APIError } from "openai";
 import { messageOf } from "../../support/errors.ts";
 import { codeOf } from "../../support/files/system-error.ts";
+import type { HttpReply } from "./transport.ts";
 
 export interface Failure {
   /**
@@ -17,6 +17,7 @@ export interface Failure {
 }
 
 const NO_SERVER = /^(?:ECONNREFUSED|ENOTFOUND|EPROTO)$|CERT|SSL|TLS|SIGNATURE/;
+const PROXY_REFUSAL = /^Proxy response \(4\d\d\)/;
 
 const ADVICE: Readonly<Record<number, string>> = {
   401: "check OPENROUTER_API_KEY",
@@ -26,25 +27,36 @@ const ADVICE: Readonly<Record<number, string>> = {
   405: "check --base-url",
 };
 
-export function failureOf(thrown: unknown, origin: string): Failure {
-  if (thrown instanceof APIConnectionTimeoutError) {
+/** A request that got no reply. `server` names where it went. */
+export function failureOfConnection(thrown: unknown, server: string): Failure {
+  if (thrown instanceof Error && thrown.name === "TimeoutError") {
     return { kind: "slow", message: "no reply came within OPENROUTER_TIMEOUT_SECONDS" };
   }
-  if (thrown instanceof APIConnectionError) {
-    const code = codeOf(thrown.cause) ?? messageOf(thrown.cause);
-    if (NO_SERVER.test(code)) return { kind: "absent", message: `cannot reach ${origin} (${code})` };
-    return { kind: "passing", message: `the connection to ${origin} failed (${code})` };
+  const causes = causesOf(thrown);
+  const cause = [...new Set(causes.map(describe))].filter(Boolean).join("; ");
+  if (causes.some((each) => NO_SERVER.test(`${codeOf(each)}`) || PROXY_REFUSAL.test(messageOf(each)))) {
+    return { kind: "absent", message: `cannot reach ${server} (${cause})` };
   }
-  if (!(thrown instanceof APIError)) throw thrown;
-  const message = thrown.message.replace(/^\d+ /, "");
-  return failureOfStatus(thrown.status, { ...thrown.error, message }, thrown.headers);
+  return { kind: "passing", message: `the connection to ${server} failed (${cause})` };
+}
+
+/** A host with several addresses fails with one error for each. */
+function causesOf(thrown: unknown): unknown[] {
+  if (thrown instanceof AggregateError) return thrown.errors.flatMap(causesOf);
+  return thrown instanceof Error && thrown.cause ? [thrown, ...causesOf(thrown.cause)] : [thrown];
+}
+
+function describe(error: unknown): string {
+  const [code, message] = [codeOf(error), messageOf(error)];
+  return typeof code === "string" && !message.includes(code) ? `${code}: ${message}` : message;
 }
 
 /** OpenRouter reports an error that comes once the model has started inside a reply of status 200. */
-export function failureInBody(error: unknown, headers: Headers): Failure {
-  const fields = typeof error === "object" ? (error as ErrorFields) : { message: `${error}` };
-  const status = Number(fields.code);
-  return failureOfStatus(status >= 400 && status < 600 ? status : 502, fields, headers);
+export function failureOfReply(reply: HttpReply, error: unknown): Failure {
+  const fields: ErrorFields = error && typeof error === "object" ? error : { message: error ?? reply.text };
+  const code = Number(fields.code);
+  const status = reply.status >= 300 ? reply.status : code >= 400 && code < 600 ? code : 502;
+  return failureOfStatus(status, fields, secondsIn(reply.retryAfter));
 }
 
 interface ErrorFields {
@@ -54,9 +66,8 @@ interface ErrorFields {
   readonly metadata?: { readonly reasons?: unknown };
 }
 
-function failureOfStatus(status: number, error: ErrorFields, headers: Headers | undefined): Failure {
-  const waitSeconds = retryAfter(headers);
-  const message = `status ${status}: ${error.message ?? "no message"}`;
+function failureOfStatus(status: number, error: ErrorFields, waitSeconds: number | undefined): Failure {
+  const message = `status ${status}: ${error.message || "no message"}`;
   const flagged = status === 403 && error.metadata?.reasons !== undefined;
   const busy = [408, 409, 429].includes(status) || (status === 402 && waitSeconds !== undefined);
   const advice = error.code === "insufficient_quota" ? ADVICE[402] : busy ? undefined : ADVICE[status];
@@ -66,9 +77,8 @@ function failureOfStatus(status: number, error: ErrorFields, headers: Headers | 
   return { kind: "lasting", message, parameter: error.param };
 }
 
-/** The header holds seconds or a date. */
-function retryAfter(headers: Headers | undefined): number | undefined {
-  const text = headers?.get("retry-after")?.trim();
+/** `Retry-After` holds seconds or a date. */
+function secondsIn(text: string | undefined): number | undefined {
   if (!text) return undefined;
   const seconds = Number.isNaN(Number(text)) ? (Date.parse(text) - Date.now()) / 1000 : Number(text);
   return Number.isNaN(seconds) ? undefined : Math.max(0, seconds);

@@ -10,17 +10,22 @@ import { evaluateLowered, runBuilt } from "../../api/run.ts";
 import { lower } from "../../api/source.ts";
 import { sameOutput } from "../../support/compare.ts";
 import { CompileError, messageOf, UsageError } from "../../support/errors.ts";
+import type { PoolOf } from "../../support/threads/pool.ts";
 import { tasksIn } from "../../support/threads/tasks.ts";
 import type { ProgramFault } from "./names.ts";
 import type { TestRecord } from "./results.ts";
 
 export const DEFAULT_SECONDS = 5;
+const COMPILE_SECONDS = 60;
+const WATCH_MILLISECONDS = 100;
 /** How much more output than was expected is kept, for the results and for the model. */
 const SPARE_CHARACTERS = 1000;
 
 export interface TestLimits {
   readonly seconds: number;
   readonly steps?: number;
+  /** For compiling Eso. The default is 60. */
+  readonly compileSeconds?: number;
 }
 
 export interface GradeRequest {
@@ -33,6 +38,8 @@ export interface GradeRequest {
   readonly limits: TestLimits;
   /** Stop at the first test that fails. */
   readonly quick?: boolean;
+  /** Shared memory, which holds 1 while the compiler runs. */
+  readonly compiling?: Int32Array;
 }
 
 export interface Grade {
@@ -47,9 +54,42 @@ type Case = Problem["cases"][number];
 type Ran = Pick<Outcome, "verdict" | "output" | "text" | "steps" | "error" | "diagnostic">;
 type Prepared = Pick<Grade, "compiled_bytes" | "diagnostics"> & { run(test: Case): Promise<Ran> };
 
+/**
+ * Grades on one of the pool's threads, and ends that thread if the compiler takes too long. The time that the
+ * request waits for a thread does not count.
+ */
+export async function gradeInTime(pool: PoolOf<typeof GRADER>, request: GradeRequest): Promise<Grade> {
+  const { compileSeconds = COMPILE_SECONDS } = request.limits;
+  const compiling = new Int32Array(new SharedArrayBuffer(4));
+  const overdue = new AbortController();
+  let since = performance.now();
+  const watch = setInterval(() => {
+    if (Atomics.load(compiling, 0) === 0) since = performance.now();
+    else if (performance.now() - since > compileSeconds * 1000) overdue.abort();
+  }, WATCH_MILLISECONDS);
+  try {
+    return await pool.run("gradeProgram", { ...request, compiling }, overdue.signal);
+  } catch (thrown) {
+    if (!overdue.signal.aborted) throw thrown;
+    return runTests(
+      request,
+      unbuilt("compile_error", `the program took over ${compileSeconds} seconds to compile`),
+    );
+  } finally {
+    clearInterval(watch);
+  }
+}
+
 /** Throws `UsageError` if the dialect cannot run, or be compiled to, the language. */
 export async function gradeProgram(request: GradeRequest): Promise<Grade> {
-  const { run, ...built } = request.eso ? await compile(request) : native(request);
+  if (!request.eso) return runTests(request, native(request));
+  request.compiling?.fill(1);
+  const prepared = await compile(request);
+  request.compiling?.fill(0);
+  return runTests(request, prepared);
+}
+
+async function runTests(request: GradeRequest, { run, ...built }: Prepared): Promise<Grade> {
   const tests: TestRecord[] = [];
   for (const test of request.cases) {
     const record = recordOf(test, await run(test));
@@ -64,7 +104,8 @@ export function faultOf(verdict: Verdict): ProgramFault {
   return verdict === "ok" ? "wrong_output" : verdict;
 }
 
-function native({ code, language, dialect, limits }: GradeRequest): Prepared {
+function native({ code, language, dialect, limits: { seconds, steps } }: GradeRequest): Prepared {
+  const limits = { seconds, steps };
   return {
     run: (test) => interpret(code, { language, dialect, input: test.input, limits: limitsFor(test, limits) }),
   };
@@ -76,10 +117,13 @@ async function compile({ code, language: target, dialect, limits }: GradeRequest
     const lowered = await lower(code as string);
     const built = await buildLowered(lowered, { target, dialect });
     const run = async (test: Case): Promise<Ran> => {
-      const options = { input: test.input, limits: limitsFor(test, limits) };
+      const options = {
+        input: test.input,
+        limits: limitsFor(test, { seconds: limits.seconds, steps: limits.steps }),
+      };
       const ran = await runBuilt(lowered, built, options);
       if (passes(test, ran)) return ran;
-      // A built program does not report faults, and one of them is the likeliest cause.
+      // A fault is the likeliest cause, and a build does not stop at every overflow.
       const { fault, diagnostic } = evaluateLowered(lowered, {
         ...options,
         limits: limitsFor(test, { seconds: Math.min(limits.seconds, 1) }),
@@ -90,14 +134,16 @@ async function compile({ code, language: target, dialect, limits }: GradeRequest
     return { run, compiled_bytes: built.code.length, ...(warnings && { diagnostics: warnings }) };
   } catch (thrown) {
     if (thrown instanceof UsageError) throw thrown;
-    const verdict = thrown instanceof CompileError ? "compile_error" : "internal_error";
-    const diagnostics = messageOf(thrown);
-    const error = { message: diagnostics.split("\n", 1)[0] };
-    return {
-      diagnostics,
-      run: async () => ({ verdict, output: new Uint8Array(0), text: "", steps: 0, error }),
-    };
+    return unbuilt(thrown instanceof CompileError ? "compile_error" : "internal_error", messageOf(thrown));
   }
+}
+
+function unbuilt(verdict: Verdict, diagnostics: string): Prepared {
+  const error = { message: diagnostics.split("\n", 1)[0] };
+  return {
+    diagnostics,
+    run: async () => ({ verdict, output: new Uint8Array(0), text: "", steps: 0, error }),
+  };
 }
 
 function passes(test: Case, { verdict, output }: Ran): boolean {

@@ -1,4 +1,4 @@
-/** The public face of `esoc eval`. The work, and the `openai` package, load on first use. */
+/** The public face of `esoc eval`. The work, and the HTTP client, load on first use. */
 import type { EvalOutcome } from "./names.ts";
 import type { EvalSettings } from "./settings.ts";
 
@@ -6,6 +6,7 @@ export type EvalEvent =
   | { type: "start"; file: string; total: number; resumed: number }
   | { type: "request"; id: string; attempt: number; role: "planner" | "coder" | "critic" }
   | { type: "retry"; id: string; message: string; seconds: number }
+  | { type: "traffic"; id: string; direction: "request" | "reply"; text: string }
   | { type: "problem"; id: string; outcome: EvalOutcome; attempts: number; error?: string }
   | { type: "notice"; message: string };
 
@@ -23,6 +24,8 @@ export interface EvalSummary {
   readonly graded: number;
   readonly solved: number;
   readonly tokens: { readonly prompt: number; readonly completion: number };
+  /** In dollars, if the service reports it or there is a `price`. */
+  readonly cost?: number;
   readonly problems: readonly { id: string; outcome: EvalOutcome; attempts: number }[];
 }
 

@@ -45,7 +45,7 @@ export async function solve(problem: Problem, desk: Desk, attempts: Attempt[]): 
     const calls: Attempt["calls"] = [];
     const ask = async (role: Role, prompt: Prompt): Promise<Reply> => {
       const reply = await desk.ask(index, role, prompt);
-      calls.push({ role, finish_reason: reply.finish_reason, tokens: reply.tokens });
+      calls.push({ role, finish_reason: reply.finish_reason, tokens: reply.tokens, cost: reply.cost });
       return reply;
     };
     const plan = rules.planner ? proseOf(await ask("planner", prompts.planner(problem, last))) : undefined;

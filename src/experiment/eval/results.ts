@@ -2,16 +2,18 @@
 import { z } from "zod";
 import { DIALECTS, LANGUAGES } from "../../../runtime/types.ts";
 import { conform, versionOf } from "../../support/files/stored.ts";
+import { tokensSchema, usageSchema } from "../usage.ts";
 import { EVAL_OUTCOMES, REGIMES } from "./names.ts";
 
 export const EVAL_FORMAT = "esoc-eval";
 export const EVAL_VERSION = 1;
 
 const count = z.int().nonnegative();
-const tokensSchema = z.object({ prompt: count, completion: count });
-const callSchema = z.object({ finish_reason: z.string(), tokens: tokensSchema });
+const callSchema = usageSchema.extend({ finish_reason: z.string(), tokens: tokensSchema });
+/** The model would not take the temperature of the settings, and so got none. */
+const refusal = { temperature_refused: z.literal(true).optional() };
 
-export const replySchema = callSchema.extend({ text: z.string() });
+export const replySchema = callSchema.extend({ text: z.string(), ...refusal });
 
 export const originalTestSchema = z.object({
   input: z.string(),
@@ -46,9 +48,11 @@ const setupSchema = z.object({
     model_id: z.string(),
     max_attempts: count,
     max_tokens: count,
-    temperature: z.number(),
+    temperature: z.number().optional(),
+    reasoning_effort: z.string().optional(),
     timeout: z.number().positive(),
     max_steps: count.optional(),
+    compile_timeout: z.number().positive().optional(),
   }),
 });
 
@@ -63,11 +67,12 @@ const rowSchema = setupSchema.extend({
   outcome: z.enum(EVAL_OUTCOMES),
   attempts: count,
   tokens: tokensSchema,
+  cost: usageSchema.shape.cost,
+  ...refusal,
   error: z.string().optional(),
   per_attempt: z.array(attemptSchema),
 });
 
-export type Tokens = z.infer<typeof tokensSchema>;
 export type Reply = z.infer<typeof replySchema>;
 export type TestRecord = z.infer<typeof testSchema>;
 export type Attempt = z.infer<typeof attemptSchema>;
@@ -84,10 +89,4 @@ export function isEvalRow(value: unknown): boolean {
 export function parseEvalRow(value: unknown, place: string): EvalRow {
   versionOf(value, place, EVAL_VERSION);
   return conform(value, rowSchema, place);
-}
-
-export function totalTokens(items: readonly { readonly tokens?: Tokens }[]): Tokens {
-  const sum = (kind: keyof Tokens): number =>
-    items.reduce((sum, { tokens }) => sum + (tokens?.[kind] ?? 0), 0);
-  return { prompt: sum("prompt"), completion: sum("completion") };
 }

@@ -8,22 +8,15 @@ import { chooseName } from "../../api/names.ts";
 import { UsageError } from "../../support/errors.ts";
 import { jobsFor, type PoolOf, withPool } from "../../support/threads/pool.ts";
 import { settleRules } from "../harness/rules.ts";
+import { totalTokens, totalUsage } from "../usage.ts";
 import { Client, ServiceError } from "./client.ts";
 import { extractProgram, type Written } from "./extract.ts";
-import { GRADER } from "./grade.ts";
+import { GRADER, gradeInTime } from "./grade.ts";
 import type { EvalEvent, EvalOptions, EvalSummary } from "./index.ts";
 import { tierOf } from "./names.ts";
 import { Prompts } from "./prompts.ts";
 import { type Desk, solve } from "./regimes.ts";
-import {
-  type Attempt,
-  EVAL_FORMAT,
-  EVAL_VERSION,
-  type EvalRow,
-  type Reply,
-  type Setup,
-  totalTokens,
-} from "./results.ts";
+import { type Attempt, EVAL_FORMAT, EVAL_VERSION, type EvalRow, type Reply, type Setup } from "./results.ts";
 import { type Settings, settle } from "./settings.ts";
 import { Store } from "./store.ts";
 
@@ -67,6 +60,7 @@ export async function runEval(options: EvalOptions): Promise<EvalSummary> {
       resumed,
       graded: rows.filter(({ outcome }) => outcome !== "service_error").length,
       solved: rows.filter(({ outcome }) => outcome === "solved").length,
+      ...totalUsage(rows),
       tokens: totalTokens(rows),
       problems: rows.map(({ problem_id: id, outcome, attempts }) => ({ id, outcome, attempts })),
     };
@@ -95,15 +89,17 @@ function setupOf(settings: Settings, dataset: Setup["dataset"]): Setup {
       max_attempts: settings.maxAttempts,
       max_tokens: service.maxTokens,
       temperature: service.temperature,
+      reasoning_effort: service.reasoningEffort,
       timeout: limits.seconds,
       max_steps: limits.steps,
+      compile_timeout: limits.compileSeconds,
     },
   };
 }
 
 /** After a failure, the jobs under way still end in order, so that no reply that was paid for is lost. */
 async function solveAll(problems: readonly Problem[], run: Run): Promise<void> {
-  const { jobs } = run.settings;
+  const { jobs, regime } = run.settings;
   const stops: unknown[] = [];
   let failuresInARow = 0;
   const work = async (problem: Problem, pool: PoolOf<typeof GRADER>): Promise<void> => {
@@ -116,8 +112,9 @@ async function solveAll(problems: readonly Problem[], run: Run): Promise<void> {
       throw new UsageError(`the service failed on ${failuresInARow} problems in a row (${error})`);
     }
   };
-  // With several jobs, grading stays off this thread, which has replies to take.
-  await withPool(GRADER, jobs === 1 ? 1 : Math.max(2, Math.min(jobs, jobsFor(undefined))), (pool) =>
+  // With several jobs, grading stays off this thread, which has replies to take. So does Eso, to be timed.
+  const threads = jobs === 1 && regime !== "eso" ? 1 : Math.max(2, Math.min(jobs, jobsFor(undefined)));
+  await withPool(GRADER, threads, (pool) =>
     pMap(
       problems,
       async (problem) => {
@@ -145,14 +142,16 @@ async function solveOne(problem: Problem, run: Run, pool: PoolOf<typeof GRADER>)
     async ask(attempt, role, prompt) {
       const reply = await store.replay(id, `${role} ${attempt}`, () => {
         emit({ type: "request", id, attempt, role });
-        return client.ask(prompt, (message, seconds) => emit({ type: "retry", id, message, seconds }));
+        return client.ask(prompt, {
+          onRetry: (message, seconds) => emit({ type: "retry", id, message, seconds }),
+          onTraffic: (direction, text) => emit({ type: "traffic", id, direction, text }),
+        });
       });
       replies.push(reply);
       return reply;
     },
     extract: (reply) => extractProgram(reply, written, dialect),
-    grade: (code) =>
-      pool.run("gradeProgram", { code, eso: written === "eso", language, dialect, cases, limits }),
+    grade: (code) => gradeInTime(pool, { code, eso: written === "eso", language, dialect, cases, limits }),
   };
   const attempts: Attempt[] = [];
   const error = await solve(problem, desk, attempts).catch((thrown) => {
@@ -160,6 +159,8 @@ async function solveOne(problem: Problem, run: Run, pool: PoolOf<typeof GRADER>)
     throw thrown;
   });
   const outcome = error === undefined ? attempts[attempts.length - 1].outcome : "service_error";
+  const wentWithout =
+    replies.length > 0 ? replies.some((reply) => reply.temperature_refused) : client.temperatureRefused;
   return {
     format: EVAL_FORMAT,
     version: EVAL_VERSION,
@@ -171,7 +172,9 @@ async function solveOne(problem: Problem, run: Run, pool: PoolOf<typeof GRADER>)
     solved: outcome === "solved",
     outcome,
     attempts: attempts.length,
+    ...totalUsage(replies),
     tokens: totalTokens(replies),
+    ...(wentWithout && { temperature_refused: true }),
     ...(error !== undefined && { error }),
     per_attempt: attempts,
   };

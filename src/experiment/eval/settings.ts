@@ -3,10 +3,17 @@ import { join } from "node:path";
 import { type Dialect, LANGUAGES, type Language } from "../../../runtime/types.ts";
 import { chooseDialect, chooseName } from "../../api/names.ts";
 import { UsageError } from "../../support/errors.ts";
+import { checkSeconds } from "../harness/rules.ts";
 import { DEFAULT_SECONDS, type TestLimits } from "./grade.ts";
 import { REGIMES, type Regime } from "./names.ts";
 
 type Environment = Readonly<Record<string, string | undefined>>;
+
+/** In dollars for a million tokens. */
+export interface Price {
+  readonly prompt: number;
+  readonly completion: number;
+}
 
 export interface EvalSettings {
   readonly model: string;
@@ -19,12 +26,16 @@ export interface EvalSettings {
   readonly dataset?: string;
   /** Any server with OpenAI's chat completions. The default is OpenRouter. */
   readonly baseUrl?: string;
+  /** Such as `low` or `high`; the levels are the service's. With one, no temperature is sent by default. */
+  readonly reasoningEffort?: string;
+  /** For a service that reports no cost. */
+  readonly price?: Price;
   readonly resultsDir?: string;
   /** How many problems to work on at once. The default is 1. */
   readonly jobs?: number;
   /** How often to repeat a request that fails. The default is 6. */
   readonly retries?: number;
-  /** For each test. The default is 5 seconds, and the dialect's cap on steps. */
+  /** For each test. The default is 5 seconds, and the dialect's cap on steps. Eso has 60 seconds to compile. */
   readonly limits?: Partial<TestLimits>;
   /** Where to read the key and the other variables. The default is `process.env`. */
   readonly env?: Environment;
@@ -35,7 +46,16 @@ export interface Service {
   readonly key: string | undefined;
   readonly modelId: string;
   readonly maxTokens: number;
-  readonly temperature: number;
+  readonly isOpenRouter: boolean;
+  readonly temperature: number | undefined;
+  /** A temperature that the user chose is never dropped to suit the model. */
+  readonly isTemperatureChosen: boolean;
+  readonly reasoningEffort: string | undefined;
+  readonly price: Price | undefined;
+  /** `except` is a list of hosts, as in `NO_PROXY`. */
+  readonly proxy: { readonly url: string; readonly except: string } | undefined;
+  readonly verbose: boolean;
+  readonly logFile: string | undefined;
   readonly seconds: number;
   readonly retries: number;
 }
@@ -73,7 +93,8 @@ export function settle(options: EvalSettings): Settings {
   if (model === "") throw new UsageError("no model was given");
   const language = chooseName("language", LANGUAGES, options.language);
   const regime = chooseName("regime", REGIMES, options.regime);
-  const { seconds = DEFAULT_SECONDS, steps } = options.limits ?? {};
+  const { seconds = DEFAULT_SECONDS, steps, compileSeconds } = options.limits ?? {};
+  if (compileSeconds !== undefined) checkSeconds("the time to compile", compileSeconds);
   if (!(Number.isFinite(seconds) && seconds > 0)) throw new UsageError(`the timeout cannot be ${seconds}`);
   const once = regime === "zero_shot" || regime === "few_shot";
   const folder = options.resultsDir ?? env.text("ESOLANG_RESULTS_DIR") ?? "results";
@@ -87,7 +108,11 @@ export function settle(options: EvalSettings): Settings {
     maxProblems: env.count(0, "ESOLANG_MAX_PROBLEMS"),
     maxAttempts: once ? 1 : (env.count(1, variable("MAX_ATTEMPTS", regime)) ?? 5),
     jobs: whole("jobs", options.jobs ?? 1, 1, MAX_JOBS),
-    limits: { seconds, ...(steps !== undefined && { steps: whole("the limit of steps", steps, 0) }) },
+    limits: {
+      seconds,
+      compileSeconds,
+      ...(steps !== undefined && { steps: whole("the limit of steps", steps, 0) }),
+    },
     file: join(folder, regime, folderOf(model), `${language}.jsonl`),
     service: serviceOf({ ...options, model, language, regime }, env),
   };
@@ -107,16 +132,47 @@ function serviceOf({ model, language, regime, ...options }: EvalSettings, env: V
   const tokenLimits = [[model, language], [model], [language], []].map((scope) =>
     variable("MAX_TOKENS", ...scope, regime),
   );
+  const { price } = options;
+  if (
+    price &&
+    ![price.prompt, price.completion].every((dollars) => Number.isFinite(dollars) && dollars >= 0)
+  ) {
+    throw new UsageError("a price is two numbers, such as 1.25,10: dollars for a million tokens in, and out");
+  }
+  const reasoningEffort = options.reasoningEffort?.trim().toLowerCase();
+  if (reasoningEffort !== undefined && !/^[a-z]{1,20}$/.test(reasoningEffort)) {
+    throw new UsageError("the reasoning effort is a word, such as low, medium or high");
+  }
+  const chosen = env.text("OPENROUTER_TEMPERATURE");
+  const sendsNone = chosen === undefined ? reasoningEffort !== undefined : chosen.toLowerCase() === "none";
   return {
     baseUrl: url.href,
+    isOpenRouter,
     key,
     modelId:
       env.text(variable("OPENROUTER_MODEL", model)) ?? (isOpenRouter && maker ? `${maker}/${model}` : model),
     maxTokens: env.count(1, ...tokenLimits) ?? 8192,
-    temperature: env.number("OPENROUTER_TEMPERATURE", 0, 2) ?? 0.2,
+    temperature: sendsNone ? undefined : (env.number("OPENROUTER_TEMPERATURE", 0, 2) ?? 0.2),
+    isTemperatureChosen: chosen !== undefined,
+    reasoningEffort,
+    price,
+    // Plain HTTP is for a local server, and a proxy could read the key in it.
+    proxy: url.protocol === "https:" ? proxyOf(env) : undefined,
+    verbose: env.text("OPENROUTER_VERBOSE") === "1",
+    logFile: env.text("OPENROUTER_LOG_FILE"),
     seconds: env.number("OPENROUTER_TIMEOUT_SECONDS", 0.001, DAY) ?? 600,
     retries: whole("retries", options.retries ?? 6, 0),
   };
+}
+
+function proxyOf(env: Variables): Service["proxy"] {
+  const text = env.text("https_proxy") ?? env.text("HTTPS_PROXY");
+  if (text === undefined) return undefined;
+  const url = text.includes("://") ? text : `http://${text}`;
+  if (!/^https?:/i.test(url) || !URL.canParse(url)) {
+    throw new UsageError("HTTPS_PROXY should look like http://proxy.example:3128");
+  }
+  return { url, except: env.text("no_proxy") ?? env.text("NO_PROXY") ?? "" };
 }
 
 /** The messages leave the URL out, since someone may have put a key in it. */

@@ -22,7 +22,7 @@ const entrySchema = z.object({
 });
 type Entry = z.infer<typeof entrySchema>;
 
-export type Finished = Pick<EvalRow, "problem_id" | "outcome" | "attempts" | "tokens" | "error">;
+export type Finished = Pick<EvalRow, "problem_id" | "outcome" | "attempts" | "tokens" | "cost" | "error">;
 
 export class Store {
   /** The latest row of each problem. */
@@ -84,8 +84,8 @@ export class Store {
     this.entries.set(keyOf(entry), entry);
   }
 
-  private note({ problem_id, outcome, attempts, tokens, error }: EvalRow): void {
-    this.finished.set(problem_id, { problem_id, outcome, attempts, tokens, error });
+  private note({ problem_id, outcome, attempts, tokens, cost, error }: EvalRow): void {
+    this.finished.set(problem_id, { problem_id, outcome, attempts, tokens, cost, error });
   }
 
   /** Leaves whole lines of UTF-8, fit to append to, and no failure of the service that was since made good. */
@@ -125,7 +125,7 @@ export class Store {
 
   private checkSetup(row: EvalRow, place: string): void {
     const [then, now] = [factsOf(row), factsOf(this.setup)];
-    const name = Object.keys(now).find((name) => then[name] !== now[name]);
+    const name = Object.keys({ ...now, ...then }).find((name) => then[name] !== now[name]);
     if (name === undefined) return;
     const change =
       name === "dataset"

@@ -1,37 +1,54 @@
 /**
- * A `fetch` for the `openai` package. Node's own gives up on a server that is silent for five minutes, which a
- * local model often is, and bounds neither the size of a body nor the time that it takes to arrive.
+ * One request to the service. It sends no header but its own, whatever the environment holds, and follows no
+ * redirect, so the key goes to one server only.
  */
-import { type IncomingMessage, request as plainRequest } from "node:http";
-import { request as secureRequest } from "node:https";
+import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
+import manifest from "../../../package.json" with { type: "json" };
+import type { Service } from "./settings.ts";
 
 const MAX_REPLY_BYTES = 16 * 1024 * 1024;
-const NO_BODY = [204, 205, 304];
 
-/** Resolves once the whole body is here. It follows no redirect, so the key goes to one server only. */
-export async function fetchWhole(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
-  const send = `${url}`.startsWith("https:") ? secureRequest : plainRequest;
-  const incoming = await new Promise<IncomingMessage>((resolve, reject) => {
-    const headers = Object.fromEntries(new Headers(init.headers));
-    // A connection that is kept open tends to be closed by the server while a program is graded.
-    const options = { method: init.method, headers, signal: init.signal ?? undefined, agent: false };
-    send(`${url}`, options, resolve).on("error", reject).end(init.body);
-  });
-  const chunks: Buffer[] = [];
-  let size = 0;
+export interface HttpReply {
+  readonly status: number;
+  readonly retryAfter?: string;
+  readonly text: string;
+}
+
+/** Resolves once the whole body is here. Rejects with a `TimeoutError` when the service's time is up. */
+export async function postCompletion(service: Service, payload: object): Promise<HttpReply> {
+  // A connection that is kept open tends to be closed by the server while a program is graded.
+  const dispatcher = dispatcherFor(service);
+  const signal = AbortSignal.timeout(Math.ceil(service.seconds * 1000));
+  // A request's own signal has no effect until it is connected.
+  signal.addEventListener("abort", () => dispatcher.destroy(signal.reason, () => {}));
   try {
-    for await (const chunk of incoming) {
-      size += chunk.length;
-      if (size > MAX_REPLY_BYTES) throw new Error(`the reply is over the limit of ${MAX_REPLY_BYTES} bytes`);
-      chunks.push(chunk);
-    }
+    const { statusCode, headers, body } = await request(
+      `${service.baseUrl.replace(/\/$/, "")}/chat/completions`,
+      {
+        method: "POST",
+        headers: {
+          accept: "application/json",
+          "content-type": "application/json",
+          "user-agent": `esoc/${manifest.version}`,
+          ...(service.key !== undefined && { authorization: `Bearer ${service.key}` }),
+        },
+        body: JSON.stringify(payload),
+        dispatcher,
+        // A local model may be silent for longer than the five minutes that are the default.
+        headersTimeout: 0,
+        bodyTimeout: 0,
+      },
+    );
+    return { status: statusCode, retryAfter: headers["retry-after"]?.toString(), text: await body.text() };
   } catch (thrown) {
-    throw init.signal?.aborted ? init.signal.reason : thrown;
+    throw signal.aborted ? signal.reason : thrown;
+  } finally {
+    await dispatcher.destroy();
   }
-  const status = incoming.statusCode as number;
-  const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [
-    name,
-    `${value}`,
-  ]);
-  return new Response(NO_BODY.includes(status) ? null : Buffer.concat(chunks), { status, headers });
+}
+
+function dispatcherFor({ proxy }: Service): Dispatcher {
+  const limits = { maxResponseSize: MAX_REPLY_BYTES };
+  if (!proxy) return new Agent(limits);
+  return new EnvHttpProxyAgent({ ...limits, httpProxy: "", httpsProxy: proxy.url, noProxy: proxy.except });
 }

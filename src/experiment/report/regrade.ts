@@ -11,7 +11,7 @@ import { UsageError } from "../../support/errors.ts";
 import { jobsFor, type PoolOf, withPool } from "../../support/threads/pool.ts";
 import { readDataset } from "../../tools/files/dataset.ts";
 import type { Grade, GradeRequest, TestLimits } from "../eval/grade.ts";
-import { GRADER } from "../eval/grade.ts";
+import { GRADER, gradeInTime } from "../eval/grade.ts";
 import { PROGRAM_FAULTS } from "../eval/names.ts";
 import { isGraded, type Result } from "./result.ts";
 import { failedTestOf } from "./rows.ts";
@@ -54,7 +54,9 @@ export async function regrade(
     );
   }
   let done = 0;
-  return withPool(GRADER, jobsFor(options.jobs, jobs.length), (pool) =>
+  const width = jobsFor(options.jobs, jobs.length);
+  // The compiler can be timed only off this thread.
+  return withPool(GRADER, jobs.some(({ result }) => result.eso) ? Math.max(2, width) : width, (pool) =>
     pMap(
       jobs,
       async ({ result, setting }) => {
@@ -62,7 +64,7 @@ export async function regrade(
         options.onProgress?.(++done, jobs.length);
         return regraded;
       },
-      { concurrency: pool.size },
+      { concurrency: width },
     ),
   );
 }
@@ -83,7 +85,14 @@ async function settingFor(
     throw new UsageError("an ablation's results hold no tests, so they need --dataset");
   }
   const { seconds = result.limits.seconds, steps = result.limits.steps } = options.limits ?? {};
-  return { eso, language, dialect, cases: cases ?? [], limits: { seconds, steps }, quick: true };
+  return {
+    eso,
+    language,
+    dialect,
+    cases: cases ?? [],
+    limits: { ...result.limits, seconds, steps },
+    quick: true,
+  };
 }
 
 /** A run ends at the first program that passes, so any stored program that passes solves the problem. */
@@ -91,7 +100,7 @@ async function regradeOne(result: Result, setting: Setting, pool: PoolOf<typeof 
   const before = result.outcome;
   let last: Grade | undefined;
   for (const code of isGraded(before) ? new Set(result.programs.toReversed()) : []) {
-    const grade = await pool.run("gradeProgram", { ...setting, code });
+    const grade = await gradeInTime(pool, { ...setting, code });
     if (grade.outcome === "solved")
       return { ...result, before, outcome: "solved", programs: [code], failed: undefined };
     last ??= grade;

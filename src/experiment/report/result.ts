@@ -3,7 +3,7 @@ import type { Dialect, Language } from "../../../runtime/types.ts";
 import type { Problem } from "../../api/dataset.ts";
 import type { TestLimits } from "../eval/grade.ts";
 import { EVAL_OUTCOMES } from "../eval/names.ts";
-import type { Tokens } from "../eval/results.ts";
+import type { Usage } from "../usage.ts";
 
 export const OUTCOMES = [...EVAL_OUTCOMES, "skipped", "unreached", "pending"] as const;
 export type ReportOutcome = (typeof OUTCOMES)[number];
@@ -32,7 +32,7 @@ export interface FailedTest {
   readonly message: string;
 }
 
-export interface Result {
+export interface Result extends Usage {
   readonly cell: Cell;
   /** The file and line. */
   readonly place: string;
@@ -44,7 +44,6 @@ export interface Result {
   /** The outcome as stored, once it has been graded again. */
   readonly before?: ReportOutcome;
   readonly attempts: number;
-  readonly tokens?: Tokens;
   readonly error?: string;
   /** In the order in which they were tried. */
   readonly programs: readonly (string | Uint8Array)[];

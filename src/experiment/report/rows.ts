@@ -70,7 +70,11 @@ function attemptsOf(
 }
 
 function fromEval(row: EvalRow): Unplaced {
-  const { model, regime: method, language, dialect, settings, outcome, tokens } = row;
+  const { model, regime: method, language, dialect, outcome, tokens, cost } = row;
+  const settings = {
+    ...row.settings,
+    temperature: row.temperature_refused ? undefined : row.settings.temperature,
+  };
   const dataset = { name: row.dataset.source, sha256: row.dataset.sha256 };
   const tests = row.per_attempt.findLast(({ tests }) => tests.length > 0)?.tests;
   return {
@@ -78,9 +82,14 @@ function fromEval(row: EvalRow): Unplaced {
     ...attemptsOf(row),
     outcome,
     tokens,
+    cost,
     eso: method === "eso",
     failed: failedTestOf(tests?.find(({ passed }) => !passed)),
-    limits: { seconds: settings.timeout, steps: settings.max_steps },
+    limits: {
+      seconds: settings.timeout,
+      steps: settings.max_steps,
+      compileSeconds: settings.compile_timeout,
+    },
   };
 }
 

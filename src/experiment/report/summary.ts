@@ -2,11 +2,11 @@
 import { DIALECTS, type Dialect, LANGUAGES, type Language } from "../../../runtime/types.ts";
 import { groups as partition } from "../ablate/summary.ts";
 import { REGIMES, TIERS } from "../eval/names.ts";
-import { type Tokens, totalTokens } from "../eval/results.ts";
 import { clusteredInterval, type Interval } from "../interval.ts";
+import { totalUsage, type Usage } from "../usage.ts";
 import { type Cell, type FailedTest, isGraded, OUTCOMES, type ReportOutcome, type Result } from "./result.ts";
 
-export interface Score {
+export interface Score extends Usage {
   readonly solved: number;
   /** Without failures of the service, and problems that a run has yet to reach. */
   readonly graded: number;
@@ -18,17 +18,15 @@ export interface Score {
   readonly errors: Partial<Record<ReportOutcome, number>>;
   /** After a regrade, how many were solved as stored. */
   readonly solvedBefore?: number;
-  readonly tokens?: Tokens;
 }
 
-export interface ProblemResult {
+export interface ProblemResult extends Usage {
   readonly id: string;
   readonly tier: string;
   readonly outcome: ReportOutcome;
   /** After a regrade, the outcome as stored. */
   readonly before?: ReportOutcome;
   readonly attempts: number;
-  readonly tokens?: Tokens;
   /** The file and line. */
   readonly place: string;
   /** The program that passed, or else the last. */
@@ -157,13 +155,25 @@ function scoreOf(results: readonly Result[]): Score {
     interval: clusteredInterval(mixed ? trials.map(({ solved, problem }) => ({ solved, problem })) : trials),
     errors: Object.fromEntries(errors),
     ...(results[0].before && { solvedBefore: results.filter(({ before }) => before === "solved").length }),
-    ...(results[0].tokens && { tokens: totalTokens(results) }),
+    ...totalUsage(results),
   };
 }
 
 function problemOf(result: Result): ProblemResult {
-  const { problem: id, tier, outcome, before, attempts, tokens, place, programs, failed, error } = result;
+  const {
+    problem: id,
+    tier,
+    outcome,
+    before,
+    attempts,
+    tokens,
+    cost,
+    place,
+    programs,
+    failed,
+    error,
+  } = result;
   const last = programs.at(-1);
   const program = last instanceof Uint8Array ? new TextDecoder().decode(last) : last;
-  return { id, tier, outcome, before, attempts, tokens, place, program, failed, error };
+  return { id, tier, outcome, before, attempts, tokens, cost, place, program, failed, error };
 }

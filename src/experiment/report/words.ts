@@ -1,5 +1,7 @@
 /** Figures and names as every form of the report writes them. */
+import { grouped } from "../../support/format.ts";
 import type { Interval } from "../interval.ts";
+import type { Usage } from "../usage.ts";
 
 export function percent(share: number): string {
   return `${(100 * share).toFixed(1)}%`;
@@ -7,6 +9,16 @@ export function percent(share: number): string {
 
 export function range({ low, high }: Interval, digits = 1): string {
   return `${(100 * low).toFixed(digits)}-${(100 * high).toFixed(digits)}%`;
+}
+
+export function dollars(cost: number): string {
+  return `$${cost.toFixed(cost < 1 ? 4 : 2)}`;
+}
+
+/** Empty if nothing was reported. */
+export function describeUsage({ tokens, cost }: Usage): string {
+  const counts = tokens ? [`${grouped(tokens.prompt)} in`, `${grouped(tokens.completion)} out`] : [];
+  return [...counts, ...(cost === undefined ? [] : [dollars(cost)])].join(", ");
 }
 
 export function spoken(name: string): string {

@@ -34,9 +34,11 @@ export class Pool<Module> {
     private readonly mode?: "isolated",
   ) {}
 
+  /** `signal` ends the thread that runs the task, if it is not the calling one. */
   async run<Name extends keyof Module & string>(
     name: Name,
     argument: ArgumentOf<Module[Name]>,
+    signal?: AbortSignal,
   ): Promise<ResultOf<Module[Name]>> {
     if (this.closed) throw new Error("the pool is closed");
     if (this.size === 1 && !this.mode) {
@@ -44,7 +46,7 @@ export class Pool<Module> {
       return ((await this.module)[name] as CallableFunction)(argument);
     }
     this.threads ??= startThreads(this.size);
-    const reply = await this.threads.run({ module: urlOf(this.tasks.path), name, argument });
+    const reply = await this.threads.run({ module: urlOf(this.tasks.path), name, argument }, { signal });
     if ("failure" in reply) throw errorOf(reply.failure);
     return reply.result as ResultOf<Module[Name]>;
   }

@@ -2,11 +2,11 @@
 import { createHash } from "node:crypto";
 import { grouped } from "../../../support/format.ts";
 import { quote } from "../../../support/literal.ts";
-import { totalTokens } from "../../eval/results.ts";
+import { totalUsage } from "../../usage.ts";
 import type { Report } from "../index.ts";
 import { everyProblem, layoutOf } from "../layout.ts";
 import type { Group, ProblemResult } from "../summary.ts";
-import { clipped, spoken } from "../words.ts";
+import { clipped, describeUsage, spoken } from "../words.ts";
 import { html, Markup } from "./html.ts";
 import { SCRIPT } from "./script.ts";
 import {
@@ -62,13 +62,13 @@ function header({ groups, layout, warnings }: Page): Markup {
   const each = groups.filter(({ language }) => language !== "all");
   const sum = (count: (group: Group) => number): number =>
     each.reduce((total, group) => total + count(group), 0);
-  const { prompt, completion } = totalTokens(each);
+  const used = describeUsage(totalUsage(each));
   const ungraded = sum(({ problems, graded }) => problems.length - graded);
   const facts = [
     ["graded", grouped(sum(({ graded }) => graded))],
     ["solved", grouped(sum(({ solved }) => solved))],
     ...(ungraded > 0 ? [["not graded", grouped(ungraded)]] : []),
-    ...(prompt + completion > 0 ? [["tokens", `${grouped(prompt)} in, ${grouped(completion)} out`]] : []),
+    ...(used ? [["tokens", used]] : []),
     ...layout.common,
   ];
   return html`<header><h1>esoc report</h1>
