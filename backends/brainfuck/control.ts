@@ -7,6 +7,7 @@ import { calleesIn, cellsIn, cellsSetBy, exprsOf, walkExpr } from "../../ir/walk
 import type { Access } from "./arrays/access.ts";
 import { Cursor, type SlotPairs } from "./arrays/cursor.ts";
 import type { Rows } from "./arrays/rows.ts";
+import type { Elements } from "./arrays/walk.ts";
 import { condition } from "./conditions.ts";
 import { Expressions } from "./expressions.ts";
 import type { Path } from "./flow/flow.ts";
@@ -32,6 +33,7 @@ export interface Plan {
 
 export class Control {
   private readonly m: Machine;
+  private walkDepth = 0;
   private readonly exits = new Map<Label, Path[]>();
 
   constructor(
@@ -66,7 +68,7 @@ export class Control {
       case "loop":
       case "each":
         if (plan.cursorLoops.has(statement.label)) return this.cursorLoop(statement);
-        return statement.kind === "each" ? this.wholeRow(statement) : this.loop(statement);
+        return statement.kind === "each" ? this.each(statement) : this.loop(statement);
       case "exit":
         return void this.exits.get(statement.label)?.push(...flow.leave());
       case "halt":
@@ -112,14 +114,14 @@ export class Control {
     this.m.flow.paths = [...exits, ...this.m.flow.paths];
   }
 
-  private loop(loop: Loop, cursor?: Cursor): void {
+  private loop(loop: Loop, elements?: Elements): void {
     const { m, plan } = this;
     const live = m.allocated(this.atIteration(loop));
     this.labelled(loop.label, (exits) => {
       const iteration = (): void => {
         m.begin(live, [], () => true);
-        if (cursor && loop.kind === "each") {
-          const { value, ended } = m.writer.doing("load", () => cursor.next(m.storage.slotOf(loop.cell)));
+        if (elements && loop.kind === "each") {
+          const { value, ended } = m.writer.doing("load", () => elements.next(m.storage.slotOf(loop.cell)));
           exits.push(...ended);
           if (plan.liveness.atHead(loop).has(loop.cell)) this.x.assign(loop.cell, value);
         }
@@ -140,14 +142,17 @@ export class Control {
     return loop.kind === "each" ? head.without(loop.cell).union(liveness.after(loop)) : head;
   }
 
-  private wholeRow(each: StatementOf<"each">): void {
+  private each(each: StatementOf<"each">): void {
     const { m, plan } = this;
     const operation = wholeRowOperation(each);
-    m.storage.keepOnly(m.allocated(plan.liveness.after(each)));
+    m.storage.keepOnly(m.allocated(operation ? plan.liveness.after(each) : this.atIteration(each)));
     if (typeof operation === "object")
       m.writer.doing("whole array", () => plan.access.copy(each.array, operation.copyTo));
     else if (operation === "print") m.writer.doing("print", () => plan.access.print(each.array));
-    else throw new Error("an each was left in the program");
+    else {
+      this.loop(each, plan.access.walk(each.array, this.walkDepth++));
+      this.walkDepth--;
+    }
   }
 
   /** To the code around it, a cursor loop is one straight piece. */

@@ -23,6 +23,7 @@ import type { Primitive, TargetTraits } from "../../ir/target-traits.ts";
 import { localsOf } from "../../ir/walk.ts";
 import type { Backend, EmitOptions, Emitted } from "../backend.ts";
 import { Access } from "./arrays/access.ts";
+import { needsTrail } from "./arrays/ends.ts";
 import { elementFormat, Rows } from "./arrays/rows.ts";
 import { Control } from "./control.ts";
 import { Expressions } from "./expressions.ts";
@@ -57,6 +58,9 @@ const NATIVE = new Set<Primitive>([
 /** The passes count costs in IR nodes. One stands for this many bytes. */
 const BYTES_PER_NODE = 50;
 
+/** The estimates cannot tell which of several nests of loops is the hot one. */
+const SURELY_HOT = 30;
+
 export const backend = backendWith({});
 
 export function backendWith(overrides: Partial<Tuning>): Backend {
@@ -90,7 +94,7 @@ function emit(program: Program, options: EmitOptions, tuning: Tuning): Emitted {
   const liveness = new Liveness(program, calls, true);
   assertLocalsSaved(liveness);
   const frequencies = estimateFrequencies(program, calls);
-  const representation = new Representation(program);
+  const representation = new Representation(program, linkage.channels);
 
   const ops: Op[] = [];
   const writer = new Writer();
@@ -99,9 +103,14 @@ function emit(program: Program, options: EmitOptions, tuning: Tuning): Emitted {
   if (lookahead.ahead && m.storage.has(lookahead.ahead))
     m.storage.slotOf(lookahead.ahead).lookahead = lookahead.peeks ? "often" : "seldom";
   const { arrays, ported } = findVerbatim(liveness, cursorLoops, m.storage);
-  const rows = new Rows(m.storage.space, arrays);
-  const fast = totalsOf(frequencies).bytes >= tuning.fastFrom;
-  const access = new Access(m, rows, lowered.checkedArrays, fast);
+  const rows = new Rows(m.storage.space, arrays, needsTrail(program));
+  const { bytes, steps } = totalsOf(frequencies);
+  const hotFrom =
+    bytes >= tuning.fastFrom
+      ? Math.min(SURELY_HOT, (tuning.hotShare * steps) / bytes)
+      : Number.POSITIVE_INFINITY;
+
+  const access = new Access(m, rows, lowered.checkedArrays, hotFrom);
   const functions = new Functions(m, liveness, linkage);
   const plan = { liveness, frequencies, rows, access, cursorLoops, ported, functions };
   const control = new Control(new Expressions(m, representation, access), plan);

@@ -13,8 +13,8 @@ export const numbers = (count) => Array.from({ length: count }, (_, index) => in
 export const repeated = (count, text) => numbers(count).map(text).join("\n");
 
 /** Ways to test one back end. A source is Eso or a program of IR. */
-export async function testing(target) {
-  const backend = await loadBackend(target);
+export async function testing(target, ownBackend) {
+  const backend = ownBackend ?? (await loadBackend(target));
 
   async function build(source, options = {}) {
     const program = typeof source === "string" ? (await lower(source)).program : source;
@@ -44,7 +44,27 @@ export async function testing(target) {
     }
   }
 
-  /** Random IR has jumps and shapes that no Eso lowers to. The back end's own rewrites are evaluated too. `SEED=7 RUNS=500` looks further. */
+  /** Expects what the rules for faults allow on each input, after each of the back end's rewrites and at the end. */
+  async function keepsContract(source, inputs, options = {}, name = "") {
+    const program = typeof source === "string" ? (await lower(source)).program : source;
+    const cases = inputs
+      .map((input) => ({ input, contract: contractFor(program, { ...options, input }) }))
+      .filter(({ contract }) => contract);
+    const afterRewrite = (rewrite, rewritten) => {
+      verify(rewritten);
+      for (const { input, contract } of cases) {
+        expect(contract.allows(outputOf(rewritten, input)), `${rewrite} ${name}`).toBe(true);
+      }
+    };
+    const built = await build(program, { ...options, afterRewrite, highBytes: true });
+    for (const { input, contract } of cases) {
+      const { text } = await built.run(input);
+      if (!contract.allows(Buffer.from(text, "latin1"))) expect(text, name).toBe(textOf(contract.expected));
+    }
+    return cases.map(({ contract }) => contract.fault);
+  }
+
+  /** Random IR has jumps and shapes that no Eso lowers to. `SEED=7 RUNS=500` looks further. */
   async function agreesOnRandomIr(dialect) {
     const first = Number(process.env.SEED ?? 1) * 100_000;
     let compared = 0;
@@ -56,27 +76,18 @@ export async function testing(target) {
         checked: run % 4 === 3,
         unchecked: run % 4 === 1,
       };
-      const cases = inputs
-        .map((input) => ({ input, contract: contractFor(program, { ...options, input, maxSteps: 5000 }) }))
-        .filter(({ contract }) => contract);
-      const afterRewrite = (name, rewritten) => {
-        verify(rewritten);
-        for (const { input, contract } of cases) {
-          expect(contract.allows(outputOf(rewritten, input)), `${name}, seed ${first + run}`).toBe(true);
-        }
-      };
-      const built = await build(program, { ...options, afterRewrite, highBytes: true });
-      for (const { input, contract } of cases) {
-        const { text } = await built.run(input);
-        if (!contract.allows(Buffer.from(text, "latin1")))
-          expect(text, `seed ${first + run}`).toBe(textOf(contract.expected));
-        compared++;
-      }
+      const faults = await keepsContract(
+        program,
+        inputs,
+        { ...options, maxSteps: 5000 },
+        `seed ${first + run}`,
+      );
+      compared += faults.length;
     }
     expect(compared).toBeGreaterThan(0);
   }
 
-  return { build, agrees, agreesOnRandomIr };
+  return { build, agrees, keepsContract, agreesOnRandomIr };
 }
 
 const EDGES = [0, 1, -1, 7, -7, 256, 46_340, 2 ** 31 - 1, 1 - 2 ** 31, -(2 ** 31)];

@@ -1,4 +1,5 @@
 /** What a program can do to an array from the header. Each access goes out along the tape, and comes back. */
+import { lengthRange } from "../../../ir/expr.ts";
 import type { ArrayVar } from "../../../ir/program.ts";
 import type { Split } from "../flow/flow.ts";
 import type { Machine, Stored, Value } from "../flow/machine.ts";
@@ -6,9 +7,10 @@ import { type Slot, type Spot, spot } from "../tape/code.ts";
 import { Digits } from "./digit-rows.ts";
 import type { End } from "./ends.ts";
 import { addConstants, clearElement, type Element, encode, fetchElement, sendCounts } from "./fixed-rows.ts";
-import { along, farTest, HERE, type Route, visit } from "./routes.ts";
+import { along, forkFar, HERE, type Route, visit } from "./routes.ts";
 import { cellsOf, type DigitRow, type FixedRow, type Rows } from "./rows.ts";
 import { seek } from "./seek.ts";
+import { Walk } from "./walk.ts";
 
 export type Index = { readonly end: End } | { readonly value: Value };
 
@@ -28,9 +30,13 @@ export class Access implements Arrays {
     private readonly rows: Rows,
     /** The arrays whose accesses by a numeric index must find out whether the index is too great. */
     private readonly checked: ReadonlySet<ArrayVar>,
-    /** Spend bytes on making fewer trips. */
-    private readonly fast: boolean,
+    /** An access that runs at least this often spends bytes on making fewer trips. */
+    private readonly hotFrom: number,
   ) {}
+
+  private get fast(): boolean {
+    return this.m.writer.weight >= this.hotFrom;
+  }
 
   load(array: ArrayVar, index: Index, hint?: Slot): Stored {
     const { m } = this;
@@ -55,7 +61,7 @@ export class Access implements Arrays {
     const { m } = this;
     const row = this.rows.of(array);
     if (row.format === "digits") {
-      const overwrite = this.digits(row).overwriter(value);
+      const overwrite = this.digits(row).overwriter(value, this.rows.spare);
       this.findDigits(array, row, index).goOut();
       return overwrite();
     }
@@ -78,7 +84,7 @@ export class Access implements Arrays {
     const row = this.rows.of(array);
     if (row.format === "digits") {
       const digits = this.digits(row);
-      const append = digits.appender(value);
+      const append = digits.appender(value, this.rows.spare);
       digits.markToEnd();
       digits.mark();
       digits.route.home();
@@ -144,6 +150,17 @@ export class Access implements Arrays {
     else this.m.code.downward(row.slot, () => clearElement(this.m, row, 0));
   }
 
+  /** For a loop over a row of digits, inside `depth` others. */
+  walk(array: ArrayVar, depth: number): Walk {
+    const { rows } = this;
+    return new Walk(
+      this.m,
+      rows.of(array) as DigitRow,
+      { trail: rows.walkTrail(depth), carrier: rows.carrier },
+      this.fast,
+    );
+  }
+
   /** Into an empty array, column by column. `canCopyCells` must hold. */
   copy(from: ArrayVar, to: ArrayVar): void {
     const [source, target] = [this.rows.of(from), this.rows.of(to)];
@@ -183,7 +200,7 @@ export class Access implements Arrays {
     const { slot, format } = this.rows.of(array);
     const route = this.routeTo(than);
     route.out();
-    const found = this.forkFar(spot(slot, format === "digits" ? 1 : than.offset));
+    const found = forkFar(this.m.flow, spot(slot, format === "digits" ? 1 : than.offset), this.rows.carrier);
     this.m.flow.everywhere(route.home, [...found.yes, ...found.no]);
     return found;
   }
@@ -194,7 +211,11 @@ export class Access implements Arrays {
     if ("end" in index) return { digits, goOut: () => digits.markToEnd() };
     const guard = this.checked.has(array) ? spot(row.slot, 1) : undefined;
     const { carrier } = this.rows;
-    seek(this.m, { slot: row.slot, carrier, mark: () => digits.mark(), guard, fast: this.fast }, index.value);
+    seek(
+      this.m,
+      { slot: row.slot, carrier, guard, mostLength: lengthRange(array).max, fast: this.fast },
+      index.value,
+    );
     const goOut = (): void => {
       digits.route.out();
       if (guard) this.check(guard, digits.route);
@@ -222,11 +243,7 @@ export class Access implements Arrays {
       element.route.out();
       if (guard) this.check(guard, element.route);
     };
-    const mark = (): void => {
-      w.add(spot(trail), 1);
-      w.step(trail, 1);
-    };
-    seek(m, { slot: trail, carrier, mark, guard, fast }, index.value);
+    seek(m, { slot: trail, carrier, guard, mostLength: lengthRange(array).max, fast }, index.value);
     const goHome = (): void => {
       w.step(trail, -1);
       w.times(spot(trail), () => w.step(trail, -1), 2);
@@ -249,21 +266,13 @@ export class Access implements Arrays {
   /** At the far end: stops with the fault `index` if the cell is 0, and else stays there. */
   private check(cell: Spot, route: Route): void {
     const { flow } = this.m;
-    const { yes, no } = this.m.writer.doing("check", () => this.forkFar(cell));
+    const { yes, no } = this.m.writer.doing("check", () => forkFar(flow, cell, this.rows.carrier));
     flow.from(no, () => {
       flow.everywhere(route.home);
       flow.fault("index");
     });
     flow.paths = yes;
     flow.join();
-  }
-
-  private forkFar(cell: Spot): Split {
-    const { flow } = this.m;
-    const { options, enter } = farTest(flow.code, cell, this.rows.carrier);
-    const found = flow.fork(cell, options);
-    flow.everywhere(enter, [...found.yes, ...found.no]);
-    return found;
   }
 
   private digits(row: DigitRow): Digits {

@@ -23,11 +23,12 @@ import type { End } from "./ends.ts";
 import { clearElement, type Element, encodeInPlace, fetchElement } from "./fixed-rows.ts";
 import { along, HERE, type Route, reversed, visit } from "./routes.ts";
 import type { DigitRow, FixedRow, Row, Rows } from "./rows.ts";
+import type { Elements } from "./walk.ts";
 
 /** Slots of the home space, each with the slot that stands for it in the cursor's. */
 export type SlotPairs = readonly (readonly [home: Slot, away: Slot])[];
 
-export class Cursor implements Arrays {
+export class Cursor implements Arrays, Elements {
   private readonly route: Route;
 
   constructor(
@@ -59,7 +60,7 @@ export class Cursor implements Arrays {
     else this.route.home();
   }
 
-  /** For a row of digits. The paths that stay current have the next element, and `ended` are those that found none. */
+  /** For a row of digits. */
   next(hint?: Slot): { value: Stored; ended: Path[] } {
     const { m } = this;
     const { slot } = this.base;

@@ -152,6 +152,7 @@ export class Digits {
           rungs: this.rungs(),
           deliver: () => w.add(spot(buffer), 1),
           arrive,
+          unlessZero: true,
         });
         if (!keep) return;
         w.move(saved, cell);
@@ -163,14 +164,17 @@ export class Digits {
     return { value, receive };
   }
 
-  /** Takes the value, and gives what writes it as a new last element. That starts and ends at the near end of `route`. */
-  appender(value: Value): (route: Route) => void {
+  /**
+   * Takes the value, and gives what writes it as a new last element. That starts and ends at the near end of `route`.
+   * `spare` is a second row of zeros, if there is one, which saves going to another column.
+   */
+  appender(value: Value, spare?: Slot): (route: Route) => void {
     const send = this.sender(value);
-    return (route) => send(route, spot(this.slot, 1), () => {});
+    return (route) => send(route, spare ? spot(spare) : spot(this.slot, 1), () => {});
   }
 
   /** Takes the value, and gives what writes it over an element. That goes from the separator after the element to home. */
-  overwriter(value: Value): () => void {
+  overwriter(value: Value, spare?: Slot): () => void {
     const { w, cell, slot, carrier, route } = this;
     const send = this.sender(value);
     /** Set where the first zero is the element's separator, so that it has no room left. */
@@ -189,7 +193,7 @@ export class Digits {
       w.step(slot, 1);
       w.add(cell, -PADDING);
       route.home();
-      send(route, spot(carrier, -1), makeRoom);
+      send(route, spare ? spot(spare) : spot(carrier, -1), makeRoom);
       route.out();
       w.add(cell, PADDING);
       w.times(isFull, () => w.add(cell, -PADDING), 1);

@@ -3,7 +3,8 @@
  * compare two lengths, needs no number.
  */
 import { splitOffset } from "../../../ir/expr.ts";
-import type { ArrayVar, Expr } from "../../../ir/program.ts";
+import type { ArrayVar, Expr, Program, Statement } from "../../../ir/program.ts";
+import { functionsOf, walkBody, walkExprs } from "../../../ir/walk.ts";
 import { hasFixedFormat } from "./rows.ts";
 
 /** The length of the array, or 0 if there is none, plus the offset. */
@@ -37,6 +38,19 @@ export function indexEnd(array: ArrayVar, index: Expr): End | undefined {
   if (!end || Math.abs(end.offset) > MOST_OFFSET) return undefined;
   if (!hasFixedFormat(array)) return end.array === array && end.offset === -1 ? end : undefined;
   return (end.array ? hasFixedFormat(end.array) : end.offset >= 0) ? end : undefined;
+}
+
+/** Whether any element of a fixed array is reached by a numeric index. */
+export function needsTrail(program: Program): boolean {
+  let needed = false;
+  const note = (node: Expr | Statement): void => {
+    needed ||= "index" in node && hasFixedFormat(node.array) && !indexEnd(node.array, node.index);
+  };
+  for (const { body } of functionsOf(program)) {
+    walkBody(body, note);
+    walkExprs(body, note);
+  }
+  return needed;
 }
 
 /** The comparison as tests that must all come out as they say, or as the `negated` of that. */

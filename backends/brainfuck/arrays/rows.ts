@@ -84,19 +84,29 @@ export class Rows {
   readonly carrier: Slot;
   /** Marks the way to an element of a fixed array, while it is accessed by a numeric index. */
   readonly trail: Slot;
+  /** A second row of zeros, where that does not widen the columns. */
+  readonly spare?: Slot;
+  private readonly walkTrails: Slot[] = [];
   private readonly rows = new Map<ArrayVar, Row>();
 
   constructor(
     private readonly space: Space,
     /** The arrays whose cells are the bytes themselves. */
     private readonly verbatim: ReadonlySet<ArrayVar>,
+    needsTrail: boolean,
   ) {
     this.carrier = newSlot("row", space);
     this.trail = newSlot("row", space);
+    this.spare = needsTrail ? this.trail : undefined;
   }
 
   of(array: ArrayVar): Row {
     return obtain(this.rows, array, () => this.make(array));
+  }
+
+  walkTrail(depth: number): Slot {
+    this.walkTrails[depth] ??= newSlot("row", this.space);
+    return this.walkTrails[depth];
   }
 
   fixed(array: ArrayVar): FixedRow {

@@ -79,7 +79,11 @@ export class Contents {
     if (slot.kind === "lane") return clearLane(w, slot);
     const cell = spot(slot);
     const countTo0 = (by: number): void => w.loop(cell, () => w.add(cell, by), 1);
-    if (!isSmall(content)) return countTo0(content.offset > TYPICAL_TEXT && content.offset < 200 ? 1 : -1);
+    if (!isSmall(content)) {
+      // A range round 0 is that of a difference, which is most often small.
+      if (content.min < -SMALL_SPAN && content.offset === 0) w.add(cell, SMALL_SPAN);
+      return countTo0(content.offset > TYPICAL_TEXT && content.offset < 200 ? 1 : -1);
+    }
     const least = wrapped(content.min - content.offset);
     const most = least + content.max - content.min;
     if (least === most && Math.abs(least) <= 4) return w.add(cell, -least);

@@ -173,10 +173,12 @@ const SHIFT_LEFT: Definition = {
       b.set(value, near(mul(factor === 2 ? value : exact(rem(value, 2 ** 28)), factor))),
     );
     // Moving by 2^31 twice is moving by 2^32. The magnitude shrinks, or changes its sign once.
-    const wrap = (beyond: Expr, op: typeof add): void =>
-      b.while(beyond, () => b.set(value, near(op(exact(op(value, INT_MIN)), INT_MIN))));
-    wrap(le(value, INT_MIN), sub);
-    wrap(gt(value, INT_MAX), add);
+    const wrap = (beyond: Expr, op: typeof add, side: Range): void =>
+      b.while(beyond, () =>
+        b.set(value, near(op(within(exact(op(within(value, side), INT_MIN)), side), INT_MIN))),
+      );
+    wrap(le(value, INT_MIN), sub, { ...value.range, max: 0 });
+    wrap(gt(value, INT_MAX), add, { ...value.range, min: 0 });
     b.return(within(value, INT));
   },
 };

@@ -15,6 +15,7 @@ import type { Frequencies } from "./frequencies.ts";
 
 /** To copy a wide value, and to clear the copy. */
 export const COPY_BYTES = 200;
+export const SEEK_BYTES = 700;
 const NARROW_BYTES = 40;
 
 /** Without its operands and bodies. */
@@ -70,11 +71,11 @@ export function totalsOf(frequencies: Frequencies): { bytes: number; steps: numb
 }
 
 function elementBytes(array: ArrayVar): number {
-  return !hasFixedFormat(array) ? 600 : isSmall(array.range) ? 120 : 300;
+  return !hasFixedFormat(array) ? 900 : isSmall(array.range) ? 120 : 450;
 }
 
 function seekBytes(array: ArrayVar, index: Expr): number {
-  return indexEnd(array, index) ? 0 : isSmall(rangeOf(index)) ? 100 : 700;
+  return indexEnd(array, index) ? 0 : isSmall(rangeOf(index)) ? 100 : SEEK_BYTES;
 }
 
 function operatorBytes(expr: ExprOf<"binary">): number {
@@ -84,7 +85,8 @@ function operatorBytes(expr: ExprOf<"binary">): number {
   if (isBitOp(op)) return 1000;
   if (fitsCell(a) && fitsCell(b) && (op !== "mul" || right.kind === "const")) return NARROW_BYTES;
   if (op === "mul") return right.kind === "const" && magnitude(b) <= 16 ? 400 : 1000;
-  if (op !== "add" && op !== "sub") return right.kind === "const" ? 100 : 500;
+  if (op !== "add" && op !== "sub")
+    return right.kind === "const" ? (magnitude(b) < 10_000 ? 100 : 1200) : a.min < 0 && b.min < 0 ? 750 : 600;
   const signed = a.min < 0 || b.min < 0 || rangeOf(expr).min < 0;
   if (magnitude(b) <= 2) return signed ? 450 : 200;
   return signed ? 1400 : op === "add" ? 400 : 650;

@@ -1,4 +1,5 @@
 /** Chooses the loops that run as cursor loops (../arrays/cursor.ts), and gives each a single way out. */
+import { lengthRange } from "../../../ir/expr.ts";
 import { inPlaceOf, rewriteProgram } from "../../../ir/passes/rewrite.ts";
 import { eq } from "../../../ir/primitives/definitions.ts";
 import type { ArrayVar, Body, Expr, Label, Program, Statement, StatementOf } from "../../../ir/program.ts";
@@ -17,6 +18,7 @@ import {
 import { indexEnd, lengthTests } from "../arrays/ends.ts";
 import { hasFixedFormat } from "../arrays/rows.ts";
 import { fitsCell } from "../numbers/representation.ts";
+import { wholeRowOperation } from "./each.ts";
 
 export type Loop = StatementOf<"loop" | "each">;
 
@@ -30,43 +32,52 @@ const MOST_WIDE_VARIABLES = 6;
 /** A loop this short, with nothing wide and no input, is cheaper as a cursor loop even along a short array. */
 const LIGHT_STATEMENTS = 8;
 
+const SHORT_ARRAY = 24;
+
 /** The furthest from the cursor that an access may be. */
 const MOST_COLUMNS = 2;
 
 export function chooseCursorLoops(program: Program): CursorLoops {
-  const slow = slowArrays(program, (loop) => loop.kind === "each" || !!baseOf(loop));
+  const slow = slowArrays(program);
   const loops = new Map<Label, ArrayVar>();
   const choose = (statement: Statement): void => {
-    if (statement.kind === "each" && !hasFixedFormat(statement.array) && arraysIn(statement.body).size === 0)
-      return void loops.set(statement.label, statement.array);
-    const base = statement.kind === "loop" && baseOf(statement);
-    // A loop gains little from being linear where another loop over its arrays is quadratic anyway.
-    if (base && (isLight(statement) || ![...arraysIn(statement.body)].some((array) => slow.has(array))))
-      return void loops.set(statement.label, base);
-    for (const body of bodiesOf(statement)) body.forEach(choose);
+    const base = isLoop(statement) && baseOf(statement);
+    if (base && gainsByCursor(statement, slow)) loops.set(statement.label, base);
+    else for (const body of bodiesOf(statement)) body.forEach(choose);
   };
   for (const { body } of functionsOf(program)) body.forEach(choose);
   return loops;
 }
 
-/** The arrays whose elements are read from the header again and again: outside `main`, or in a loop that is not linear. */
-export function slowArrays(program: Program, isLinear: (loop: Loop) => boolean): Set<ArrayVar> {
+/** To be linear gains little if an array is short, or if another loop over it is quadratic anyway. */
+function gainsByCursor(loop: Loop, slow: ReadonlySet<ArrayVar>): boolean {
+  const arrays = [...arraysIn([loop])];
+  if (isLight(loop) && arrays.every(hasFixedFormat)) return true;
+  return arrays.every((array) => !slow.has(array) && lengthRange(array).max > SHORT_ARRAY);
+}
+
+function isLoop(statement: Statement): statement is Loop {
+  return statement.kind === "loop" || statement.kind === "each";
+}
+
+/** The arrays whose elements are reached from the header again and again, even if every loop that can be a cursor loop is. */
+function slowArrays(program: Program): Set<ArrayVar> {
   const slow = new Set<ArrayVar>();
   const visit = (body: Body, repeats: boolean): void => {
     for (const statement of body) {
-      const isLoop = statement.kind === "loop" || statement.kind === "each";
-      if (isLoop && isLinear(statement)) continue;
-      if (statement.kind === "each" || (repeats && statement.kind === "store")) slow.add(statement.array);
+      if (isLoop(statement) && baseOf(statement)) continue;
+      if (statement.kind === "each" ? !wholeRowOperation(statement) : repeats && statement.kind === "store")
+        slow.add(statement.array);
       for (const root of repeats ? exprsOf(statement) : [])
         walkExpr(root, (expr) => expr.kind === "load" && slow.add(expr.array));
-      for (const inner of bodiesOf(statement)) visit(inner, repeats || isLoop);
+      for (const inner of bodiesOf(statement)) visit(inner, repeats || isLoop(statement));
     }
   };
   for (const func of functionsOf(program)) visit(func.body, func !== program.main);
   return slow;
 }
 
-export function fitsCursor({ body }: Loop): boolean {
+function fitsCursor({ body }: Loop): boolean {
   let size = 0;
   const isHeavy = (expr: Expr): boolean => {
     if (expr.kind !== "binary" || (expr.op !== "mul" && expr.op !== "div" && expr.op !== "rem"))
@@ -84,16 +95,18 @@ export function fitsCursor({ body }: Loop): boolean {
   );
 }
 
-function isLight({ body }: Loop): boolean {
+function isLight(loop: Loop): boolean {
   let size = 0;
   const isTooMuch = (statement: Statement): boolean => ++size > LIGHT_STATEMENTS || statement.kind === "read";
-  return !someStatement(body, isTooMuch) && [...cellsIn(body)].every(({ range }) => fitsCell(range));
+  return !someStatement(loop.body, isTooMuch) && [...cellsIn([loop])].every(({ range }) => fitsCell(range));
 }
 
 /** The one array that the loop pushes to or pops from, if all else that it does with arrays is near that array's end. */
 function baseOf(loop: Loop): ArrayVar | undefined {
   let base: ArrayVar | undefined;
   if (!fitsCursor(loop)) return undefined;
+  if (loop.kind === "each")
+    return hasFixedFormat(loop.array) || arraysIn(loop.body).size > 0 ? undefined : loop.array;
   walkBody(loop.body, (statement) => {
     if (statement.kind === "push" || statement.kind === "pop") base ??= statement.array;
   });
@@ -126,9 +139,7 @@ function baseOf(loop: Loop): ArrayVar | undefined {
 /** The pointer must come home before anything else happens, so every way out of a cursor loop goes by its end. */
 export function giveSingleExits(program: Program, loops: CursorLoops): void {
   rewriteProgram(program, (statement) =>
-    (statement.kind === "loop" || statement.kind === "each") && loops.has(statement.label)
-      ? withSingleExit(statement)
-      : statement,
+    isLoop(statement) && loops.has(statement.label) ? withSingleExit(statement) : statement,
   );
 }
 

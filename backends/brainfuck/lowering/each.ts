@@ -1,6 +1,6 @@
 /**
  * Leaves three kinds of `each`: a copy into an empty array and a print of text, which are operations on whole
- * rows, and a walk along a row of digits that is to be a cursor loop. Every other becomes a loop with an index.
+ * rows, and a walk along a row of digits that calls nothing. Every other becomes a loop with an index.
  */
 import { CallGraph } from "../../../ir/analysis/call-graph.ts";
 import { valueBefore } from "../../../ir/analysis/counted-loop.ts";
@@ -20,16 +20,15 @@ import { inPlaceOf } from "../../../ir/passes/rewrite.ts";
 import { add, ge } from "../../../ir/primitives/definitions.ts";
 import type { ArrayVar, Body, Cell, Expr, Program, Statement, StatementOf } from "../../../ir/program.ts";
 import { NATURAL } from "../../../ir/range.ts";
-import { arraysIn, mapBodies, mapStatements } from "../../../ir/walk.ts";
+import { calleesIn, mapBodies, mapStatements } from "../../../ir/walk.ts";
 import { canCopyCells, hasFixedFormat } from "../arrays/rows.ts";
-import { fitsCursor, slowArrays } from "./cursor-loops.ts";
 
 type Each = StatementOf<"each">;
 
 /** How many statements before a loop are searched for the start of its counter. */
 const LOOK_BACK = 8;
 
-/** What an `each` that is left does, unless it is a cursor loop. */
+/** What an `each` that is left does, unless it is a walk. */
 export function wholeRowOperation({ array, cell, body }: Each): { copyTo: ArrayVar } | "print" | undefined {
   const [only] = body;
   if (body.length !== 1) return undefined;
@@ -42,13 +41,8 @@ export function wholeRowOperation({ array, cell, body }: Each): { copyTo: ArrayV
 export function lowerEach(program: Program): void {
   const calls = new CallGraph(program);
   const liveness = new Liveness(program, calls);
-  const slow = slowArrays(program, (loop) => loop.kind === "each" && walksAlone(loop));
   for (const func of calls.functions)
-    func.body = new EachLowering(liveness, slow, func === program.main).body(func.body);
-}
-
-function walksAlone(each: Each): boolean {
-  return arraysIn(each.body).size === 0 && fitsCursor(each);
+    func.body = new EachLowering(liveness, func === program.main).body(func.body);
 }
 
 class EachLowering {
@@ -57,7 +51,6 @@ class EachLowering {
 
   constructor(
     private readonly liveness: Liveness,
-    private readonly slow: ReadonlySet<ArrayVar>,
     private readonly startsEmpty: boolean,
   ) {}
 
@@ -95,8 +88,14 @@ class EachLowering {
     const { array } = each;
     const whole = !this.liveness.after(each).has(each.cell) && wholeRowOperation(each);
     if (whole === "print" || (whole && this.isEmpty(whole.copyTo))) return undefined;
-    if (!hasFixedFormat(array) && walksAlone(each) && !this.slow.has(array)) return undefined;
     const resized = this.writes(each.body, array);
+    if (!hasFixedFormat(array) && !resized && calleesIn(each.body).length === 0) {
+      // Inside a block, an append cannot be taken for a copy.
+      return (
+        wholeRowOperation(each) &&
+        ((b, walk) => b.append([{ ...walk, body: b.capture(() => b.block(() => b.append(walk.body))) }]))
+      );
+    }
     const ready = this.readyIndex(each, preceding);
     return (b, { label, cell, body }) => {
       const end = resized ? b.let("end", lengthOf(array), NATURAL) : lengthOf(array);

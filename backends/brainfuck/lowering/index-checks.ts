@@ -32,7 +32,7 @@ export function foldIndexChecks(program: Program): Set<ArrayVar> {
     for (const [position, statement] of body.entries()) {
       const check = isIndexFault(statement) && checkIn(statement.condition);
       const replacement =
-        check && (foldIntoStore(check, body[position + 1]) ?? foldIntoLoad(check, body, position));
+        check && (foldIntoStore(check, body, position) ?? foldIntoLoad(check, body, position));
       if (replacement) checked.add(check.array);
       folded.push(...(replacement || [statement]));
     }
@@ -77,12 +77,14 @@ function variablesOf(expr: Expr): Set<Variable> {
   return variables;
 }
 
-/** The value is worked out before the index is checked, so it must not rely on the check. */
-function foldIntoStore({ array, index }: Check, next: Statement | undefined): Body | undefined {
+/** It changes the next statement. That works out its value before it finds the fault, and so must not rely on the check. */
+function foldIntoStore({ array, index }: Check, body: Statement[], position: number): Body | undefined {
+  const next = body[position + 1];
   if (next?.kind !== "store" || next.array !== array || !sameExpr(next.index, index)) return undefined;
   const inIndex = variablesOf(index);
-  const isAsWide = rangeOf(next.index).max >= Math.min(rangeOf(index).max, 1e6);
-  return isAsWide && !mentions(next.value, (variable) => inIndex.has(variable)) ? [] : undefined;
+  if (mentions(next.value, (variable) => inIndex.has(variable))) return undefined;
+  body[position + 1] = { ...next, index };
+  return [];
 }
 
 /** It changes the statements after `position` to use what the check now loads. */

@@ -11,6 +11,7 @@ import { foldIndexChecks } from "./index-checks.ts";
 import { type Lookahead, lowerInput, lowerLines } from "./input.ts";
 import { countLengths } from "./lengths.ts";
 import { poolArrays } from "./pool.ts";
+import { propagateIndexes } from "./propagate.ts";
 import { saveLocals } from "./recursion.ts";
 import { checkRoom, digitsNeeded } from "./room.ts";
 import { shareOperations } from "./share.ts";
@@ -46,6 +47,7 @@ export function lower(program: Program, options: PassOptions, tuning: Tuning): L
   run(lowerTables);
   run(poolArrays, tuning);
   run(lowerEach);
+  run(propagateIndexes);
   if (run(holdIndexesInUnary)) run(removeUnused, options);
   // From here on a load may fault, so none may be dropped or moved.
   const checkedArrays = run(foldIndexChecks);

@@ -5,16 +5,17 @@
 import { Builder } from "../../../ir/builder.ts";
 import { binary, exact, load, type Operand, rangeOf, toExpr, unary } from "../../../ir/expr.ts";
 import { obtain } from "../../../ir/obtain.ts";
-import { isBitOp, READ_RANGES, readsNumber } from "../../../ir/ops.ts";
+import { isBitOp, isComparison, READ_RANGES, readsNumber } from "../../../ir/ops.ts";
 import { inPlaceOf, lowerExprs, promised } from "../../../ir/passes/rewrite.ts";
 import type { ArrayVar, Body, Cell, Expr, ExprOf, Func, Program, Statement } from "../../../ir/program.ts";
 import { type Range, UNBOUNDED, union } from "../../../ir/range.ts";
 import { RoutinePlace } from "../../../ir/runtime-place.ts";
 import { exprsOf, functionsOf, mapBodies, mapStatements, walkBody, walkExpr } from "../../../ir/walk.ts";
-import { indexEnd } from "../arrays/ends.ts";
+import { endOf, indexEnd, lengthTests } from "../arrays/ends.ts";
 import { fitsCell } from "../numbers/representation.ts";
 import { bytesOf, COPY_BYTES, totalsOf } from "./costs.ts";
 import type { CursorLoops } from "./cursor-loops.ts";
+import { wholeRowOperation } from "./each.ts";
 import { estimateFrequencies, type Frequencies } from "./frequencies.ts";
 import type { Tuning } from "./tuning.ts";
 
@@ -107,7 +108,10 @@ class Sharer {
   }
 
   private isOpaque(statement: Statement): boolean {
-    return statement.kind === "each" || (statement.kind === "loop" && this.cursorLoops.has(statement.label));
+    return (
+      (statement.kind === "each" && !!wholeRowOperation(statement)) ||
+      ("body" in statement && this.cursorLoops.has(statement.label))
+    );
   }
 
   /** The node's site, if it would rather be a call. */
@@ -162,7 +166,7 @@ class Sharer {
 
 function siteOf(node: Expr | Statement): Site | undefined {
   const wide = (...ranges: Range[]): number => ranges.filter((range) => !fitsCell(range)).length;
-  if (node.kind === "binary") return operatorSite(node);
+  if (node.kind === "binary") return endOf(node) || lengthTests(node) ? undefined : operatorSite(node);
   if (node.kind === "read" && readsNumber(node.what)) {
     const result = READ_RANGES[node.what];
     const build = (b: Builder): Cell => {
@@ -208,6 +212,18 @@ function operatorSite(expr: ExprOf<"binary">): Site | undefined {
   if (op === "add" || op === "sub") {
     const operands = [left, op === "add" ? right : exact(unary("neg", right))];
     return { name: "add", operands, result, copies: 2, build: (_, [a, b]) => exact(binary("add", a, b)) };
+  }
+  if (isComparison(op) && right.kind === "const")
+    return {
+      name: `${op} ${right.value}`,
+      operands: [left],
+      result,
+      copies: 1,
+      build: (_, [a]) => binary(op, a, right),
+    };
+  if (isComparison(op)) {
+    const copies = [left, right].filter(({ kind }) => kind === "cell").length;
+    return { name: op, operands: [left, right], result, copies, build: (_, [a, b]) => binary(op, a, b) };
   }
   if (op !== "mul" && op !== "div" && op !== "rem" && !isBitOp(op)) return undefined;
   if (right.kind === "const" && bytesOf(expr) < 1000)

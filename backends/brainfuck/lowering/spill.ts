@@ -12,18 +12,18 @@ import { inPlaceOf, promised, rewriteProgram } from "../../../ir/passes/rewrite.
 import type { ArrayVar, Body, Cell, Expr, Program, Statement } from "../../../ir/program.ts";
 import { NATURAL, type Range, union } from "../../../ir/range.ts";
 import { renameBody } from "../../../ir/rename.ts";
-import { cellsIn, cellsSetBy, functionsOf, mapExprs, rewriteExpr, walkBody } from "../../../ir/walk.ts";
+import { cellsSetBy, functionsOf, mapExprs, rewriteExpr, walkBody } from "../../../ir/walk.ts";
 import { fitsCell } from "../numbers/representation.ts";
 import { totalsOf } from "./costs.ts";
 import { estimateFrequencies } from "./frequencies.ts";
 import type { Tuning } from "./tuning.ts";
 
 /** The fewest lanes that are worth reducing. */
-const FEWEST_LANES = 10;
+const FEWEST_LANES = 8;
 
 /** What one use of a spilled variable adds, in the units of ./costs.ts. */
 const USE_BYTES = 150;
-const USE_STEPS = 3000;
+const USE_STEPS = 2000;
 
 /** About how many lanes the temporaries and the channels of calls take. */
 const OTHER_LANES = 5;
@@ -115,12 +115,12 @@ function choose(program: Program, { mostLanes, mostCells }: Tuning): Map<Cell, n
   );
 }
 
-/** An `each` that is left cannot reach another array, and a recursive call saves only what is in a variable. */
+/** An `each` needs a variable for its element, and a recursive call saves only what is in a variable. */
 function pinnedCells(liveness: Liveness): Set<Cell> {
   const pinned = new Set<Cell>();
   for (const func of liveness.calls.functions) {
     walkBody(func.body, (statement) => {
-      if (statement.kind === "each") cellsIn([statement], pinned);
+      if (statement.kind === "each") pinned.add(statement.cell);
       if (statement.kind === "call")
         for (const cell of liveness.savedAcross(func, statement)) pinned.add(cell);
     });

@@ -6,8 +6,10 @@ export interface Tuning {
   readonly callBytes: number;
   /** The bytes that sharing an operation must save in all. */
   readonly leastSaving: number;
-  /** From this many bytes up, by estimate, a program's array accesses spend bytes on making fewer trips. */
+  /** From this many bytes up, by estimate, a program's hot array accesses spend bytes on making fewer trips. */
   readonly fastFrom: number;
+  /** An access is hot if it runs this many times as often as the program's mean byte. */
+  readonly hotShare: number;
   /** Past these, variables are spilled. */
   readonly mostLanes: number;
   readonly mostCells: number;
@@ -17,9 +19,10 @@ export interface Tuning {
 
 export const FOR_SPEED: Tuning = {
   stepShare: 1,
-  callBytes: 800,
+  callBytes: 600,
   leastSaving: 600,
-  fastFrom: 60_000,
+  fastFrom: 30_000,
+  hotShare: 0.05,
   mostLanes: 24,
   mostCells: 48,
   mostArrays: 32,

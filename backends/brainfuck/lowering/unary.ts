@@ -12,13 +12,23 @@ import { inPlaceOf, rewriteProgram } from "../../../ir/passes/rewrite.ts";
 import { add } from "../../../ir/primitives/definitions.ts";
 import type { ArrayVar, Cell, Expr, Program, Statement } from "../../../ir/program.ts";
 import { exactly } from "../../../ir/range.ts";
-import { cellsSetBy, exprsOf, mapExprs, mapOperands, walkBody, walkExpr } from "../../../ir/walk.ts";
+import {
+  arraysOf,
+  cellsSetBy,
+  exprsOf,
+  mapExprs,
+  mapOperands,
+  walkBody,
+  walkExpr,
+} from "../../../ir/walk.ts";
 import { indexEnd, lengthTests, MOST_OFFSET } from "../arrays/ends.ts";
 import { hasFixedFormat } from "../arrays/rows.ts";
+import { SEEK_BYTES, totalsOf } from "./costs.ts";
 import { estimateFrequencies } from "./frequencies.ts";
 
-/** Each row widens every column. */
-const MOST_ROWS = 4;
+/** Each row widens every column. About this share of a program's bytes, plus its share of steps, grows with the width. */
+const ROW_COST = 0.3;
+const MOST_ROWS = 5;
 
 /** The least value that a unary index may take. */
 const LEAST = -2;
@@ -101,35 +111,54 @@ function findSteppers(liveness: Liveness): Map<Cell, Set<Cell>> {
   return sources;
 }
 
-/** The steppers that index a fixed array, the most used first. */
-function findIndexes(program: Program, liveness: Liveness, steppers: ReadonlyMap<Cell, unknown>): Cell[] {
-  const weights = new Map<Cell, number>();
-  for (const [statement, frequency] of estimateFrequencies(program, liveness.calls)) {
+/** The steppers that index a fixed array, each with the share of the program's bytes and steps that its seeks take. */
+function findIndexes(
+  program: Program,
+  liveness: Liveness,
+  steppers: ReadonlyMap<Cell, unknown>,
+): Map<Cell, number> {
+  const frequencies = estimateFrequencies(program, liveness.calls);
+  const totals = totalsOf(frequencies);
+  const gains = new Map<Cell, number>();
+  for (const [statement, frequency] of frequencies) {
+    const gain = SEEK_BYTES * (1 / totals.bytes + frequency / totals.steps);
     const note = (node: Expr | Statement): void => {
       if (!("index" in node) || !hasFixedFormat(node.array)) return;
       const { base } = linearForm(node.index);
       if (base?.kind === "cell" && steppers.has(base.cell))
-        weights.set(base.cell, (weights.get(base.cell) ?? 0) + frequency);
+        gains.set(base.cell, (gains.get(base.cell) ?? 0) + gain);
     };
     note(statement);
     for (const expr of exprsOf(statement)) walkExpr(expr, note);
   }
-  return [...weights].sort((a, b) => b[1] - a[1]).map(([cell]) => cell);
+  return gains;
 }
 
-/** Variables that are never live together share a row. While there are too many rows, the least used go without. */
+/** Variables that are never live together share a row. The indexes in a row that does not earn its place go without. */
 function allocate(
   program: Program,
   liveness: Liveness,
   sources: ReadonlyMap<Cell, ReadonlySet<Cell>>,
-  indexes: readonly Cell[],
+  gains: ReadonlyMap<Cell, number>,
 ): Map<Cell, Unary> {
-  const chosen = new Set(indexes);
+  const chosen = new Set(gains.keys());
   for (const cell of chosen) for (const source of sources.get(cell) ?? []) chosen.add(source);
   if (chosen.size === 0) return new Map();
   const { slotOf, count } = assignSlots(program, { liveness, only: (cell) => chosen.has(cell) });
-  if (count > MOST_ROWS)
-    return allocate(program, liveness, sources, indexes.slice(0, Math.floor(indexes.length * 0.75)));
+  const rowGains = new Map<number | undefined, number>();
+  for (const [cell, gain] of gains)
+    rowGains.set(slotOf.get(cell), (rowGains.get(slotOf.get(cell)) ?? 0) + gain);
+  const rowCost = ROW_COST / (arraysOf(program).length + count + 2);
+  const worthwhile = [...rowGains].filter(([, gain]) => gain >= rowCost).sort((a, b) => b[1] - a[1]);
+  const limit = count > MOST_ROWS ? Math.min(MOST_ROWS, rowGains.size - 1) : MOST_ROWS;
+  const keptRows = new Set(worthwhile.slice(0, limit).map(([slot]) => slot));
+  if (keptRows.size < rowGains.size)
+    return allocate(
+      program,
+      liveness,
+      sources,
+      new Map([...gains].filter(([cell]) => keptRows.has(slotOf.get(cell)))),
+    );
   const rows = new Map<number, Unary>();
   const unaries = new Map<Cell, Unary>();
   for (const [cell, slot] of slotOf) {

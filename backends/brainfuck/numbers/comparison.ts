@@ -8,7 +8,7 @@ import { inverse, type Path, type Split } from "../flow/flow.ts";
 import { isWide, type Machine, type Stored, type Value } from "../flow/machine.ts";
 import { helper, keepApart, type Slot, spot } from "../tape/code.ts";
 import { shiftOf } from "./arithmetic.ts";
-import { byOrder, compareNarrow, type Orders, testAndRelease, within } from "./narrow.ts";
+import { areEqual, byOrder, compareNarrow, type Orders, testAndRelease, within } from "./narrow.ts";
 import { isNegative, toWide } from "./wide.ts";
 
 const OUTCOMES: Readonly<Record<Comparison, readonly (keyof Orders)[]>> = {
@@ -31,6 +31,10 @@ export function comparison(m: Machine, op: Comparison, a: Value, b: Value): Spli
   const ordered = op !== "eq" && op !== "ne";
   const both = typeof b === "number" ? undefined : union(a.range, b.range);
   const narrow = typeof b !== "number" && !isWide(a) && !isWide(b) && both && both.max - both.min <= 255;
+  if (narrow && !ordered && a.slot !== b.slot && (m.owns(a) || m.owns(b))) {
+    const equal = m.owns(a) ? areEqual(m, a, b) : areEqual(m, b, a);
+    return op === "eq" ? equal : inverse(equal);
+  }
   const [left, right] = narrow ? [a, b] : [toWide(m, a), toWide(m, b)];
   let orders: Orders;
   if (left.slot === right.slot) orders = { less: [], equal: m.flow.leave(), greater: [] };

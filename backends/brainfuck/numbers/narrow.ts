@@ -6,7 +6,7 @@ import { EMPTY, isKnown, isSmall } from "../flow/contents.ts";
 import { type Counting, countingFor, countingOf, likelyPart, upFrom } from "../flow/counting.ts";
 import { inverse, type Path, type Split } from "../flow/flow.ts";
 import type { Machine, Stored } from "../flow/machine.ts";
-import { wrapped } from "../tape/cell.ts";
+import { CELL_MAX, wrapped } from "../tape/cell.ts";
 import { helper, keepApart, type Slot, type Spot, spot } from "../tape/code.ts";
 
 /** The bytes that each value in a window adds to its test. */
@@ -194,6 +194,19 @@ export function byOrder(m: Machine, ordered: boolean, write: (order: Spot) => vo
   const more = m.flow.splitFrom(same.no, () => isValue(m, order, 1));
   m.storage.release(order);
   return { equal: same.yes, greater: more.yes, less: more.no };
+}
+
+/** Subtracts `other` from a value at its last use, and ends the use of both. They lie within 256 of each other. */
+export function areEqual(m: Machine, owned: Stored, other: Stored): Split {
+  const { slot } = owned;
+  addInto(m, other, slot, -1);
+  const { contents } = m.flow;
+  const { min, max, offset } = contents.get(slot);
+  // Only whether it is 0 matters from here on, and wrap-around cannot change that.
+  if (max - min > CELL_MAX) contents.set(slot, { min: -(CELL_MAX >> 1), max: CELL_MAX >> 1, offset });
+  const found = isValue(m, slot, 0);
+  m.drop(owned);
+  return found;
 }
 
 /** Both values lie within 256 of each other. Unless `ordered`, unequal values count as greater. */

@@ -18,7 +18,8 @@ export class Representation {
   /** Cells that would fit, but hold numbers rather than text. To count to 200 costs more than to move three digits. */
   private readonly widened = new Set<Cell>();
 
-  constructor(program: Program) {
+  /** The `channels` stay narrow if they can, since one number must not make every character that passes wide. */
+  constructor(program: Program, channels: readonly Cell[]) {
     const definitions = new Map<Cell, Expr[]>();
     const readers = new Map<Cell, Cell[]>();
     const textual = new Set<Cell>();
@@ -26,6 +27,10 @@ export class Representation {
       walkBody(func.body, (statement) => {
         for (const cell of cellsSetBy(statement)) {
           if (isSmall(cell.range) || !fitsCell(cell.range)) continue;
+          if (channels.includes(cell)) {
+            textual.add(cell);
+            continue;
+          }
           if (statement.kind === "divmod") this.widened.add(cell);
           if (statement.kind !== "set" || statement.value.kind === "load") textual.add(cell);
           if (statement.kind !== "set") continue;

@@ -21,7 +21,7 @@ export interface Placement {
 }
 
 /** The most moves to measure in one search, so that a large program is not slow to build. */
-const BUDGET = 30_000_000;
+const BUDGET = 15_000_000;
 const BARYCENTRE_ROUNDS = 12;
 
 /** `effort` is the share of the full search to make. */
