@@ -11,6 +11,7 @@ import { shortLimit } from "./digits/products.ts";
 import { isKnown, isSmall } from "./flow/contents.ts";
 import { upFrom } from "./flow/counting.ts";
 import { isWide, type Machine, rangeOfValue, type Stored, type Value } from "./flow/machine.ts";
+import type { Positions } from "./lowering/sites.ts";
 import { bitwise, difference, negate, product, sum, withDigit } from "./numbers/arithmetic.ts";
 import { division, narrowRemainder, type Parts, type Wanted } from "./numbers/division.ts";
 import { addInto, divideNarrow, ownNarrow, setNarrow, shiftNarrow } from "./numbers/narrow.ts";
@@ -43,6 +44,7 @@ export class Expressions {
     readonly m: Machine,
     readonly representation: Representation,
     readonly arrays: Arrays,
+    readonly positions: Positions = new Map(),
   ) {}
 
   /** `hint` is the destination hint: the slot that the result should go to, if it is free. */
@@ -61,6 +63,7 @@ export class Expressions {
   }
 
   index(array: ArrayVar, index: Expr): Index {
+    if (index.kind === "cell" && this.positions.has(index.cell)) return {};
     const end = indexEnd(array, index);
     return end ? { end } : { value: this.value(index) };
   }

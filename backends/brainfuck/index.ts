@@ -34,6 +34,7 @@ import { bytesOf, totalsOf } from "./lowering/costs.ts";
 import { estimateFrequencies } from "./lowering/frequencies.ts";
 import { lower } from "./lowering/pipeline.ts";
 import { assertLocalsSaved } from "./lowering/recursion.ts";
+import type { Positions } from "./lowering/sites.ts";
 import { FOR_SIZE, FOR_SPEED, type Tuning } from "./lowering/tuning.ts";
 import { Representation } from "./numbers/representation.ts";
 import { type Op, Writer } from "./tape/code.ts";
@@ -89,7 +90,7 @@ function traitsFor({ callBytes }: Tuning): TargetTraits {
 function emit(program: Program, options: EmitOptions, tuning: Tuning): Emitted {
   const { optimize: level, afterRewrite, effort = 1 } = options;
   const lowered = lower(program, { level, target: traitsFor(tuning), afterPass: afterRewrite }, tuning);
-  const { radix, cursorLoops, lookahead, linkage } = lowered;
+  const { radix, cursorLoops, positions, lookahead, linkage } = lowered;
   const calls = new CallGraph(program);
   const liveness = new Liveness(program, calls, true);
   assertLocalsSaved(liveness);
@@ -99,7 +100,7 @@ function emit(program: Program, options: EmitOptions, tuning: Tuning): Emitted {
   const ops: Op[] = [];
   const writer = new Writer();
   const m = new Machine(writer, { radix }, ops, level === "size");
-  allocateSlots(m.storage, program, liveness, representation);
+  allocateSlots(m.storage, program, liveness, representation, positions);
   if (lookahead.ahead && m.storage.has(lookahead.ahead))
     m.storage.slotOf(lookahead.ahead).lookahead = lookahead.peeks ? "often" : "seldom";
   const { arrays, ported } = findVerbatim(liveness, cursorLoops, m.storage);
@@ -113,7 +114,7 @@ function emit(program: Program, options: EmitOptions, tuning: Tuning): Emitted {
   const access = new Access(m, rows, lowered.checkedArrays, hotFrom);
   const functions = new Functions(m, liveness, linkage);
   const plan = { liveness, frequencies, rows, access, cursorLoops, ported, functions };
-  const control = new Control(new Expressions(m, representation, access), plan);
+  const control = new Control(new Expressions(m, representation, access, positions), plan);
   for (const func of calls.functions.toReversed()) {
     m.storage.enterFunction([...localsOf(func), ...linkage.channels]);
     if (func === program.main) control.body(func.body);
@@ -133,9 +134,10 @@ function allocateSlots(
   program: Program,
   liveness: Liveness,
   representation: Representation,
+  positions: Positions,
 ): void {
   for (const kind of ["cell", "lane"] as const) {
-    const only = (cell: Cell): boolean => representation.isNarrowCell(cell) === (kind === "cell");
+    const only = (cell: Cell): boolean => !positions.has(cell) && representation.isNarrowCell(cell) === (kind === "cell");
     const { slotOf, count } = assignSlots(program, { liveness, only });
     const sharers = Array.from({ length: count }, (): Cell[] => []);
     for (const [cell, slot] of slotOf) sharers[slot].push(cell);

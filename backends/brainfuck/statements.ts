@@ -23,7 +23,9 @@ export function writeStatement(
   switch (statement.kind) {
     case "set": {
       const { cell, value } = statement;
-      if (isWanted(cell)) writer.doing("copy", () => x.assign(cell, x.value(value, m.storage.slotOf(cell))));
+      const array = x.positions.get(cell);
+      if (array) writer.doing("seek", () => access.seek(array, x.value(value)));
+      else if (isWanted(cell)) writer.doing("copy", () => x.assign(cell, x.value(value, m.storage.slotOf(cell))));
       return;
     }
     case "divmod":

@@ -11,8 +11,15 @@ const PENS = 3;
 /** The bytes that it costs to go to another pen, and to clear it afterwards. */
 const CHANGE_OF_PEN = 6;
 
+/** About the bytes of a pen that a loop sets. */
+const COMPACT_PEN = 32;
+
+/** Such loops add little to the steps of a text this long. */
+const LONG_TEXT = 8;
+
 export function writeText(m: Machine, bytes: readonly number[]): void {
   const { code: w, contents } = m.flow;
+  const compact = m.hasCompactConstants || bytes.length >= LONG_TEXT;
   const held = (slot: Slot): number => contents.get(slot).min - contents.get(slot).offset;
   const distance = (slot: Slot, byte: number): number =>
     isKnown(contents.get(slot)) ? Math.abs(wrapped(byte - held(slot))) : 300;
@@ -24,12 +31,12 @@ export function writeText(m: Machine, bytes: readonly number[]): void {
     const newPen = Math.abs(wrapped(byte)) + CHANGE_OF_PEN;
     const isFar =
       !nearest ||
-      (pens.length < PENS && cost(nearest) > Math.min(newPen, m.hasCompactConstants ? 32 : newPen));
+      (pens.length < PENS && cost(nearest) > (compact ? Math.min(newPen, COMPACT_PEN) : newPen));
     pen = isFar ? m.storage.take("cell", cost) : nearest;
     if (isFar) pens.push(pen);
     if (!isKnown(contents.get(pen))) contents.clear(w, pen);
     contents.set(pen, { min: byte, max: byte, offset: byte - held(pen) });
-    contents.setOffset(w, pen, 0);
+    contents.setOffset(w, pen, 0, compact);
     w.write(spot(pen));
   }
   for (const each of pens) m.storage.release(each);

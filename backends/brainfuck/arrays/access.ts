@@ -12,7 +12,11 @@ import { cellsOf, type DigitRow, type FixedRow, type Rows } from "./rows.ts";
 import { seek } from "./seek.ts";
 import { Walk } from "./walk.ts";
 
-export type Index = { readonly end: End } | { readonly value: Value };
+/** An end or a number. With neither, the path to the element has been marked already. */
+export interface Index {
+  readonly end?: End;
+  readonly value?: Value;
+}
 
 /** The operations that a cursor loop has too. */
 export interface Arrays {
@@ -73,7 +77,7 @@ export class Access implements Arrays {
     if (!encoded.some(({ counted }) => counted)) return goHome();
     element.route.home();
     sendCounts(m, element, encoded);
-    if ("end" in index) return;
+    if (index.end) return;
     element.route.out();
     goHome();
   }
@@ -205,51 +209,54 @@ export class Access implements Arrays {
     return found;
   }
 
+  /** Marks the path to the element, for an access that is then given no index. */
+  seek(array: ArrayVar, index: Value): void {
+    const row = this.rows.of(array);
+    const { carrier, trail } = this.rows;
+    const slot = row.format === "digits" ? row.slot : trail;
+    const path = { slot, carrier, guard: this.guardOf(array), mostLength: lengthRange(array).max, fast: this.fast };
+    this.m.writer.doing("seek", () => seek(this.m, path, index));
+  }
+
+  /** At the end of a path: the cell that is 0 if there is no such element, where that must be tested. */
+  private guardOf(array: ArrayVar): Spot | undefined {
+    const { slot, format } = this.rows.of(array);
+    return this.checked.has(array) ? spot(slot, format === "digits" ? 1 : 0) : undefined;
+  }
+
   /** Marks the path, if one is needed. `goOut` goes to the separator after the element. */
-  private findDigits(array: ArrayVar, row: DigitRow, index: Index): { digits: Digits; goOut(): void } {
+  private findDigits(array: ArrayVar, row: DigitRow, { end, value }: Index): { digits: Digits; goOut(): void } {
     const digits = this.digits(row);
-    if ("end" in index) return { digits, goOut: () => digits.markToEnd() };
-    const guard = this.checked.has(array) ? spot(row.slot, 1) : undefined;
-    const { carrier } = this.rows;
-    seek(
-      this.m,
-      { slot: row.slot, carrier, guard, mostLength: lengthRange(array).max, fast: this.fast },
-      index.value,
-    );
+    if (end) return { digits, goOut: () => digits.markToEnd() };
+    if (value !== undefined) this.seek(array, value);
     const goOut = (): void => {
       digits.route.out();
-      if (guard) this.check(guard, digits.route);
+      this.check(array, digits.route);
       digits.mark();
     };
     return { digits, goOut };
   }
 
   /** Marks the path, if one is needed. `goHome` goes home for the last time. */
-  private findFixed(
-    array: ArrayVar,
-    row: FixedRow,
-    index: Index,
-  ): { element: Element; goOut(): void; goHome(): void } {
-    const { m, fast } = this;
+  private findFixed(array: ArrayVar, row: FixedRow, { end, value }: Index): { element: Element; goOut(): void; goHome(): void } {
     const { carrier, trail } = this.rows;
-    const w = m.code;
-    if ("end" in index) {
-      const element = this.elementAt(row, index.end);
+    const w = this.m.code;
+    if (end) {
+      const element = this.elementAt(row, end);
       return { element, goOut: element.route.out, goHome: element.route.home };
     }
-    const element = { row, route: along(w, trail), column: 0, fast, carrier };
-    const guard = this.checked.has(array) ? spot(row.slot) : undefined;
+    if (value !== undefined) this.seek(array, value);
+    const route = along(w, trail);
     const goOut = (): void => {
-      element.route.out();
-      if (guard) this.check(guard, element.route);
+      route.out();
+      this.check(array, route);
     };
-    seek(m, { slot: trail, carrier, guard, mostLength: lengthRange(array).max, fast }, index.value);
     const goHome = (): void => {
       w.step(trail, -1);
       w.times(spot(trail), () => w.step(trail, -1), 2);
       w.step(trail, 1);
     };
-    return { element, goOut, goHome };
+    return { element: { row, route, column: 0, fast: this.fast, carrier }, goOut, goHome };
   }
 
   private elementAt(row: FixedRow, end: End): Element {
@@ -263,9 +270,11 @@ export class Access implements Arrays {
     return array ? along(w, this.rows.of(array).slot) : HERE;
   }
 
-  /** At the far end: stops with the fault `index` if the cell is 0, and else stays there. */
-  private check(cell: Spot, route: Route): void {
+  /** At the end of a path: stops with the fault `index` if there is no such element, and else stays there. */
+  private check(array: ArrayVar, route: Route): void {
     const { flow } = this.m;
+    const cell = this.guardOf(array);
+    if (!cell) return;
     const { yes, no } = this.m.writer.doing("check", () => forkFar(flow, cell, this.rows.carrier));
     flow.from(no, () => {
       flow.everywhere(route.home);

@@ -148,7 +148,7 @@ export class Cursor implements Arrays, Elements {
   }
 
   private elementAt(row: FixedRow, index?: Index): Element {
-    const column = index && "end" in index ? index.end.offset : 0;
+    const column = index?.end?.offset ?? 0;
     return { row, route: HERE, column, fast: false, carrier: this.rows.carrier };
   }
 

@@ -66,9 +66,9 @@ export class Contents {
   }
 
   /** Makes the cell hold its value less `offset`. */
-  setOffset(w: Writer, slot: Slot, offset: number): void {
+  setOffset(w: Writer, slot: Slot, offset: number, compact = this.isCompact()): void {
     const content = this.get(slot);
-    addConstant(w, slot, wrapped(content.offset - offset), this.isCompact());
+    addConstant(w, slot, wrapped(content.offset - offset), compact);
     this.set(slot, { ...content, offset });
   }
 

@@ -12,6 +12,8 @@ import type { Body, Cell, Expr, Func, Program, Statement, StatementOf } from "..
 import type { Range } from "../../../ir/range.ts";
 import { renameBody } from "../../../ir/rename.ts";
 import { bodiesOf, mapExprs, rewriteBodies, rewriteBody, rewriteExpr } from "../../../ir/walk.ts";
+import { countingFor } from "../flow/counting.ts";
+import { fitsCell } from "../numbers/representation.ts";
 import { caseDigits, SWITCH_RADIX } from "../flow/switch.ts";
 import { keepAlive } from "./keep-alive.ts";
 import { PASSED_RANGES, passingOf } from "./passing.ts";
@@ -179,11 +181,12 @@ class CallLowering {
 
   /**
    * Liveness does not know that a call replaces a channel, and takes all that a recursive function reads to be live
-   * at its entry and return. A set to 0 tells it that the old value is dead, and costs nothing.
+   * at its entry and return. A set to the value that an empty slot stands for tells it
+   * that the old value is dead, and costs nothing.
    */
   private resetChannels(b: Builder, except: readonly Cell[]): void {
     for (const channel of [...this.channels.values(), ...this.linkChannels])
-      if (!except.includes(channel)) b.set(channel, 0);
+      if (!except.includes(channel)) b.set(channel, fitsCell(channel.range) ? countingFor(channel.range).origin : 0);
   }
 
   /** One for each parameter. */

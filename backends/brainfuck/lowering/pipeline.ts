@@ -15,6 +15,7 @@ import { propagateIndexes } from "./propagate.ts";
 import { saveLocals } from "./recursion.ts";
 import { checkRoom, digitsNeeded } from "./room.ts";
 import { shareOperations } from "./share.ts";
+import type { Positions } from "./sites.ts";
 import { spillVariables } from "./spill.ts";
 import { lowerTables } from "./tables.ts";
 import type { Tuning } from "./tuning.ts";
@@ -27,6 +28,7 @@ export interface Lowered {
   readonly digits: number;
   readonly checkedArrays: ReadonlySet<ArrayVar>;
   readonly cursorLoops: CursorLoops;
+  readonly positions: Positions;
   readonly lookahead: Lookahead;
   readonly linkage: Linkage;
 }
@@ -60,11 +62,11 @@ export function lower(program: Program, options: PassOptions, tuning: Tuning): L
   run(saveLocals, links);
 
   // Sharing comes before the rewrites that lengthen an operation, so that they lengthen one copy of it.
-  run(shareOperations, cursorLoops, tuning);
+  const positions = run(shareOperations, cursorLoops, tuning);
   const lookahead = run(lowerInput, options.level === "size");
   if (arraysOf(program).length > 0) run(checkRoom, radix);
   const digits = digitsNeeded(program, radix);
   const linkage = run(lowerCalls, links);
   run(giveSingleExits, cursorLoops);
-  return { radix, digits, checkedArrays, cursorLoops, lookahead, linkage };
+  return { radix, digits, checkedArrays, cursorLoops, positions, lookahead, linkage };
 }

@@ -3,36 +3,24 @@
  * A site keeps its own copy where the call would add a greater share to the program's steps than it takes off its bytes.
  */
 import { Builder } from "../../../ir/builder.ts";
-import { binary, exact, load, type Operand, rangeOf, toExpr, unary } from "../../../ir/expr.ts";
+import { rangeOf, toExpr } from "../../../ir/expr.ts";
 import { obtain } from "../../../ir/obtain.ts";
-import { isBitOp, isComparison, READ_RANGES, readsNumber } from "../../../ir/ops.ts";
 import { inPlaceOf, lowerExprs, promised } from "../../../ir/passes/rewrite.ts";
-import type { ArrayVar, Body, Cell, Expr, ExprOf, Func, Program, Statement } from "../../../ir/program.ts";
-import { type Range, UNBOUNDED, union } from "../../../ir/range.ts";
+import type { ArrayVar, Body, Cell, Expr, Func, Program, Statement } from "../../../ir/program.ts";
+import { union } from "../../../ir/range.ts";
 import { RoutinePlace } from "../../../ir/runtime-place.ts";
 import { exprsOf, functionsOf, mapBodies, mapStatements, walkBody, walkExpr } from "../../../ir/walk.ts";
-import { endOf, indexEnd, lengthTests } from "../arrays/ends.ts";
 import { fitsCell } from "../numbers/representation.ts";
-import { bytesOf, COPY_BYTES, totalsOf } from "./costs.ts";
+import { bytesOf, COPY_BYTES, SEEK_BYTES, totalsOf } from "./costs.ts";
 import type { CursorLoops } from "./cursor-loops.ts";
 import { wholeRowOperation } from "./each.ts";
 import { estimateFrequencies, type Frequencies } from "./frequencies.ts";
+import { isUnary } from "./lengths.ts";
+import { accessSite, type Positions, type Site, siteOf } from "./sites.ts";
 import type { Tuning } from "./tuning.ts";
 
 /** What a call costs beside its copies, in the units of ./costs.ts. */
 const CALL_BYTES = 80;
-
-/** One occurrence of an operation. Those with the same name and array can share a function. */
-interface Site {
-  readonly name: string;
-  readonly array?: ArrayVar;
-  readonly operands: readonly Expr[];
-  readonly result?: Range;
-  /** How many more wide values a call copies or moves than the operation itself would. */
-  readonly copies: number;
-  /** Writes the operation, and gives its result. */
-  build(b: Builder, operands: readonly Cell[]): Operand | undefined;
-}
 
 interface Routine {
   readonly site: Site;
@@ -42,13 +30,15 @@ interface Routine {
   func?: Func;
 }
 
-export function shareOperations(program: Program, cursorLoops: CursorLoops, tuning: Tuning): void {
+export function shareOperations(program: Program, cursorLoops: CursorLoops, tuning: Tuning): Positions {
   const frequencies = estimateFrequencies(program);
   const functions = functionsOf(program);
   const sharer = new Sharer(frequencies, cursorLoops, tuning);
   for (const { body } of functions) sharer.survey(body);
+  sharer.pairAccesses();
   for (const func of functions) func.body = sharer.rewrite(func.body);
   sharer.define();
+  return sharer.positions;
 }
 
 function nameOf({ name, array }: Site): string {
@@ -56,6 +46,7 @@ function nameOf({ name, array }: Site): string {
 }
 
 class Sharer {
+  readonly positions: Positions = new Map();
   private readonly routines = new Map<ArrayVar | undefined, Map<string, Routine>>();
   private readonly totals;
 
@@ -81,6 +72,20 @@ class Sharer {
     });
   }
 
+  /** Gives an array's loads and stores one function, where the seek that this saves makes it worth while. */
+  pairAccesses(): void {
+    for (const [array, byName] of this.routines) {
+      const [loads, stores] = [byName.get("load"), byName.get("store")];
+      if (!array || isUnary(array) || !loads || !stores) continue;
+      const saving = loads.saving + stores.saving + SEEK_BYTES;
+      const isWide = [loads, stores].every(({ site }) => !fitsCell(rangeOf(site.operands[0])));
+      if (!isWide || saving < this.tuning.leastSaving) continue;
+      const site = accessSite(loads.site, array, this.positions);
+      const routine = { site, saving, place: new RoutinePlace(nameOf(site)) };
+      byName.set("load", routine).set("store", routine);
+    }
+  }
+
   rewrite(body: Body): Body {
     return mapStatements(body, (original) => {
       if (this.isOpaque(original)) return original;
@@ -95,9 +100,8 @@ class Sharer {
 
   /** Writes the functions' bodies, now that their parameters have the ranges of all their arguments. */
   define(): void {
-    for (const { site, func, place } of [...this.routines.values()].flatMap((byName) => [
-      ...byName.values(),
-    ])) {
+    const routines = new Set([...this.routines.values()].flatMap((byName) => [...byName.values()]));
+    for (const { site, func, place } of routines) {
       if (!func) continue;
       const b = new Builder(place);
       func.body = b.capture(() => {
@@ -145,7 +149,9 @@ class Sharer {
   ): { cell?: Cell } | undefined {
     const found = this.candidate(node, statement);
     if (!found || found.routine.saving < this.tuning.leastSaving) return undefined;
-    const { site, routine } = found;
+    const { routine } = found;
+    const { name, array } = routine.site;
+    const site = name === "access" && array ? accessSite(found.site, array, this.positions) : found.site;
     const { operands, result } = site;
     routine.func ??= {
       name: routine.place.within,
@@ -158,87 +164,8 @@ class Sharer {
     for (const [index, param] of func.params.entries())
       param.range = union(param.range, rangeOf(operands[index]));
     if (result && func.result) func.result = union(func.result, result);
-    const cell = result && (target ?? b.cell(site.name, result));
+    const cell = result && found.site.result && (target ?? b.cell(site.name, result));
     b.call(func, operands, cell);
     return { cell };
   }
-}
-
-function siteOf(node: Expr | Statement): Site | undefined {
-  const wide = (...ranges: Range[]): number => ranges.filter((range) => !fitsCell(range)).length;
-  if (node.kind === "binary") return endOf(node) || lengthTests(node) ? undefined : operatorSite(node);
-  if (node.kind === "read" && readsNumber(node.what)) {
-    const result = READ_RANGES[node.what];
-    const build = (b: Builder): Cell => {
-      const cell = b.cell("number", result);
-      b.read(node.what, cell);
-      return cell;
-    };
-    return { name: `read ${node.what}`, operands: [], result, copies: 1, build };
-  }
-  if (!("array" in node) || ("index" in node && indexEnd(node.array, node.index))) return undefined;
-  const { array } = node;
-  const index = "index" in node ? [promised(node.index, { ...UNBOUNDED, min: 0 })] : [];
-  const value = "value" in node ? [promised(node.value, array.range)] : [];
-  const common = { name: node.kind, array, operands: [...index, ...value] };
-  switch (node.kind) {
-    case "load":
-      return {
-        ...common,
-        result: rangeOf(node),
-        copies: wide(array.range) / 2,
-        build: (_, [at]) => load(array, at),
-      };
-    case "store":
-      return { ...common, copies: 0, build: (b, [at, item]) => void b.store(array, at, item) };
-    case "push":
-      return { ...common, copies: 0, build: (b, [item]) => void b.push(array, item) };
-    case "pop": {
-      const build = (b: Builder): Cell => {
-        const cell = b.cell("element", array.range);
-        b.pop(array, cell);
-        return cell;
-      };
-      return node.cell && { ...common, result: array.range, copies: wide(array.range), build };
-    }
-    default:
-      return undefined;
-  }
-}
-
-function operatorSite(expr: ExprOf<"binary">): Site | undefined {
-  const { op, left, right } = expr;
-  const result = rangeOf(expr);
-  if (op === "add" || op === "sub") {
-    const operands = [left, op === "add" ? right : exact(unary("neg", right))];
-    return { name: "add", operands, result, copies: 2, build: (_, [a, b]) => exact(binary("add", a, b)) };
-  }
-  if (isComparison(op) && right.kind === "const")
-    return {
-      name: `${op} ${right.value}`,
-      operands: [left],
-      result,
-      copies: 1,
-      build: (_, [a]) => binary(op, a, right),
-    };
-  if (isComparison(op)) {
-    const copies = [left, right].filter(({ kind }) => kind === "cell").length;
-    return { name: op, operands: [left, right], result, copies, build: (_, [a, b]) => binary(op, a, b) };
-  }
-  if (op !== "mul" && op !== "div" && op !== "rem" && !isBitOp(op)) return undefined;
-  if (right.kind === "const" && bytesOf(expr) < 1000)
-    return {
-      name: `${op} ${right.value}`,
-      operands: [left],
-      result,
-      copies: 1,
-      build: (_, [a]) => exact(binary(op, a, right)),
-    };
-  return {
-    name: op,
-    operands: [left, right],
-    result,
-    copies: 1.5,
-    build: (_, [a, b]) => exact(binary(op, a, b)),
-  };
 }
