@@ -30,7 +30,7 @@ import { Expressions } from "./expressions.ts";
 import { Machine } from "./flow/machine.ts";
 import type { Storage } from "./flow/storage.ts";
 import { Functions } from "./functions.ts";
-import { bytesOf, totalsOf } from "./lowering/costs.ts";
+import { bytesOf, hotFrequency } from "./lowering/costs.ts";
 import { estimateFrequencies } from "./lowering/frequencies.ts";
 import { lower } from "./lowering/pipeline.ts";
 import { assertLocalsSaved } from "./lowering/recursion.ts";
@@ -58,9 +58,6 @@ const NATIVE = new Set<Primitive>([
 
 /** The passes count costs in IR nodes. One stands for this many bytes. */
 const BYTES_PER_NODE = 50;
-
-/** The estimates cannot tell which of several nests of loops is the hot one. */
-const SURELY_HOT = 30;
 
 export const backend = backendWith({});
 
@@ -105,13 +102,7 @@ function emit(program: Program, options: EmitOptions, tuning: Tuning): Emitted {
     m.storage.slotOf(lookahead.ahead).lookahead = lookahead.peeks ? "often" : "seldom";
   const { arrays, ported } = findVerbatim(liveness, cursorLoops, m.storage);
   const rows = new Rows(m.storage.space, arrays, needsTrail(program));
-  const { bytes, steps } = totalsOf(frequencies);
-  const hotFrom =
-    bytes >= tuning.fastFrom
-      ? Math.min(SURELY_HOT, (tuning.hotShare * steps) / bytes)
-      : Number.POSITIVE_INFINITY;
-
-  const access = new Access(m, rows, lowered.checkedArrays, hotFrom);
+  const access = new Access(m, rows, lowered.checkedArrays, hotFrequency(frequencies, tuning));
   const functions = new Functions(m, liveness, linkage);
   const plan = { liveness, frequencies, rows, access, cursorLoops, ported, functions };
   const control = new Control(new Expressions(m, representation, access, positions), plan);
@@ -137,7 +128,8 @@ function allocateSlots(
   positions: Positions,
 ): void {
   for (const kind of ["cell", "lane"] as const) {
-    const only = (cell: Cell): boolean => !positions.has(cell) && representation.isNarrowCell(cell) === (kind === "cell");
+    const only = (cell: Cell): boolean =>
+      !positions.has(cell) && representation.isNarrowCell(cell) === (kind === "cell");
     const { slotOf, count } = assignSlots(program, { liveness, only });
     const sharers = Array.from({ length: count }, (): Cell[] => []);
     for (const [cell, slot] of slotOf) sharers[slot].push(cell);

@@ -25,7 +25,8 @@ export function writeStatement(
       const { cell, value } = statement;
       const array = x.positions.get(cell);
       if (array) writer.doing("seek", () => access.seek(array, x.value(value)));
-      else if (isWanted(cell)) writer.doing("copy", () => x.assign(cell, x.value(value, m.storage.slotOf(cell))));
+      else if (isWanted(cell))
+        writer.doing("copy", () => x.assign(cell, x.value(value, m.storage.slotOf(cell))));
       return;
     }
     case "divmod":

@@ -30,8 +30,7 @@ export function writeText(m: Machine, bytes: readonly number[]): void {
     const nearest = pens.reduce((best, each) => (cost(each) < cost(best) ? each : best), pens[0]);
     const newPen = Math.abs(wrapped(byte)) + CHANGE_OF_PEN;
     const isFar =
-      !nearest ||
-      (pens.length < PENS && cost(nearest) > (compact ? Math.min(newPen, COMPACT_PEN) : newPen));
+      !nearest || (pens.length < PENS && cost(nearest) > (compact ? Math.min(newPen, COMPACT_PEN) : newPen));
     pen = isFar ? m.storage.take("cell", cost) : nearest;
     if (isFar) pens.push(pen);
     if (!isKnown(contents.get(pen))) contents.clear(w, pen);

@@ -8,7 +8,7 @@ import { repeated, testing } from "../support/backend.ts";
 
 const STRATEGIES = {
   "the usual choices": {},
-  "fewer trips": { fastFrom: 0, hotShare: 0 },
+  "fewer trips": { fastFrom: 0 },
   "everything shared": { leastSaving: Number.NEGATIVE_INFINITY, stepShare: 0, callBytes: 0 },
   "variables spilled": { mostLanes: 1, mostCells: 2 },
   "arrays pooled": { mostArrays: 1 },

@@ -214,7 +214,13 @@ export class Access implements Arrays {
     const row = this.rows.of(array);
     const { carrier, trail } = this.rows;
     const slot = row.format === "digits" ? row.slot : trail;
-    const path = { slot, carrier, guard: this.guardOf(array), mostLength: lengthRange(array).max, fast: this.fast };
+    const path = {
+      slot,
+      carrier,
+      guard: this.guardOf(array),
+      mostLength: lengthRange(array).max,
+      fast: this.fast,
+    };
     this.m.writer.doing("seek", () => seek(this.m, path, index));
   }
 
@@ -225,7 +231,11 @@ export class Access implements Arrays {
   }
 
   /** Marks the path, if one is needed. `goOut` goes to the separator after the element. */
-  private findDigits(array: ArrayVar, row: DigitRow, { end, value }: Index): { digits: Digits; goOut(): void } {
+  private findDigits(
+    array: ArrayVar,
+    row: DigitRow,
+    { end, value }: Index,
+  ): { digits: Digits; goOut(): void } {
     const digits = this.digits(row);
     if (end) return { digits, goOut: () => digits.markToEnd() };
     if (value !== undefined) this.seek(array, value);
@@ -238,7 +248,11 @@ export class Access implements Arrays {
   }
 
   /** Marks the path, if one is needed. `goHome` goes home for the last time. */
-  private findFixed(array: ArrayVar, row: FixedRow, { end, value }: Index): { element: Element; goOut(): void; goHome(): void } {
+  private findFixed(
+    array: ArrayVar,
+    row: FixedRow,
+    { end, value }: Index,
+  ): { element: Element; goOut(): void; goHome(): void } {
     const { carrier, trail } = this.rows;
     const w = this.m.code;
     if (end) {

@@ -13,8 +13,8 @@ import type { Range } from "../../../ir/range.ts";
 import { renameBody } from "../../../ir/rename.ts";
 import { bodiesOf, mapExprs, rewriteBodies, rewriteBody, rewriteExpr } from "../../../ir/walk.ts";
 import { countingFor } from "../flow/counting.ts";
-import { fitsCell } from "../numbers/representation.ts";
 import { caseDigits, SWITCH_RADIX } from "../flow/switch.ts";
+import { fitsCell } from "../numbers/representation.ts";
 import { keepAlive } from "./keep-alive.ts";
 import { PASSED_RANGES, passingOf } from "./passing.ts";
 
@@ -186,7 +186,8 @@ class CallLowering {
    */
   private resetChannels(b: Builder, except: readonly Cell[]): void {
     for (const channel of [...this.channels.values(), ...this.linkChannels])
-      if (!except.includes(channel)) b.set(channel, fitsCell(channel.range) ? countingFor(channel.range).origin : 0);
+      if (!except.includes(channel))
+        b.set(channel, fitsCell(channel.range) ? countingFor(channel.range).origin : 0);
   }
 
   /** One for each parameter. */

@@ -12,11 +12,15 @@ import { hasFixedFormat } from "../arrays/rows.ts";
 import { isSmall } from "../flow/contents.ts";
 import { fitsCell, isShortDivisor } from "../numbers/representation.ts";
 import type { Frequencies } from "./frequencies.ts";
+import type { Tuning } from "./tuning.ts";
 
 /** To copy a wide value, and to clear the copy. */
 export const COPY_BYTES = 200;
 export const SEEK_BYTES = 700;
 const NARROW_BYTES = 40;
+
+/** The estimates cannot tell which of several nests of loops is the hot one. */
+const SURELY_HOT = 30;
 
 /** Without its operands and bodies. */
 export function bytesOf(node: Expr | Statement): number {
@@ -68,6 +72,16 @@ export function totalsOf(frequencies: Frequencies): { bytes: number; steps: numb
     totals.steps += bytes * frequency;
   }
   return totals;
+}
+
+/**
+ * From what frequency an array access spends bytes on making fewer trips. The larger the program, the smaller a
+ * share of it those bytes are, and the longer its arrays are likely to be.
+ */
+export function hotFrequency(frequencies: Frequencies, { fastFrom }: Tuning): number {
+  const { bytes, steps } = totalsOf(frequencies);
+  if (bytes < fastFrom) return Number.POSITIVE_INFINITY;
+  return Math.min(SURELY_HOT, (steps / bytes) * (fastFrom / bytes) ** 2);
 }
 
 function elementBytes(array: ArrayVar): number {

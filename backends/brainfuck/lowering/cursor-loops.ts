@@ -49,11 +49,16 @@ export function chooseCursorLoops(program: Program): CursorLoops {
   return loops;
 }
 
-/** To be linear gains little if an array is short, or if another loop over it is quadratic anyway. */
+/**
+ * To be linear gains little if an array is short, or if another loop over it is quadratic anyway. To carry numbers
+ * costs so many bytes that it is done only if no loop in the program is.
+ */
 function gainsByCursor(loop: Loop, slow: ReadonlySet<ArrayVar>): boolean {
   const arrays = [...arraysIn([loop])];
-  if (isLight(loop) && arrays.every(hasFixedFormat)) return true;
-  return arrays.every((array) => !slow.has(array) && lengthRange(array).max > SHORT_ARRAY);
+  const isLong = (array: ArrayVar): boolean => lengthRange(array).max > SHORT_ARRAY;
+  const isNarrow = arrays.every(hasFixedFormat) && [...cellsIn([loop])].every(({ range }) => fitsCell(range));
+  if (isNarrow && isLight(loop)) return true;
+  return arrays.every((array) => isLong(array) && !slow.has(array)) && (isNarrow || ![...slow].some(isLong));
 }
 
 function isLoop(statement: Statement): statement is Loop {
@@ -98,7 +103,7 @@ function fitsCursor({ body }: Loop): boolean {
 function isLight(loop: Loop): boolean {
   let size = 0;
   const isTooMuch = (statement: Statement): boolean => ++size > LIGHT_STATEMENTS || statement.kind === "read";
-  return !someStatement(loop.body, isTooMuch) && [...cellsIn([loop])].every(({ range }) => fitsCell(range));
+  return !someStatement(loop.body, isTooMuch);
 }
 
 /** The one array that the loop pushes to or pops from, if all else that it does with arrays is near that array's end. */

@@ -8,8 +8,6 @@ export interface Tuning {
   readonly leastSaving: number;
   /** From this many bytes up, by estimate, a program's hot array accesses spend bytes on making fewer trips. */
   readonly fastFrom: number;
-  /** An access is hot if it runs this many times as often as the program's mean byte. */
-  readonly hotShare: number;
   /** Past these, variables are spilled. */
   readonly mostLanes: number;
   readonly mostCells: number;
@@ -22,7 +20,6 @@ export const FOR_SPEED: Tuning = {
   callBytes: 600,
   leastSaving: 600,
   fastFrom: 30_000,
-  hotShare: 0.05,
   mostLanes: 24,
   mostCells: 48,
   mostArrays: 32,
