@@ -71,7 +71,10 @@ function slowArrays(program: Program): Set<ArrayVar> {
   const visit = (body: Body, repeats: boolean): void => {
     for (const statement of body) {
       if (isLoop(statement) && baseOf(statement)) continue;
-      if (statement.kind === "each" ? !wholeRowOperation(statement) : repeats && statement.kind === "store")
+      if (
+        (statement.kind === "each" && !wholeRowOperation(statement)) ||
+        (statement.kind === "store" && repeats)
+      )
         slow.add(statement.array);
       for (const root of repeats ? exprsOf(statement) : [])
         walkExpr(root, (expr) => expr.kind === "load" && slow.add(expr.array));
