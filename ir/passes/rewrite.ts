@@ -1,7 +1,7 @@
 /** Ways to change a whole program, which the passes share. */
 import { Builder } from "../builder.ts";
 import { sameBody } from "../compare.ts";
-import { negation, type Operand, rangeOf, toExpr } from "../expr.ts";
+import { binary, negation, type Operand, rangeOf, toExpr } from "../expr.ts";
 import type { Body, Expr, Func, Program, Statement } from "../program.ts";
 import { BOOL, clamp, isWithin, type Range } from "../range.ts";
 import { functionsOf, mapExprs, mapOperands, rewriteBodies, rewriteBody } from "../walk.ts";
@@ -58,17 +58,33 @@ export function lowerExprs(b: Builder, statement: Statement, lowering: Lowering)
       b.at = at;
       return result === lowered ? result : promised(result, rangeOf(lowered));
     }
-    const left = lower(expr.left);
-    let right = expr.right;
-    const needed = b.capture(() => {
-      right = lower(expr.right);
-    });
-    if (needed.length === 0) return { ...expr, left, right };
-    const truth = b.let("truth", left, BOOL);
-    b.if(expr.op === "and" ? truth : negation(toExpr(truth)), () => {
+    // Each test that needs statements goes inside those before it, where analysis knows that they held.
+    const stages: { needed: Body; test: Expr }[] = [];
+    const gather = (part: Expr): Expr => {
+      const isLink = part.kind === "binary" && part.op === expr.op;
+      if (!isLink) {
+        stages.push({ needed: [], test: lower(part) });
+        return stages[0].test;
+      }
+      const left = gather(part.left);
+      let right = part.right;
+      const needed = b.capture(() => {
+        right = lower(part.right);
+      });
+      if (needed.length > 0) stages.push({ needed, test: right });
+      else stages[stages.length - 1].test = stages.length === 1 ? { ...part, left, right } : binary(part.op, left, right);
+      return stages[stages.length - 1].test;
+    };
+    gather(expr);
+    if (stages.length === 1) return stages[0].test;
+    const truth = b.let("truth", Number(expr.op === "or"), BOOL);
+    const write = (index: number): void => {
+      const { needed, test } = stages[index];
       b.append(needed);
-      b.set(truth, right);
-    });
+      if (index === stages.length - 1) b.set(truth, test);
+      else b.if(expr.op === "and" ? test : negation(test), () => write(index + 1));
+    };
+    write(0);
     return toExpr(truth);
   };
   return mapExprs(statement, lower);
