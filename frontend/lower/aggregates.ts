@@ -25,7 +25,7 @@ import {
   type Place,
   type Table,
 } from "./storage.ts";
-import { append, clear, popElement, pushElement, setConstant } from "./tables.ts";
+import { append, clear, mix, popElement, pushElement, repeat, setConstant } from "./tables.ts";
 
 /** The value in a temporary of its own. */
 export function built(frame: Frame, expr: Expr): Home[] {
@@ -56,6 +56,7 @@ export function buildInto(frame: Frame, expr: Expr, homes: readonly Home[]): voi
 
 function buildList(frame: Frame, { items }: ExprOf<"list">, table: Table): void {
   clear(frame.w, table);
+  mix(frame.w, table);
   for (const item of items) frame.scoped(() => pushElement(frame.w, table, valueNow(frame, item)));
 }
 
@@ -65,8 +66,7 @@ function buildRepeat(frame: Frame, expr: ExprOf<"repeat">, table: Table): void {
   const element = valueUntil(frame, item, frame.during(expr).end);
   const length = w.pin(scalar(frame, count));
   if (rangeOf(length).min < 0) frame.at(count.span, () => w.faultIf(binary("lt", length, 0), "index"));
-  clear(w, table);
-  w.times(length, () => pushElement(w, table, element));
+  repeat(w, table, element, length);
 }
 
 function buildJoin(frame: Frame, { items }: ExprOf<"join">, homes: readonly Home[]): void {
@@ -88,6 +88,7 @@ function appendItems(frame: Frame, table: Table, expr: Expr): void {
 }
 
 function appendValue({ w }: Frame, table: Table, text: Place): void {
+  mix(w, table);
   if (isArray(text[0])) append(w, table, text[0]);
   else pushElement(w, table, text);
 }
@@ -141,6 +142,7 @@ export function appendTo(frame: Frame, target: Expr, text: Expr): void {
     copy(w, place, joined);
   } else {
     const value = apartFrom(frame, place, valueNow(frame, text), text.type);
+    mix(w, array.items);
     if (!isArray(value[0])) pushTo(frame, array, value);
     else if (array.kind === "slice") appendToRow(w, rowOf(array), value[0]);
     else append(w, array.items, value[0]);
@@ -161,6 +163,7 @@ export function push(frame: Frame, { array: target, item }: ExprOf<"push">): voi
 }
 
 function pushTo({ w }: Frame, array: ArrayPart, element: Place): void {
+  mix(w, array.items);
   if (array.kind === "slice") copy(w, elementAt(array, growRow(w, rowOf(array))), element);
   else pushElement(w, array.items, element);
 }

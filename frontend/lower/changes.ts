@@ -9,14 +9,16 @@ import {
   garbageIn,
   type Home,
   handlesOf,
+  isRectangular,
   itemAt,
   type Part,
   type Place,
   type Row,
+  rowsIn,
   type Slice,
   scalarIn,
 } from "./storage.ts";
-import { append, clear } from "./tables.ts";
+import { replace } from "./tables.ts";
 import type { Writer } from "./writer.ts";
 
 export function setScalar(w: Writer, target: Part, value: Expr): void {
@@ -33,10 +35,7 @@ export function copy(w: Writer, target: Place, source: Place): void {
     if (part === from) return;
     if (part.kind === "slice") replaceRow(w, rowOf(part), from as ArrayPart);
     else if (part.kind !== "whole") setScalar(w, part, scalarIn(from));
-    else {
-      clear(w, part.items);
-      append(w, part.items, from as ArrayPart);
-    }
+    else replace(w, part.items, from as ArrayPart);
   });
 }
 
@@ -58,7 +57,14 @@ export function swap(w: Writer, first: Place, second: Place): void {
 /** Empties the homes, and gives the function that brings their values back. Saves nest. */
 export function save(w: Writer, homes: readonly Home[]): () => void {
   const tables = homes.flatMap((home) => (home.kind === "whole" ? home.items : []));
-  const cells = [...homes.flatMap((home) => (home.kind === "cell" ? home.cell : [])), ...garbageIn(tables)];
+  const widths = rowsIn(tables)
+    .filter(isRectangular)
+    .map(({ width }) => width);
+  const cells = [
+    ...homes.flatMap((home) => (home.kind === "cell" ? home.cell : [])),
+    ...garbageIn(tables),
+    ...widths,
+  ];
   const values = cells.map((cell) => w.keep(toExpr(cell)));
   const arrays = arraysIn(tables);
   for (const array of arrays) setAside(w, array);

@@ -11,14 +11,17 @@ import { setDecimal } from "./tables.ts";
 import type { ProgramUsage } from "./usage.ts";
 import { Writer } from "./writer.ts";
 
+/** Each attempt may find just one more table of a chain of copies to be ragged. Past this many, all are taken to be. */
+const MOST_RECTANGULAR_ATTEMPTS = 5;
+
 const UNBOUND: Binding = { params: [], result: [] };
 
-/** How rows lie depends on all that is done to them, so a program that scatters some is lowered again. */
+/** How rows lie depends on all that is done to them, so the program is lowered again until that is settled. */
 export function lowerProgram(checked: CheckedProgram, usage: ProgramUsage): Program {
   const { span } = checked.main.body;
   const homes = new Homes();
-  for (;;) {
-    const w = new Writer({ ...span, end: span.start + 1 });
+  for (let attempt = 0; ; attempt++) {
+    const w = new Writer({ ...span, end: span.start + 1 }, attempt < MOST_RECTANGULAR_ATTEMPTS);
     const program = lowerWith(new Layout(w, usage, homes), checked);
     if (!w.isStale) return program;
   }

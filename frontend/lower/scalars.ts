@@ -29,7 +29,7 @@ export function scalar(frame: Frame, expr: Expr): IrExpr {
     case "len": {
       const value = literalValue(expr.array);
       if (Array.isArray(value)) return toExpr(value.length);
-      return placed(frame, expr, lengthOfPart(arrayIn(locate(frame, expr.array, "access").place)));
+      return lengthOfPart(arrayIn(locate(frame, expr.array).place));
     }
     case "unary": {
       const operand = scalar(frame, expr.operand);

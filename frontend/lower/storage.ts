@@ -17,12 +17,13 @@ import type { Routine, Variable } from "../check/tree.ts";
 import { rangeOfType, type Type } from "../check/types.ts";
 
 /**
+ * - `fill`, `mix`: the table is given rows of one length, or of any.
  * - `swap`: two rows change places.
  * - `replace`: a row gets a new value.
  * - `grow`, `shrink`: a row gains items at its end, or loses some.
  * - `drop`: the last row goes.
  */
-export type RowChange = "swap" | "replace" | "grow" | "shrink" | "drop";
+export type RowChange = "fill" | "mix" | "swap" | "replace" | "grow" | "shrink" | "drop";
 
 export interface Rows {
   readonly starts: ArrayVar;
@@ -34,6 +35,8 @@ export interface Rows {
   readonly capacities: ArrayVar;
   /** How many items belong to no row. In use only if rows leave garbage. */
   readonly garbage: Cell;
+  /** The length of every row. In use only if they are rectangular. */
+  readonly width: Cell;
 }
 
 export type Column = ArrayVar | Rows;
@@ -140,6 +143,7 @@ function rowsOf(name: string, items: Table): Rows {
     changes: new Set(),
     capacities: natural("capacities"),
     garbage: { ...natural("garbage"), global: true },
+    width: { ...natural("width"), global: true },
   };
 }
 
@@ -152,7 +156,17 @@ export function spareFor(table: Table): Table {
 
 /** Whether the rows may lie out of order, or with gaps. */
 export function isScattered({ changes }: Rows): boolean {
-  return changes.size > Number(changes.has("drop"));
+  return (["swap", "replace", "grow", "shrink"] as const).some((change) => changes.has(change));
+}
+
+/** Whether all the rows are always of one length. Nothing then reads their starts or lengths, and the passes drop them. */
+export function isRectangular(rows: Rows): boolean {
+  return rows.changes.has("fill") && !rows.changes.has("mix") && !isScattered(rows);
+}
+
+/** The table's columns of rows, and those inside them. */
+export function rowsIn(table: Table): Rows[] {
+  return table.filter(isRows).flatMap((rows) => [rows, ...rowsIn(rows.items)]);
 }
 
 export function hasCapacities({ changes }: Rows): boolean {
@@ -172,9 +186,9 @@ export function handlesOf(column: Column): ArrayVar[] {
 
 /** The counts of garbage that the table keeps. */
 export function garbageIn(table: Table): Cell[] {
-  return table
-    .filter(isRows)
-    .flatMap((rows) => [...(leavesGarbage(rows) ? [rows.garbage] : []), ...garbageIn(rows.items)]);
+  return rowsIn(table)
+    .filter(leavesGarbage)
+    .map(({ garbage }) => garbage);
 }
 
 /** A load that needs no check. */
@@ -245,21 +259,24 @@ export function elementOf(part: ArrayPart, position: Expr): Place {
   return elementAt(part, offset(windowOf(part), position));
 }
 
-/** The same for an index into the whole table. If it is not known to be in bounds, each access checks it. */
+/** The same for an index into the whole table. If it is not known to be in bounds, only its scalars may be used. */
 export function elementAt(part: ArrayPart, index: Expr, inBounds = true): Place {
   const home = part.kind === "slice" ? part.home : part;
   return part.items.map((column) => {
     if (!isRows(column)) return { kind: "element", home, array: column, index, inBounds };
-    const window = windowAt(column, index, inBounds);
-    return { kind: "slice", home, items: column.items, window, row: { rows: column, index } };
+    return {
+      kind: "slice",
+      home,
+      items: column.items,
+      window: windowAt(column, index),
+      row: { rows: column, index },
+    };
   });
 }
 
-export function windowAt({ starts, lengths }: Rows, index: Expr, inBounds = true): Window {
-  return {
-    start: { kind: "load", array: starts, index, inBounds },
-    length: { kind: "load", array: lengths, index, inBounds },
-  };
+export function windowAt(rows: Rows, index: Expr): Window {
+  if (!isRectangular(rows)) return { start: itemAt(rows.starts, index), length: itemAt(rows.lengths, index) };
+  return { start: { ...binary("mul", index, rows.width), range: NATURAL }, length: toExpr(rows.width) };
 }
 
 export function scalarIn(part: Part): Expr {

@@ -15,6 +15,7 @@ import {
   type Home,
   handlesOf,
   hasCapacities,
+  isRectangular,
   isRows,
   isScattered,
   itemAt,
@@ -25,6 +26,7 @@ import {
   type Place,
   partsOf,
   type Rows,
+  rowsIn,
   scalarIn,
   type Table,
   type Window,
@@ -61,9 +63,10 @@ export function rowAt(rows: Rows, index: Expr): Elements {
 }
 
 /** Where the items of row `index` start, in rows that lie in order. The index may be one past the last row. */
-function startOf(w: Writer, { starts, items }: Rows, index: Expr): Expr {
-  const start = w.let("start", countOf(items), NATURAL);
-  w.if(binary("lt", index, lengthOf(starts)), () => w.set(start, itemAt(starts, index)));
+function startOf(w: Writer, rows: Rows, index: Expr): Expr {
+  if (isRectangular(rows)) return w.keep(windowAt(rows, index).start, "start");
+  const start = w.let("start", countOf(rows.items), NATURAL);
+  w.if(binary("lt", index, lengthOf(rows.starts)), () => w.set(start, itemAt(rows.starts, index)));
   return toExpr(start);
 }
 
@@ -90,6 +93,45 @@ export function clear(w: Writer, table: Table): void {
   for (const cell of garbageIn(table)) w.set(cell, 0);
 }
 
+/** Makes the table a copy of the source, which must not be in it. */
+export function replace(w: Writer, table: Table, source: Elements): void {
+  clear(w, table);
+  takeWidths(w, table, source.items);
+  append(w, table, source);
+}
+
+/** Makes the table `count` copies of the element, which must not be in it. */
+export function repeat(w: Writer, table: Table, element: Place, count: Expr): void {
+  clear(w, table);
+  for (const [i, column] of table.entries()) {
+    if (!isRows(column)) continue;
+    const row = element[i] as ArrayPart;
+    setWidth(w, column, lengthOfPart(row));
+    takeWidths(w, column.items, row.items);
+  }
+  w.times(count, () => pushElement(w, table, element));
+}
+
+/** To be called before the program adds elements of its own choice to the table. */
+export function mix(w: Writer, table: Table): void {
+  for (const rows of rowsIn(table)) w.note(rows, "mix");
+}
+
+function takeWidths(w: Writer, table: Table, source: Table): void {
+  const sources = rowsIn(source);
+  for (const [i, rows] of rowsIn(table).entries()) {
+    // What fills the source may not be lowered yet. It counts as rectangular until that shows otherwise.
+    w.note(sources[i], "fill");
+    setWidth(w, rows, isRectangular(sources[i]) ? toExpr(sources[i].width) : undefined);
+  }
+}
+
+/** With no width, the rows differ. */
+function setWidth(w: Writer, rows: Rows, width: Expr | undefined): void {
+  w.note(rows, width && w.allowsRectangles ? "fill" : "mix");
+  if (width && isRectangular(rows)) w.set(rows.width, width);
+}
+
 /** The source may be in the table only if it has a window, and all their rows are scattered. */
 export function append(w: Writer, table: Table, source: Elements): void {
   if (!source.window && arraysIn(table).length === 1) appendColumns(w, table, source);
@@ -109,7 +151,7 @@ function appendColumns(w: Writer, table: Table, { items, window }: Elements): vo
     else {
       const next = w.let("next", countOf(column.items), NATURAL);
       forEach(w, from.lengths, window, (item) => {
-        const length = w.pin(item);
+        const length = isRectangular(from) ? toExpr(from.width) : w.pin(item);
         pushHandle(w, column, toExpr(next), length);
         w.increase(next, length);
       });
@@ -155,10 +197,7 @@ function popRow(w: Writer, rows: Rows, inBounds: boolean, into?: Table): void {
   w.take(rows.lengths, length, inBounds);
   w.take(rows.starts, start);
   if (hasCapacities(rows)) w.take(rows.capacities);
-  if (into) {
-    clear(w, into);
-    append(w, into, { items: rows.items, window });
-  }
+  if (into) replace(w, into, { items: rows.items, window });
   if (isScattered(rows)) release(w, rows, window);
   else truncate(w, rows.items, window.start);
 }
@@ -199,6 +238,7 @@ function fill(w: Writer, table: Table, values: readonly Value[], type: Type): vo
       continue;
     }
     const lengths = (parts as Value[][]).map((row) => row.length);
+    setWidth(w, column, new Set(lengths).size === 1 ? toExpr(lengths[0]) : undefined);
     const starts = [0];
     for (const length of lengths.slice(0, -1)) starts.push(starts[starts.length - 1] + length);
     for (const array of handlesOf(column))

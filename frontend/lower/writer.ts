@@ -7,7 +7,15 @@ import { NATURAL, type Range } from "../../ir/range.ts";
 import { operandsOf } from "../../ir/walk.ts";
 import { LIMITS } from "../limits.ts";
 import { Refusal, type Span } from "../source.ts";
-import { isScattered, offset, plus, type RowChange, type Rows, type Window } from "./storage.ts";
+import {
+  isRectangular,
+  isScattered,
+  offset,
+  plus,
+  type RowChange,
+  type Rows,
+  type Window,
+} from "./storage.ts";
 
 /** Deeper expressions are cut with a cell, so that no later pass runs out of stack. */
 const EXPRESSION_DEPTH = 48;
@@ -24,7 +32,10 @@ export class Writer extends Builder {
   private readonly depths = new WeakMap<Expr, number>();
 
   /** `whole` is the place to show if the program grows too large. */
-  constructor(private readonly whole: Span) {
+  constructor(
+    private readonly whole: Span,
+    readonly allowsRectangles: boolean,
+  ) {
     super();
   }
 
@@ -99,8 +110,9 @@ export class Writer extends Builder {
 
   note(rows: Rows, change: RowChange): void {
     if (rows.changes.has(change)) return;
+    const wasRectangular = isRectangular(rows);
     rows.changes.add(change);
-    this.isStale ||= isScattered(rows);
+    this.isStale ||= isScattered(rows) || isRectangular(rows) !== wasRectangular;
   }
 
   /** Runs the body `count` times, or not at all if that is negative. */

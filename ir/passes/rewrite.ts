@@ -72,7 +72,9 @@ export function lowerExprs(b: Builder, statement: Statement, lowering: Lowering)
         right = lower(part.right);
       });
       if (needed.length > 0) stages.push({ needed, test: right });
-      else stages[stages.length - 1].test = stages.length === 1 ? { ...part, left, right } : binary(part.op, left, right);
+      else
+        stages[stages.length - 1].test =
+          stages.length === 1 ? { ...part, left, right } : binary(part.op, left, right);
       return stages[stages.length - 1].test;
     };
     gather(expr);

@@ -5,7 +5,7 @@ import { printProgram } from "../../ir/print.ts";
 import { buildIr } from "../../src/api/build.ts";
 import { Dice } from "../../src/support/dice.ts";
 import { plainMeaning } from "./plain-meaning.ts";
-import { irOf } from "./support.ts";
+import { irOf, outputOf } from "./support.ts";
 
 const PRELUDE = `
   struct E { name: string, n: int, rows: [[int]] }
@@ -113,6 +113,40 @@ test.each([
   'print(read_lines().count("a"));',
 ])("%s builds no table", (body) => {
   expect(printProgram(irOf(`fn main() { ${body} }`))).not.toContain("_lengths");
+});
+
+describe("a grid", () => {
+  const MAKE = `
+    fn make(w: int, h: int) -> [[int]] { let g = [[0; w]; h]; for r in 0..h { for c in 0..w { g[r][c] = r * 10 + c; } } g }
+    fn show(g: [[int]]) { for r in 0..g.len() { print(g[r].len(), ':', g[r].join(','), ';'); } }
+    fn deep(n: int) { let g = [[n; n]; 2]; if n > 0 { deep(n - 1); } show(g); }`;
+  const isRectangular = (source: string) => !/_starts!\[/.test(printProgram(irOf(source)));
+
+  test.each([
+    ["let g = make(2, 3); let h = g; g = make(3, 1); h[2][1] += 1; show(g); show(h); print(g == h);", true],
+    ["let g = make(2, 3); let h = g[1..]; h.pop(); show(h); show(make(0, 2)); deep(3);", true],
+    ["let c = [make(2, 2); 3]; c[1][1][0] = 7; show(c.pop()); show(c[1]); show([[1, 2], [3, 4]]);", true],
+    ["let g = make(2, 2); print(g[0][2]);", true],
+    ["let g = make(0, 2); print(g[2].len());", true],
+    ["let g = make(2, 2); let h = g; for _ in 0..2 { show(h); g.push([5]); h = g; }", false],
+    ["let g = make(2, 2); show(g); g += make(1, 2); show(g);", false],
+    ["let g = make(2, 2); show(g); g = [[1], [2, 3]]; show(g);", false],
+  ])("%s", (body, wanted) => {
+    const source = `${MAKE} fn main() { ${body} }`;
+    const { output, fault, ending } = evaluate(irOf(source));
+    expect({ output: [...output], ending: fault?.kind ?? ending }).toEqual(
+      plainMeaning(source, new Uint8Array()),
+    );
+    expect(isRectangular(source)).toBe(wanted);
+  });
+
+  test("that turns ragged at the end of a long chain of copies", () => {
+    const names = Array.from({ length: 12 }, (_, i) => `g${i}`);
+    const copies = names.slice(1).map((name, i) => `g${i} = ${name};`);
+    const lets = names.map((name) => `let ${name} = [[1; 2]; 1];`);
+    const body = `${lets.join("")} for _ in 0..12 { ${copies.join("")} g11.push([2]); } show(g0);`;
+    expect(outputOf(`${MAKE} fn main() { ${body} }`)).toBe("2:1,1;1:2;");
+  });
 });
 
 test("rows fill a fixed room to its last element", async () => {
