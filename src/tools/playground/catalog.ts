@@ -34,6 +34,7 @@ export function makeCatalog(): Catalog {
   const benchmark = esoFiles("examples/esolang-bench");
   const examples = [
     ...esoFiles("examples/sum.eso", "examples/tour").map((path) => exampleAt(path, "A tour")),
+    ...esoFiles("examples/programs").map((path) => exampleAt(path, "Programs")),
     ...Object.entries(TIERS).flatMap(([letter, tier]) =>
       benchmark
         .filter((path) => stemOf(path).startsWith(letter))
