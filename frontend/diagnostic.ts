@@ -10,6 +10,18 @@ export interface Diagnostic {
   /** The text of the line, without its line break. */
   readonly sourceLine: string;
   readonly hint?: string;
+  /** Present where the mistake has one mend. They are all in `file`, do not overlap, and are made together. */
+  readonly edits?: readonly Edit[];
+}
+
+/** Replaces the text from `line` and `column` up to, but not including, `endLine` and `endColumn`. */
+export interface Edit {
+  readonly line: number;
+  readonly column: number;
+  readonly endLine: number;
+  readonly endColumn: number;
+  /** Its line breaks are LF. */
+  readonly text: string;
 }
 
 const EXCERPT_WIDTH = 120;

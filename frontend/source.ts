@@ -1,5 +1,5 @@
 import { obtain } from "../ir/obtain.ts";
-import type { Diagnostic } from "./diagnostic.ts";
+import type { Diagnostic, Edit } from "./diagnostic.ts";
 import { LIMITS } from "./limits.ts";
 
 export interface Source {
@@ -59,14 +59,22 @@ export function placeOf(span: Span): string {
   return `${span.file.path}:${span.file.locate(span.start).line}`;
 }
 
+export interface Change {
+  readonly span: Span;
+  readonly text: string;
+}
+
+/** A hint, perhaps with the changes that follow it. */
+export type Advice = string | { readonly hint?: string; readonly changes?: readonly Change[] };
+
 export interface Problem {
   readonly span: Span;
   readonly message: string;
-  readonly hint?: string;
+  readonly hint?: Advice;
   readonly isWarning?: boolean;
 }
 
-export type Report = (span: Span, message: string, hint?: string) => void;
+export type Report = (span: Span, message: string, hint?: Advice) => void;
 
 /** Thrown where going on would be of no use, such as past a limit. */
 export class Refusal extends Error {
@@ -108,7 +116,8 @@ export class Problems {
   }
 }
 
-export function toDiagnostic({ span, message, hint, isWarning }: Problem): Diagnostic {
+export function toDiagnostic({ span, message, hint: advice = {}, isWarning }: Problem): Diagnostic {
+  const { hint, changes = [] } = typeof advice === "string" ? { hint: advice } : advice;
   const { file, start, end } = span;
   const { line, column } = file.locate(start);
   const lineBreak = file.text.indexOf("\n", start);
@@ -122,5 +131,11 @@ export function toDiagnostic({ span, message, hint, isWarning }: Problem): Diagn
     length: Math.max(1, Math.min(end, lineEnd) - start),
     sourceLine: file.text.slice(start - column + 1, lineEnd),
     ...(hint && { hint }),
+    ...(changes.length > 0 && { edits: changes.map(toEdit) }),
   };
+}
+
+function toEdit({ span: { file, start, end }, text }: Change): Edit {
+  const { line: endLine, column: endColumn } = file.locate(end);
+  return { ...file.locate(start), endLine, endColumn, text };
 }

@@ -1,15 +1,17 @@
 /** `=`, and `+=` and its kin. */
-import type { Span } from "../source.ts";
+import { before, mend, replacing, textAfter, textBefore } from "../edits.ts";
+import { type Change, type Span, textOf } from "../source.ts";
 import { type Expression, type Name, type StatementOf, ungrouped } from "../syntax/ast.ts";
-import { fieldOf, held, twice } from "./build.ts";
+import { assignment, fieldOf, held, twice } from "./build.ts";
 import { changeable } from "./built-ins.ts";
-import { insertion } from "./collections.ts";
+import { insertion, refound } from "./collections.ts";
 import { expect, settled } from "./conversions.ts";
 import { checkIndex, checkName, checkValue } from "./expressions.ts";
 import { checkBinary, isBig } from "./operators.ts";
 import type { Scope } from "./scope.ts";
 import { type Expr, errorAt, rootOf, type Statement } from "./tree.ts";
-import { CHAR, ERROR, INT, isTuple, libraryName, OPEN, shown } from "./types.ts";
+import { CHAR, ERROR, INT, isTuple, libraryName, NONE, OPEN, shown } from "./types.ts";
+import { warnOfFloorDivision } from "./warnings.ts";
 
 export function checkAssignment(
   scope: Scope,
@@ -17,9 +19,12 @@ export function checkAssignment(
   statements: Statement[],
 ): void {
   const written = ungrouped(target);
-  if (operator)
-    statements.push(update(scope, placeOf(scope, written), operator, checkValue(scope, value), span));
-  else if (written.kind === "tuple")
+  if (operator) {
+    const [place, operand] = [placeOf(scope, written), checkValue(scope, value)];
+    const entry = scope.isTrial ? undefined : refound(place, [operand], statements);
+    statements.push(update(scope, entry?.old ?? place, operator, operand, span));
+    if (entry) statements.push(assignment(entry.place, { ...entry.old }));
+  } else if (written.kind === "tuple")
     assignEach(scope, written, heldItems(scope, checkValue(scope, value), statements), statements);
   else statements.push(assign(scope, written, () => checkValue(scope, value), span));
 }
@@ -38,7 +43,17 @@ function assign(scope: Scope, written: Expression, source: () => Expr, span: Spa
   const target = found ? assignable(scope, found, written) : placeOf(scope, written);
   const value = source();
   scope.inference?.learn(target, value.type);
-  return { kind: "assign", target, value: expect(scope, value, target.type), span };
+  warnOfFloorDivision(scope, value);
+  // A function with no result has no other way to give a value.
+  const isRebound =
+    target.kind === "variable" && target.variable.role === "parameter" && scope.flow.result !== NONE;
+  if (isRebound && !span.file.isLibrary) target.variable.seemsOwn = true;
+  const statements: Statement[] = [];
+  const entry = scope.isTrial ? undefined : refound(target, [value], statements);
+  const result = expect(scope, value, target.type);
+  if (!entry) return { kind: "assign", target, value: result, span };
+  statements.push(assignment(entry.place, held(statements, result)));
+  return { kind: "block", body: { statements, span }, span };
 }
 
 /** The whole value is worked out before any place is set. A literal's items each get a variable. */
@@ -90,15 +105,33 @@ function update(scope: Scope, found: Expr, operator: Name, value: Expr, span: Sp
 
 function placeOf(scope: Scope, written: Expression): Expr {
   if (written.kind !== "name") return assignable(scope, checkValue(scope, written), written);
-  const hint = `declare it first, with \`let ${written.name.text} = ...;\``;
+  const { span } = written;
+  const isStatement = /(?:^|[;{}\n])\s*$/.test(textBefore(span)) && /^\s*=[^=]/.test(textAfter(span));
+  const hint = mend(
+    `declare it first, with \`let ${written.name.text} = ...;\``,
+    isStatement ? before(span, "let ") : undefined,
+  );
   return assignable(scope, checkName(scope, written.name, written.span, hint), written);
+}
+
+/** The value of JavaScript's `[a, b] = [b, a];`, whose left side is at `span`. */
+function asTuple(span: Span): Change | undefined {
+  const [whole, items] = /^ *= *\[(.*,.*)\](?=;|\n)/.exec(textAfter(span)) ?? [];
+  return whole && !items.includes(";")
+    ? replacing({ ...span, start: span.end, end: span.end + whole.length }, ` = (${items})`)
+    : undefined;
 }
 
 function assignable(scope: Scope, found: Expr, written: Expression): Expr {
   const root = rootOf(changeable(scope, found));
   if (found.type === ERROR || (["name", "index", "field"].includes(written.kind) && root.kind === "variable"))
     return found;
-  const hint = root.kind === "slice" ? "a slice is a copy" : undefined;
+  const inRound =
+    root.kind === "list" ? replacing(root.span, `(${textOf(root.span).slice(1, -1)})`) : undefined;
+  const hint =
+    root.kind === "slice"
+      ? "a slice is a copy"
+      : inRound && mend("write `(a, b) = (b, a);`", inRound, asTuple(root.span));
   scope.report(root.span, "only a variable, or an element or field of one, can be assigned", hint);
   return errorAt(found.span);
 }

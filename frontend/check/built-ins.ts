@@ -1,14 +1,29 @@
 /** The functions that are not written in Eso. */
 import type { FaultKind, ReadKind } from "../../ir/ops.ts";
+import { mend, replacing } from "../edits.ts";
 import type { Span } from "../source.ts";
-import { constant, fieldOf, zero } from "./build.ts";
+import { constant, evaluation, fieldOf, held, zero } from "./build.ts";
 import { callLibrary } from "./calls.ts";
+import { refound } from "./collections.ts";
 import { literalValue } from "./constants.ts";
 import { expect, settled } from "./conversions.ts";
 import type { Scope } from "./scope.ts";
 import { checkPrint } from "./text.ts";
-import { type Expr, errorAt, rootOf } from "./tree.ts";
-import { arrayOf, BOOL, CHAR, ERROR, holds, INT, NONE, OPEN, STRING, shown, type Type } from "./types.ts";
+import { type Expr, errorAt, rootOf, type Statement } from "./tree.ts";
+import {
+  arrayOf,
+  BOOL,
+  CHAR,
+  ERROR,
+  holds,
+  INT,
+  isScalar,
+  NONE,
+  OPEN,
+  STRING,
+  shown,
+  type Type,
+} from "./types.ts";
 
 export interface BuiltIn {
   /** Absent if it takes any number. */
@@ -49,13 +64,14 @@ export const BUILT_INS = new Map<string, BuiltIn>(
     })),
     push: onArray(2, "items.push(item)", (scope, array, type, span, item) => {
       scope.inference?.learn(array, arrayOf(item.type));
-      return {
-        kind: "push",
-        array: changeable(scope, array),
-        item: expect(scope, item, type),
-        type: NONE,
-        span,
-      };
+      const [place, value] = [changeable(scope, array), expect(scope, item, type)];
+      const statements: Statement[] = [];
+      const entry = scope.isTrial ? undefined : refound(place, [value], statements);
+      if (!entry) return { kind: "push", array: place, item: value, type: NONE, span };
+      statements.push(
+        evaluation({ kind: "push", array: entry.place, item: held(statements, value), type: NONE, span }),
+      );
+      return { kind: "block", statements, type: NONE, span };
     }),
     /** For the library alone: whether the elements hold arrays. It is a constant, so one branch of an `if` is dropped. */
     _has_rows: onArray(1, "_has_rows(items)", (_, __, element, span) =>
@@ -95,7 +111,18 @@ export const BUILT_INS = new Map<string, BuiltIn>(
 export function changeable(scope: Scope, expr: Expr): Expr {
   const root = rootOf(expr);
   if (root.kind === "constant" && root.name) {
-    scope.report(root.span, `\`${root.name}\` is a constant, so it cannot change`, "declare it with `let`");
+    const { file } = root.span;
+    const start = file.text.lastIndexOf(`const ${root.name} = `, root.span.start);
+    // JavaScript lets the items of a constant change, but not the whole.
+    const keyword =
+      start >= 0 && !isScalar(root.type)
+        ? replacing({ file, start, end: start + "const".length }, "let")
+        : undefined;
+    scope.report(
+      root.span,
+      `\`${root.name}\` is a constant, so it cannot change`,
+      mend("declare it with `let`", keyword),
+    );
   }
   return expr;
 }

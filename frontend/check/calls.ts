@@ -7,20 +7,33 @@ import {
   type Name,
   ungrouped,
 } from "../syntax/ast.ts";
-import { reference } from "./build.ts";
+import { assignment, evaluation, held, reference } from "./build.ts";
 import { BUILT_INS } from "./built-ins.ts";
 import { cheaperCall } from "./cheaper-calls.ts";
 import { checkFunctionArgument } from "./closures.ts";
+import { refound } from "./collections.ts";
 import { expect, fits, settled } from "./conversions.ts";
 import type { Origin } from "./declarations.ts";
 import { checkValue } from "./expressions.ts";
+import { callOnModule, foreignCall, reversedMap } from "./foreign-calls.ts";
 import { type Candidate, choose, hidesLibrary, reportNoMatch, wrongCount } from "./overloads.ts";
 import { checkBareVariant } from "./records.ts";
 import { checkSafe } from "./safe.ts";
 import type { Scope } from "./scope.ts";
-import { type Expr, errorAt, type Overlap, type Routine, variableOf } from "./tree.ts";
+import { type Expr, errorAt, type Overlap, type Routine, type Statement, variableOf } from "./tree.ts";
 import { TypeBindings } from "./type-bindings.ts";
-import { ERROR, FUNCTION, isCollection, isOpen, isScalar, shown, type Type } from "./types.ts";
+import {
+  ERROR,
+  FUNCTION,
+  isCollection,
+  isOpen,
+  isScalar,
+  NONE,
+  shown,
+  type Type,
+  typeName,
+} from "./types.ts";
+import { warnOfCall } from "./warnings.ts";
 
 type Call = ExpressionOf<"call">;
 
@@ -31,15 +44,60 @@ export function checkCall(scope: Scope, call: Call): Expr {
   const local = scope.find(name.text);
   if (local?.kind === "function") return callParameter(scope, call, local.routine);
   const own = namespace.findOwn("function", name.text, span.file);
-  const items = own ?? (BUILT_INS.has(name.text) ? [] : namespace.find("function", name.text, span.file));
+  const items = own ?? libraryFunctions(scope, name);
+  if (reportModule(scope, call)) return errorAt(span);
+  const reversed = !own && !scope.find("int") && !scope.find("str") && reversedMap(call);
+  if (reversed) {
+    scope.report(name.span, "`map` takes the items first", reversed);
+    return errorAt(span);
+  }
   // A closure is checked once the other arguments have given the types of its parameters.
   const args = call.args.map((arg, i): Expr => {
     if (isFunctionArgument(scope, arg, i, items)) return { kind: "error", type: FUNCTION, span: arg.span };
-    return items.length === 0 && arg.kind === "closure" && !BUILT_INS.has(name.text)
-      ? errorAt(arg.span)
-      : checkValue(scope, arg);
+    const isForeign = (items.length === 0 && !BUILT_INS.has(name.text)) || (!own && name.text === "sort");
+    return isForeign && arg.kind === "closure" ? errorAt(arg.span) : checkValue(scope, arg);
   });
-  if (!span.file.isLibrary && brokenFunctions.has(name.text)) return errorAt(span);
+  if (span.file.isLibrary) return callWith(scope, call, args, items, Boolean(own));
+  if (brokenFunctions.has(name.text)) return errorAt(span);
+  const types = args.map(({ type }, i) => (call.args[i].kind === "closure" ? "fn" : typeName(type)));
+  const foreign = own ? undefined : foreignCall(call, types);
+  if (!foreign) return callWith(scope, call, args, items, Boolean(own));
+  const message = isFunction(scope, name)
+    ? `\`${name.text}\` does not take \`(${types.join(", ")})\``
+    : `unknown function \`${name.text}\``;
+  scope.report(name.span, message, foreign.advice);
+  if (!foreign.instead || !scope.isTrial) return errorAt(span);
+  // The call may be the use that gives `[]` its type.
+  const other = { ...name, text: foreign.instead };
+  return callWith(scope, { ...call, name: other }, args, libraryFunctions(scope, other), false);
+}
+
+function libraryFunctions({ declarations }: Scope, { text, span }: Name): readonly FunctionItem[] {
+  return BUILT_INS.has(text) ? [] : declarations.namespace.find("function", text, span.file);
+}
+
+/** Reports `Math.max(a, b)` and the like, unless the program has a variable of that name. */
+function reportModule(scope: Scope, call: Call): boolean {
+  const [first] = call.args;
+  const root = call.isMethod && first.kind === "field" ? first.record : first;
+  if (!call.isMethod || root.kind !== "name" || scope.find(root.name.text)) return false;
+  const advice =
+    scope.declarations.namespace.find("variable", root.name.text, root.span.file).length === 0 &&
+    callOnModule(call);
+  if (advice) scope.report(root.span, `unknown variable \`${root.name.text}\``, advice);
+  return Boolean(advice);
+}
+
+function callWith(
+  scope: Scope,
+  call: Call,
+  args: readonly Expr[],
+  items: readonly FunctionItem[],
+  own: boolean,
+): Expr {
+  const { name, span } = call;
+  const { namespace } = scope.declarations;
+  if (!own) warnOfCall(scope, call, args);
   const cheaper = !own && cheaperCall(scope, name.text, args, span);
   if (cheaper) return cheaper;
   if (items.length > 0) return callOneOf(scope, items, call, args, call.args);
@@ -88,7 +146,18 @@ function callParameter(scope: Scope, { name, args: written, span }: Call, callee
 
 function callOf(scope: Scope, callee: Routine, args: readonly Expr[], span: Span): Expr {
   const items = args.map((arg, i) => expect(scope, arg, callee.params[i].type));
-  return { kind: "call", callee, items, overlaps: overlapsIn(items), type: callee.result, span };
+  const statements: Statement[] = [];
+  const [first, ...rest] = items;
+  const mayWriteBack =
+    first && !isScalar(first.type) && !scope.isTrial && !callee.functions && callee.name !== "_slot";
+  const entry = mayWriteBack ? refound(first, rest, statements) : undefined;
+  if (entry) items[0] = entry.old;
+  const call: Expr = { kind: "call", callee, items, overlaps: overlapsIn(items), type: callee.result, span };
+  if (!entry) return call;
+  const value = call.type === NONE ? undefined : held(statements, call);
+  if (!value) statements.push(evaluation(call));
+  statements.push(assignment(entry.place, { ...entry.old }));
+  return { kind: "block", statements, value, type: call.type, span };
 }
 
 function callOneOf(

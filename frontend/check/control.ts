@@ -1,5 +1,7 @@
 /** Blocks, `if`, `match` and `loop`, which may give a value or stand as statements. */
 
+import { isRepeatable, mend, replacing, textBefore } from "../edits.ts";
+import { textOf } from "../source.ts";
 import type * as Ast from "../syntax/ast.ts";
 import { after, asBlock, assignment, constant, define, joined, local, reference, zero } from "./build.ts";
 import { literalValue } from "./constants.ts";
@@ -10,7 +12,8 @@ import { checkPattern, declareBindings, type Match, subjectOf } from "./patterns
 import type { Loop, Scope, Wanted } from "./scope.ts";
 import { checkStatement } from "./statements.ts";
 import { type Block, type Case, type Expr, errorAt, type Statement } from "./tree.ts";
-import { BOOL, ERROR, isOpen, NEVER, NONE, shown } from "./types.ts";
+import { BOOL, ERROR, isOpen, libraryName, NEVER, NONE, shown } from "./types.ts";
+import { warnOfFloorDivision } from "./warnings.ts";
 
 export const NOTHING: Wanted = { type: NONE };
 
@@ -67,6 +70,7 @@ function tailOf({ statements, hasTail }: Ast.Block): Ast.Expression | undefined 
 
 function checkResult(scope: Scope, syntax: Ast.Expression, wanted: Wanted): Expr {
   const value = isCompound(syntax) ? checkCompound(scope, syntax, wanted) : checkValue(scope, syntax);
+  warnOfFloorDivision(scope, value);
   return isOpen(wanted.type) ? value : expect(scope, value, wanted.type);
 }
 
@@ -145,17 +149,38 @@ function checkIf(scope: Scope, { branches, otherwise, span }: Ast.ExpressionOf<"
 }
 
 /** The test of an `if` or a `while`, and the statements that give an `if let` its variables. */
-export function checkCondition(
-  scope: Scope,
-  { pattern, condition }: Ast.Branch,
-): { condition: Expr; bindings: Statement[] } {
+export function checkCondition(scope: Scope, branch: Ast.Branch): { condition: Expr; bindings: Statement[] } {
+  const { pattern, condition } = branch;
   if (!pattern) return { condition: checkAs(scope, condition, BOOL), bindings: [] };
   const statements: Statement[] = [];
-  const match = checkPattern(scope, pattern, subjectOf(scope, checkValue(scope, condition), statements));
+  const value = checkValue(scope, condition);
+  const subject = reportPop(scope, branch, value) ? errorAt(value.span) : value;
+  const match = checkPattern(scope, pattern, subjectOf(scope, subject, statements));
   return {
     condition: after(statements, testOf(match.tests, condition.span)),
     bindings: declareBindings(scope, match),
   };
+}
+
+/** Rust's `while let Some(x) = items.pop()`. */
+function reportPop(scope: Scope, { pattern, condition, body }: Ast.Branch, value: Expr): boolean {
+  if (pattern?.kind !== "variant" || pattern.name.text !== "Some" || pattern.items?.length !== 1)
+    return false;
+  if (condition.kind !== "call" || !/^pop(?:_front|_back)?$/.test(condition.name.text)) return false;
+  if (libraryName(value.type) === "Option" || condition.args.length !== 1) return false;
+  const items = textOf(condition.args[0].span);
+  const start = pattern.span.start - (/let\s+$/.exec(textBefore(pattern.span))?.[0].length ?? 0);
+  const head = `!${items}.is_empty() { let ${textOf(pattern.items[0].span)} = ${textOf(condition.span)};`;
+  const change = replacing(
+    { ...body.span, start, end: body.span.start + 1 },
+    isRepeatable(items) ? head : undefined,
+  );
+  scope.report(
+    pattern.span,
+    `\`${condition.name.text}\` gives the item itself, and no \`Option\``,
+    mend("test `!items.is_empty()` first", change),
+  );
+  return true;
 }
 
 export function testOf(tests: readonly Expr[], span: Expr["span"]): Expr {

@@ -3,7 +3,8 @@
  * type is still open for any that completes it.
  */
 
-import type { Span } from "../source.ts";
+import { asOperand, mend, rewriting } from "../edits.ts";
+import { type Advice, type Span, textOf } from "../source.ts";
 import { fieldsSetBy } from "./build.ts";
 import type { Scope } from "./scope.ts";
 import { type Expr, errorAt } from "./tree.ts";
@@ -95,7 +96,7 @@ export function expect(scope: Scope, expr: Expr, type: Type): Expr {
   scope.report(
     expr.span,
     `expected ${shown(type)}, found ${shown(expr.type)}`,
-    conversionHint(expr.type, type),
+    conversionMend(expr, type) ?? conversionHint(expr.type, type),
   );
   return errorAt(expr.span);
 }
@@ -130,6 +131,25 @@ export function reportOpen(scope: Scope, { type, span }: { type: Type; span: Spa
     `the type of this ${isEmpty ? "empty array" : shown(type)} is not known`,
     `declare it, as in \`let ${isEmpty ? "items" : "name"}: ${typeName(type).replace(/\b_\b/g, "int")} = ...;\``,
   );
+}
+
+/** The conversion that other languages make by themselves, written out. */
+export function conversionMend({ type: from, span }: Expr, to: Type): Advice | undefined {
+  const text = convertedText(textOf(span), from, to);
+  if (text === undefined || /^\s*$/.test(textOf(span))) return undefined;
+  return mend(conversionHint(from, to) ?? `write \`${text}\``, rewriting(span, text));
+}
+
+function convertedText(text: string, from: Type, to: Type): string | undefined {
+  const operand = asOperand(text);
+  if (from === INT && to === CHAR) return /^\d+$/.test(text) ? undefined : `${operand} as char`;
+  if (from === INT && to === BOOL) return `${operand} != 0`;
+  if (from.kind === "array" && to === BOOL) return `!${operand}.is_empty()`;
+  if (from === STRING && to === CHAR)
+    return /^"(?:[ -&(-[\]-~]|\\.)"$/.test(text) ? `'${text.slice(1, -1)}'` : undefined;
+  if (from === CHAR && to === STRING)
+    return /^'[^"]*'$/.test(text) ? `"${text.slice(1, -1)}"` : `${operand}.to_string()`;
+  return undefined;
 }
 
 export function conversionHint(from: Type, to: Type): string | undefined {

@@ -1,7 +1,7 @@
 /** Works out what top-level items mean, each when it is first needed. */
 import { obtain } from "../../ir/obtain.ts";
 import { LIMITS } from "../limits.ts";
-import { Refusal, type Report, type Span } from "../source.ts";
+import { type Advice, Refusal, type Report, type Span } from "../source.ts";
 import type { Definition, FunctionItem, Name, TypeItem } from "../syntax/ast.ts";
 import { ConstantEvaluator } from "./constants.ts";
 import type { Namespace, Space } from "./namespace.ts";
@@ -60,7 +60,7 @@ export class Declarations {
     };
   }
 
-  unknown(space: Space, name: Name, nearby: Iterable<string>, hint?: string, otherwise?: string): void {
+  unknown(space: Space, name: Name, nearby: Iterable<string>, hint?: Advice, otherwise?: Advice): void {
     if (name.text === "" || this.importFailed || this.doubtful.has(name.text)) {
       this.errors++;
       return;
@@ -100,8 +100,10 @@ export class Declarations {
   signature(item: FunctionItem, types: readonly Type[], functions: readonly Routine[]): Routine {
     const typeArguments = argumentsOf(item, types);
     const params = this.parameterTypes(item, typeArguments).flatMap((type, i): Variable[] => {
-      const { text, span } = item.params[i].name;
-      return type === FUNCTION ? [] : [{ name: text, type, role: "parameter", span }];
+      const { name, isMut } = item.params[i];
+      return type === FUNCTION
+        ? []
+        : [{ name: name.text, type, seemsOwn: isMut, role: "parameter", span: name.span }];
     });
     return {
       name: item.name.text,

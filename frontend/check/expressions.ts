@@ -1,5 +1,6 @@
 import { contains, INT as INT_RANGE } from "../../ir/range.ts";
-import { type Span, textOf } from "../source.ts";
+import { mend, replacing, rewrite, textBefore } from "../edits.ts";
+import { type Advice, type Span, textOf } from "../source.ts";
 import type * as Ast from "../syntax/ast.ts";
 import { ungrouped } from "../syntax/ast.ts";
 import { binary, constant } from "./build.ts";
@@ -7,7 +8,8 @@ import { callLibrary, checkCall, isFunction } from "./calls.ts";
 import { entryOf } from "./collections.ts";
 import { checkCompound, isCompound } from "./control.ts";
 import { expect, itemsHint, settled, unified } from "./conversions.ts";
-import { checkBinary, checkCast, isBig } from "./operators.ts";
+import { foreignConstant } from "./foreign-names.ts";
+import { checkCast, checkWrittenBinary, isBig } from "./operators.ts";
 import { checkBareVariant, checkField, checkPath, checkRecord, checkTuple } from "./records.ts";
 import type { Scope } from "./scope.ts";
 import { checkFormat } from "./text.ts";
@@ -30,7 +32,7 @@ import {
 import { warnOfEmptyRange, warnOfNegativeIndex } from "./warnings.ts";
 
 const ONLY_AN_ARGUMENT =
-  "it can only be given to a parameter such as `f: fn(int) -> int`; declare one that has a name with `fn`";
+  "write it at the top level as `fn name(x: int) -> int { ... }`, or in the call that takes it";
 
 /** An expression that must give a value. */
 export function checkValue(scope: Scope, syntax: Ast.Expression, isLeftSide = false): Expr {
@@ -42,12 +44,19 @@ export function checkValue(scope: Scope, syntax: Ast.Expression, isLeftSide = fa
     scope.report(
       written.name.span,
       `\`${written.name.text}\` gives no value`,
-      "call it in a statement of its own",
+      changedCopyOf(written) ?? "call it in a statement of its own",
     );
   else if (expr.type === NEVER)
     scope.report(syntax.span, "this never gives a value", "write it as a statement");
   else return expr;
   return errorAt(syntax.span);
+}
+
+/** JavaScript's `sort` and `reverse` give their array. Of a variable they also change it, which a copy would not. */
+function changedCopyOf({ name, args }: Ast.ExpressionOf<"call">): Advice | undefined {
+  const other = name.text === "sort" ? "sorted" : name.text === "reverse" && "reversed";
+  if (!other || args.length !== 1) return undefined;
+  return mend(`\`${other}\` gives a copy`, replacing(name.span, args[0].kind === "call" ? other : undefined));
 }
 
 export function checkAs(scope: Scope, syntax: Ast.Expression, type: Type): Expr {
@@ -70,6 +79,9 @@ export function checkExpression(scope: Scope, syntax: Ast.Expression): Expr {
       return { kind: "constant", value: syntax.value, type: BOOL, span };
     case "string":
       return { kind: "constant", value: syntax.bytes, type: STRING, span };
+    case "missing":
+      scope.report(span, "a variable needs a first value", "write `let n = 0;`");
+      return errorAt(span);
     case "name":
       return checkName(scope, syntax.name, span);
     case "list":
@@ -111,7 +123,7 @@ export function checkExpression(scope: Scope, syntax: Ast.Expression): Expr {
     case "unary":
       return checkUnary(scope, syntax);
     case "binary":
-      return checkBinary(
+      return checkWrittenBinary(
         scope,
         syntax.operator,
         checkValue(scope, syntax.left, true),
@@ -125,6 +137,8 @@ export function checkExpression(scope: Scope, syntax: Ast.Expression): Expr {
 function checkNumber(scope: Scope, number: Ast.ExpressionOf<"number">, sign: 1 | -1, span: Span): Expr {
   const isPattern = number.value < 2 ** 32 && /^0[xb]/i.test(textOf(number.span));
   const value = isPattern ? (sign * number.value) | 0 : sign * number.value + 0;
+  if (/^0[1-7][0-7]+$/.test(textOf(number.span)))
+    scope.warn(span, "a leading 0 does not mean octal", "leave it out, or write `0o` for octal");
   if (contains(INT_RANGE, value)) return constant(value, INT, span);
   const hint = `an \`int\` is from ${INT_RANGE.min} to ${INT_RANGE.max}; \`big("...")\` makes an integer of any length`;
   scope.report(span, "this number does not fit in an `int`", hint);
@@ -138,6 +152,18 @@ function checkUnary(scope: Scope, { operator, operand: written, span }: Ast.Expr
   const found = checkValue(scope, written);
   if (isMinus && isBig(found.type)) return callLibrary(scope, "neg", [found], span);
   const type = operator.text === "!" ? BOOL : INT;
+  if (type === BOOL && found.type === INT) {
+    // C's `!` tests for zero, and Rust's flips every bit, which is never a condition.
+    const test = /(?:\bif|\bwhile|&&|\|\|)[ (]*$/.test(textBefore(span))
+      ? `${textOf(found.span)} == 0`
+      : undefined;
+    scope.report(
+      found.span,
+      "expected `bool`, found `int`",
+      rewrite(span, test, "write `n == 0`, or `~n` to flip every bit"),
+    );
+    return errorAt(span);
+  }
   const operand = expect(scope, found, type);
   if (operand.type === ERROR) return errorAt(span);
   if (operator.text === "~") return { ...binary("bit_xor", operand, -1), span };
@@ -145,7 +171,7 @@ function checkUnary(scope: Scope, { operator, operand: written, span }: Ast.Expr
 }
 
 /** `otherwise` is the hint for an unknown name that is like no other. */
-export function checkName(scope: Scope, name: Ast.Name, span: Span, otherwise?: string): Expr {
+export function checkName(scope: Scope, name: Ast.Name, span: Span, otherwise?: Advice): Expr {
   const local = scope.find(name.text);
   if (local?.kind === "function") {
     scope.report(
@@ -161,7 +187,7 @@ export function checkName(scope: Scope, name: Ast.Name, span: Span, otherwise?: 
   if (item) return { ...(declarations.value(item, name) ?? errorAt(span)), span };
   const variant = checkBareVariant(scope, name, undefined, span);
   if (variant) return variant;
-  let hint: string | undefined;
+  let hint = foreignConstant(name);
   if (scope.hasEnded(name.text)) hint = "a variable lasts only to the end of the block that declares it";
   else if (isFunction(scope, name)) {
     hint = `it is a function: call it with \`${name.text}(...)\``;
@@ -223,12 +249,18 @@ export function checkIndex(
   if (libraryName(type) === "Map" && written.kind !== "range")
     return entryOf(scope, array, checkValue(scope, written), span);
   if (type.kind !== "array" && type !== ERROR) {
-    const hint = isTuple(type) ? "the items of a tuple are `.0`, `.1` and so on" : itemsHint(type);
+    const field = written.kind === "number" ? `.${written.value}` : undefined;
+    const hint = isTuple(type)
+      ? mend(
+          "the items of a tuple are `.0`, `.1` and so on",
+          replacing({ ...span, start: array.span.end }, field),
+        )
+      : itemsHint(type);
     scope.report(array.span, `${shown(type)} is not an array, so it has no elements`, hint);
   }
   const position = (syntax: Ast.Expression): Expr => {
     const index = type.kind === "array" ? checkAs(scope, syntax, INT) : checkValue(scope, syntax);
-    warnOfNegativeIndex(scope, index);
+    warnOfNegativeIndex(scope, index, array);
     return index;
   };
   if (written.kind !== "range") {

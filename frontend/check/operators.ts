@@ -1,10 +1,13 @@
 import { BINARY, type BinaryOp, type Comparison, isComparison } from "../../ir/ops.ts";
 import { INT_MAX } from "../../ir/range.ts";
-import type { Span } from "../source.ts";
+import { asOperand, mend, replacing, rewrite } from "../edits.ts";
+import { type Advice, type Span, textOf } from "../source.ts";
 import type { Name } from "../syntax/ast.ts";
+import { fromPercents } from "../syntax/placeholders.ts";
 import { after, binary, byValue, constant, held, not, tagOf } from "./build.ts";
 import { callLibrary } from "./calls.ts";
-import { conversionHint, converted, expect, fits, settled } from "./conversions.ts";
+import { conversionHint, conversionMend, converted, expect, fits, settled } from "./conversions.ts";
+import { isCharacterSum } from "./print-warnings.ts";
 import type { Scope } from "./scope.ts";
 import { type Expr, errorAt, type Statement } from "./tree.ts";
 import {
@@ -23,8 +26,9 @@ import {
   STRING,
   shown,
   type Type,
+  typeName,
 } from "./types.ts";
-import { warnOfImpossibleCharacter } from "./warnings.ts";
+import { warnOfArithmetic, warnOfImpossibleCharacter } from "./warnings.ts";
 
 const BY_SYMBOL = new Map(Object.entries(BINARY).map(([op, { symbol }]) => [symbol, op as BinaryOp]));
 
@@ -32,6 +36,12 @@ const BIG_OPERATIONS: readonly BinaryOp[] = ["add", "sub", "mul", "div", "rem"];
 
 export function isBig(type: Type): boolean {
   return libraryName(type) === "BigInt";
+}
+
+export function checkWrittenBinary(scope: Scope, operator: Name, left: Expr, right: Expr, span: Span): Expr {
+  const result = checkBinary(scope, operator, left, right, span);
+  if (result.kind === "binary" && !span.file.isLibrary) warnOfArithmetic(scope, result);
+  return result;
 }
 
 export function checkBinary(scope: Scope, operator: Name, first: Expr, second: Expr, span: Span): Expr {
@@ -85,7 +95,7 @@ export function checkBinary(scope: Scope, operator: Name, first: Expr, second: E
   scope.report(
     operator.span,
     `\`${operator.text}\` does not work on ${operands}`,
-    hintFor(op, left.type, right.type),
+    mendFor(op, left, right, span) ?? hintFor(op, left.type, right.type),
   );
   return errorAt(span);
 }
@@ -129,12 +139,65 @@ function shiftedWithZeros(left: Expr, right: Expr, mark: Span): Expr {
   return after(statements, binary("bit_and", shifted(value, count), mask));
 }
 
+function mendFor(op: BinaryOp, left: Expr, right: Expr, span: Span): Advice | undefined {
+  const [first, second] = left.type.kind === "array" ? [left, right] : [right, left];
+  const other = textOf(second.span);
+  if (
+    first.type === STRING &&
+    op === "add" &&
+    second.kind === "binary" &&
+    (second.left.type === CHAR) !== (second.right.type === CHAR)
+  ) {
+    const text = isCharacterSum(second) ? `${asOperand(other)} as char` : undefined;
+    return mend(
+      "convert it with `as char` for a character, or `.to_string()` for a number",
+      replacing(second.span, text),
+    );
+  }
+  if (
+    op === "add" &&
+    (left.type === BOOL || right.type === BOOL) &&
+    (left.type === INT || right.type === INT)
+  ) {
+    const { span: truth } = left.type === BOOL ? left : right;
+    return mend(conversionHint(BOOL, INT), replacing(truth, `${asOperand(textOf(truth))} as int`));
+  }
+  if (first.type === STRING && (second.type === INT || second.type === BOOL) && op === "add")
+    return mend(
+      'convert it with `to_string(n)`, or write `f"n = {n}"`',
+      replacing(second.span, `${asOperand(other)}.to_string()`),
+    );
+  if (first.type === STRING && second.type === CHAR && isComparison(op))
+    return conversionMend(first, CHAR) ?? conversionMend(second, STRING);
+  // The span of `*=` is its whole statement.
+  if (span.end !== right.span.end) return undefined;
+  if (first.type.kind === "array" && second.type === INT && op === "mul") {
+    const isOne = first.kind === "list" && first.items.length === 1;
+    return rewrite(
+      span,
+      isOne
+        ? `[${textOf(first.items[0].span)}; ${other}]`
+        : `${asOperand(textOf(first.span))}.repeat(${other})`,
+    );
+  }
+  if (left.type === STRING && op === "rem" && textOf(left.span)[0] === '"') {
+    const values = right.kind === "record" ? right.items : [right];
+    const [texts, types] = [
+      values.map((value) => textOf(value.span)),
+      values.map(({ type }) => typeName(type)),
+    ];
+    return rewrite(span, fromPercents(textOf(left.span), texts, types), 'write `f"n = {n}"`');
+  }
+  return undefined;
+}
+
 function hintFor(op: BinaryOp, left: Type, right: Type): string | undefined {
   const has = (type: Type): boolean => left === type || right === type;
   const options = [left, right].filter((type) => libraryName(type) === "Option");
   if (options.length === 1) return conversionHint(options[0], INT);
   if (op === "add" && has(STRING) && has(INT)) return conversionHint(INT, STRING);
-  if (op === "add" && left.kind === "array") return "use `.push(item)` or `.append(items)`";
+  if (op === "add" && left.kind === "array")
+    return "`+` joins two arrays: write `items + [item]`, or `items.push(item);`";
   if (op === "mul" && left.kind === "array") return "write `[item; count]`, or `items.repeat(count)`";
   if (has(STRING) && has(CHAR)) return conversionHint(STRING, CHAR);
   if (has(BOOL) && has(INT)) return conversionHint(BOOL, INT);

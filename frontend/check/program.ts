@@ -1,9 +1,11 @@
 /** Checks all of the program's own code, and as much of the library as that uses. */
+import { mend, replacing } from "../edits.ts";
 import { LIMITS } from "../limits.ts";
 import { type Problems, placeOf, Refusal, type Source, type SourceFile, textOf } from "../source.ts";
 import type { Declaration, Definition, FunctionItem, Item } from "../syntax/ast.ts";
 import { Declarations } from "./declarations.ts";
 import { checkFunction } from "./functions.ts";
+import { warnOfLostChanges } from "./lost-changes.ts";
 import { Namespace, spaceOf } from "./namespace.ts";
 import { Scope } from "./scope.ts";
 import { checkDefinition } from "./statements.ts";
@@ -57,6 +59,8 @@ export function checkProgram(
     items.some((item) => item.kind === "broken" || (item.kind === "fn" && !item.body)),
   );
   for (const instance of declarations.instances) checkFunction(declarations, instance);
+  for (const { routine } of declarations.errors === 0 ? declarations.instances : [])
+    if (!routine.isLibrary) warnOfLostChanges(routine, warn);
   return main && { main, globals: own.flatMap((item) => globals.get(item as Definition) ?? []) };
 }
 
@@ -116,6 +120,15 @@ function findMain(
   }
   if (item.params.length === 0 && item.typeParams.length === 0 && !item.result)
     return declarations.instance(item, []);
-  declarations.report(item.name.span, "`main` takes nothing and gives nothing", "write `fn main() { ... }`");
+  const head = item.body && item.params.length === 0 && { ...item.span, end: item.body.span.start };
+  const bare =
+    head && /^(?:int|i32|void|\(\))$/.test(item.result ? textOf(item.result.span) : "")
+      ? replacing(head, "fn main() ")
+      : undefined;
+  declarations.report(
+    item.name.span,
+    "`main` takes nothing and gives nothing",
+    mend("write `fn main() { ... }`", bare),
+  );
   return undefined;
 }

@@ -1,10 +1,12 @@
 /** Making structs, tuples and variants, and finding their fields. */
-import type { Span } from "../source.ts";
+import { mend, replacing } from "../edits.ts";
+import type { Advice, Span } from "../source.ts";
 import type * as Ast from "../syntax/ast.ts";
 import { constant, tupleOf } from "./build.ts";
 import { callLibrary, isFunction } from "./calls.ts";
 import { expect, settled } from "./conversions.ts";
 import { checkValue } from "./expressions.ts";
+import { foreignPath } from "./foreign-names.ts";
 import type { Scope } from "./scope.ts";
 import { suggest } from "./suggest.ts";
 import { type Expr, errorAt } from "./tree.ts";
@@ -91,7 +93,15 @@ function inferred(
   return scope.declarations.types.limited(open.template.instantiate(bindings.list), span);
 }
 
-export function checkPath(scope: Scope, { owner, name, args, fields, span }: Ast.ExpressionOf<"path">): Expr {
+export function checkPath(scope: Scope, syntax: Ast.ExpressionOf<"path">): Expr {
+  const { owner, name, args, fields, span } = syntax;
+  const { declarations } = scope;
+  const isKnown = declarations.namespace.find("type", owner.name.text, span.file).length > 0;
+  const foreign = !isKnown && foreignPath(syntax);
+  if (foreign) {
+    scope.report(span, `Eso has no \`${owner.name.text}::${name.text}\``, foreign);
+    return errorAt(span);
+  }
   const type = scope.openType(owner);
   const values = (args ?? fields?.map(({ value }) => value))?.map((value) => checkValue(scope, value));
   if (type === ERROR) return errorAt(span);
@@ -100,9 +110,13 @@ export function checkPath(scope: Scope, { owner, name, args, fields, span }: Ast
     const made = callLibrary(scope, `_new_${libraryName(type)}`, [], span);
     return isOpen(type) ? made : expect(scope, made, type);
   }
+  const isOwn = args && declarations.namespace.findOwn("function", name.text, span.file);
   const hint = isCollection(type)
     ? `write \`${owner.name.text}::new()\``
-    : "call functions by their plain names";
+    : mend(
+        "call functions by their plain names",
+        replacing({ ...span, end: name.span.start }, isOwn ? "" : undefined),
+      );
   scope.report(name.span, `\`${owner.name.text}\` has no \`${name.text}${args ? "(...)" : ""}\``, hint);
   return errorAt(span);
 }
@@ -179,6 +193,14 @@ export function checkField(scope: Scope, { record: inner, name, span }: Ast.Expr
   if (type === ERROR) return errorAt(span);
   const isHidden = (isCollection(type) || variantsOf(type)) && !span.file.isLibrary;
   const fields = type.kind === "struct" && !isHidden ? type.fields : [];
+  const isLength = (type.kind === "array" || isCollection(type)) && /^(?:length|len|size)$/.test(name.text);
+  const position = isTuple(type) ? ["first", "second"].indexOf(name.text) : -1;
+  if (isLength || position >= 0) {
+    const other = isLength ? "len()" : String(position);
+    const advice: Advice = mend(`write \`.${other}\``, replacing(name.span, other));
+    scope.report(name.span, `${shown(type)} has no field \`${name.text}\``, advice);
+    return errorAt(span);
+  }
   let hint = variantsOf(type) && "an enum is taken apart with `match` or `if let`";
   if (isTuple(type)) hint = `its items are \`.0\` to \`.${fields.length - 1}\``;
   const field = fieldIndex(scope, shown(type), fields, name, hint);

@@ -1,5 +1,8 @@
+import { before, behind, mend, replacing, rewrite, textAfter } from "../edits.ts";
+import { type Report, type Span, textOf } from "../source.ts";
 import type * as Ast from "../syntax/ast.ts";
 import { ungrouped } from "../syntax/ast.ts";
+import { floorDivisionAfter } from "../syntax/floor-division.ts";
 import { checkAssignment } from "./assignments.ts";
 import { asBlock, asStatement, local, not, reference, when } from "./build.ts";
 import { iterationOf } from "./collections.ts";
@@ -14,11 +17,37 @@ import {
 } from "./control.ts";
 import { expect, settled } from "./conversions.ts";
 import { checkAs, checkExpression, checkValue } from "./expressions.ts";
+import { streamOf } from "./foreign-names.ts";
 import { bindPattern, checkPattern, declareBindings, subjectOf } from "./patterns.ts";
+import { isCharacterSum } from "./print-warnings.ts";
 import type { Scope } from "./scope.ts";
 import { type Expr, errorAt, type Statement, type Variable } from "./tree.ts";
-import { ERROR, INT, isOpen, libraryName, NONE, shown } from "./types.ts";
-import { warnOfLostResult } from "./warnings.ts";
+import {
+  BOOL,
+  CHAR,
+  ERROR,
+  INT,
+  isOpen,
+  libraryName,
+  NONE,
+  OPEN,
+  STRING,
+  shown,
+  type Type,
+  typeName,
+} from "./types.ts";
+import { warnOfFloorDivision, warnOfLostResult } from "./warnings.ts";
+
+const ZEROS = new Map([
+  [INT, "0"],
+  [CHAR, "'\\0'"],
+  [BOOL, "false"],
+  [STRING, '""'],
+]);
+const READERS = new Map([
+  [INT, "read_int()"],
+  [STRING, "read_word()"],
+]);
 
 /** What the name will mean, and for a variable the statement that sets it. */
 export function checkDefinition(
@@ -27,6 +56,19 @@ export function checkDefinition(
   role: Variable["role"],
 ): { meaning: Expr; statement?: Statement } {
   const wanted = declared && scope.type(declared);
+  const isBraces = written.kind === "block" && written.body.statements.length === 0;
+  if (isBraces) {
+    const other = wanted?.kind === "array" ? "[]" : `${(wanted && libraryName(wanted)) ?? "Map"}::new()`;
+    scope.report(written.span, "braces do not make a collection", rewrite(written.span, other));
+  }
+  if (isBraces || (written.kind === "missing" && role === "local" && kind === "let")) {
+    const variable = scope.variable(
+      { name: name.text, type: wanted ?? (isBraces ? ERROR : OPEN), role, span: name.span },
+      span,
+    );
+    if (!isBraces) reportNoValue(scope, written.span, variable.type);
+    return { meaning: reference(variable) };
+  }
   const found = wanted ? checkAs(scope, written, wanted) : checkValue(scope, written);
   if (kind === "let") {
     const variable = scope.variable(
@@ -34,15 +76,62 @@ export function checkDefinition(
       found.span,
     );
     const value = expect(scope, found, variable.type);
+    if (!wanted && isCharacterSum(value)) variable.holdsCode = true;
     return { meaning: reference(variable), statement: { kind: "let", variable, value, span } };
   }
-  const value = settled(scope, found);
+  // JavaScript's `const` is a variable that is not assigned again.
+  const keyword = replacing({ ...span, end: span.start + kind.length }, "let");
+  const report: Report = (place, message, hint) =>
+    scope.report(
+      place,
+      message,
+      typeof hint === "string" && hint.includes("`let`") ? mend(hint, keyword) : hint,
+    );
+  const isUnknown = isOpen(found.type) && role === "local";
+  if (isUnknown) report(found.span, "the type of this constant is not known", "declare it with `let`");
+  const value = isUnknown ? errorAt(span) : settled(scope, found);
   const type = wanted ?? value.type;
-  const result = type === ERROR ? undefined : scope.declarations.constants.value(value, scope.report);
+  const result = type === ERROR ? undefined : scope.declarations.constants.value(value, report);
   return {
     meaning:
       result === undefined ? errorAt(span) : { kind: "constant", value: result, name: name.text, type, span },
   };
+}
+
+function reportNoValue(scope: Scope, span: Span, type: Type): void {
+  const zero =
+    ZEROS.get(type) ?? (type.kind === "array" ? "[]" : libraryName(type) === "Option" ? "None" : undefined);
+  const hint = mend(
+    `write \`= ${zero ?? 0}\`, or another value, before the \`;\``,
+    zero ? behind(span, ` = ${zero}`) : undefined,
+  );
+  scope.report(span, "a variable needs a first value", hint);
+}
+
+/** Reports C++'s `cout << a;` and `cin >> a;`, unless the program has a variable of that name. */
+function reportStream(scope: Scope, written: Ast.Expression): boolean {
+  const found = streamOf(written);
+  if (!found) return false;
+  const { stream, values } = found;
+  if (
+    scope.find(stream.text) ||
+    scope.declarations.namespace.find("variable", stream.text, stream.span.file)[0]
+  )
+    return false;
+  const read = (value: Ast.Expression): string | undefined => {
+    const reader = READERS.get(checkValue(scope, value).type);
+    return reader && `${textOf(value.span)} = ${reader}`;
+  };
+  const parts = values.map(
+    stream.text === "cin" ? read : ({ span }) => textOf(span).replace(/^(?:std::)?endl$/, "'\\n'"),
+  );
+  const text = stream.text === "cin" ? parts.join("; ") : `print(${parts.join(", ")})`;
+  const hint = mend(
+    "use `print(...)` and `read_int()`",
+    replacing(written.span, parts.includes(undefined) ? undefined : text),
+  );
+  scope.report(stream.span, `Eso has no \`${stream.text}\``, hint);
+  return true;
 }
 
 /** Adds what the statement means to `statements`. */
@@ -92,7 +181,7 @@ function checkUnpack(
   if (!otherwise) return bindPattern(scope, pattern, value, statements);
   const { flow } = scope;
   const match = checkPattern(scope, pattern, subjectOf(scope, value, statements));
-  const before = flow.isReachable;
+  const wasReachable = flow.isReachable;
   statements.push(
     when(not(testOf(match.tests, pattern.span)), asBlock(checkBlock(scope, otherwise, NOTHING)).statements),
   );
@@ -102,22 +191,37 @@ function checkUnpack(
       "this block must not go on to the next statement",
       "end it with `return`, `break` or `continue`",
     );
-  flow.isReachable = before;
+  flow.isReachable = wasReachable;
   statements.push(...declareBindings(scope, match));
 }
 
 function checkEvaluation(scope: Scope, syntax: Ast.StatementOf<"expression">, statements: Statement[]): void {
   const written = ungrouped(syntax.value);
   if (written.kind === "tuple" && written.items.length === 0) return;
+  if (reportStream(scope, written)) return;
+  const division = written.kind !== "call" && !isCompound(written) && floorDivisionAfter(written.span);
+  if (division) return scope.report(division.span, division.message, division.hint);
+  if (written.kind === "unary" && /^--\w/.test(textOf(written.span))) {
+    const text = `${textOf(written.span).slice(2)} -= 1`;
+    return scope.report(
+      written.span,
+      "Eso has no prefix `--`",
+      mend(`write \`${text};\``, replacing(written.span, text)),
+    );
+  }
   const value = isCompound(written)
     ? checkCompound(scope, written, NOTHING)
     : checkExpression(scope, written);
   if (written.kind === "call") warnOfLostResult(scope, settled(scope, value), written.name.span);
   else if (value.type !== ERROR && !isCompound(written)) {
     const isResult = value.type === scope.flow.result;
+    const isLast = /^;\s*\}/.test(textAfter(written.span)) && !scope.flow.loops.length;
     const isEquality = written.kind === "binary" && written.operator.text === "==";
     const hint = isResult
-      ? "to give it as the result, write `return` before it"
+      ? mend(
+          "to give it as the result, write `return` before it",
+          isLast ? before(written.span, "return ") : undefined,
+        )
       : isEquality
         ? "`=` assigns"
         : undefined;
@@ -203,17 +307,28 @@ function checkReturn(scope: Scope, { value: written, span }: Ast.StatementOf<"re
       scope.report(span, `this function must return ${isOpen(result) ? "a value" : shown(result)}`);
     return { kind: "return", span };
   }
-  if (result !== NONE)
-    return flow.returning(
-      isOpen(result) ? checkValue(scope, written) : checkAs(scope, written, result),
-      span,
-    );
+  if (result !== NONE) {
+    const value = isOpen(result) ? checkValue(scope, written) : checkAs(scope, written, result);
+    warnOfFloorDivision(scope, value);
+    return flow.returning(value, span);
+  }
   const value = checkValue(scope, written);
   if (value.type !== ERROR) {
     const isFixed = flow.isClosure || scope.instance?.routine.name === "main";
+    const [body, type] = [
+      scope.instance?.item.typeParams.length ? undefined : scope.instance?.item.body,
+      typeName(value.type),
+    ];
+    const isSuccess = !flow.isClosure && textOf(written.span) === "0";
     const hint = isFixed
-      ? "write `return;`"
-      : `declare one: write \`-> ${shown(value.type).slice(1)} after its parameters`;
+      ? mend(
+          "write `return;`",
+          replacing({ ...span, end: written.span.end }, isSuccess ? "return" : undefined),
+        )
+      : mend(
+          `declare one: write \`-> ${type}\` after its parameters`,
+          body && !isOpen(value.type) ? before(body.span, `-> ${type} `) : undefined,
+        );
     scope.report(value.span, "this function has no result", hint);
   }
   return { kind: "return", span };

@@ -2,7 +2,7 @@
 
 export type NameKind = "variable" | "function" | "type" | "field" | "variant";
 
-const SEVERAL_ARGUMENTS = 'write `println("n = ", n)`, or `print` for no line break';
+const SEVERAL_ARGUMENTS = 'write `println(f"n = {n}")`, or `print` for no line break';
 
 /** Names from other languages, and what Eso has for them. */
 const HABITS: Record<NameKind, readonly (readonly [names: string, hint: string])[]> = {
@@ -13,6 +13,7 @@ const HABITS: Record<NameKind, readonly (readonly [names: string, hint: string])
     ["self this", "Eso has no methods: `a.f(b)` calls `fn f(a: A, b: B)`"],
     ["console System fmt std io sys", "use `print`, `println`, `read_int` and `read_line`"],
     ["Math math", "call functions such as `abs` and `sqrt` by their plain names"],
+    ["Infinity inf", "write `INT_MAX`"],
     ["pass", "an empty body is `{}`"],
     ["EOF", "`read_char()` gives 0 at the end of input, and `eof()` tests for it"],
   ],
@@ -21,9 +22,26 @@ const HABITS: Record<NameKind, readonly (readonly [names: string, hint: string])
     ["printf puts putchar log write writeln echo format Println Printf", SEVERAL_ARGUMENTS],
     ["input readline readLine gets getline scanf read", "use `read_line()`, `read_word()` or `read_int()`"],
     ["getchar getc", "write `read_char()`"],
-    ["add", "write `.push(item)`"],
+    ["add", "write `.push(item)`, or `.insert(key)` for a `Set`"],
+    [
+      "sort_by sort_unstable_by",
+      "write `items.sort_by_key(|x| -x)`; a tuple for a key orders by several things",
+    ],
+    ["iter_mut", "write `for i in 0..items.len() { items[i] += 1; }`"],
+    ["forEach for_each", "write `for item in items { ... }`"],
+    ["reduce", "write `items.fold(0, |total, x| total + x)`"],
+    ["position findIndex", "write `items.map(|x| x > 0).index_of(true)`, which is -1 if there is none"],
+    ["entry setdefault", "write `m[k] = m.get(k).unwrap_or(0) + 1;`"],
+    ["windows chunks", "write `for i in 1..items.len()`, and `items[i - 1..=i]`"],
+    ["dict Counter defaultdict", "write `Map::new()`, and count with `m[k] = m.get(k).unwrap_or(0) + 1;`"],
+    ["set", "write `Set::new()` and `insert`; or `items.sort(); items.dedup();`"],
+    ["bin hex", "write `n.to_string(2)`, with any base up to 36"],
+    ["next", "take an item by its position, as in `items[0]`"],
     ["range", "write `for i in 0..n`"],
-    ["iter chars bytes into_iter", "write `for item in items`"],
+    [
+      "iter chars bytes into_iter collect",
+      "leave it out: `for` and `map` take an array or a string as it is",
+    ],
     ["clone copy to_owned to_vec", "assignment copies: write `let copy = items;`"],
     ["str string String toString itoa", "write `to_string(n)`"],
     ["int parseInt atoi parse", "write `parse_int(text)` for a string, or `c as int` for a character"],
@@ -31,7 +49,7 @@ const HABITS: Record<NameKind, readonly (readonly [names: string, hint: string])
     ["chr char", "write `n as char`"],
     ["charAt at", "write `items[i]`"],
     ["substring substr", "write `text[start..end]`"],
-    ["find", "write `.index_of(wanted)`"],
+    ["find", "write `.index_of(wanted)`, which is -1 if there is none, or `.filter(|x| x > 0)[0]`"],
     ["includes contains_key has", "write `.contains(wanted)`"],
     ["strip", "write `.trim()`"],
     [

@@ -3,6 +3,7 @@ import type { Span } from "../source.ts";
 import { constant } from "./build.ts";
 import { callLibrary } from "./calls.ts";
 import { isBig } from "./operators.ts";
+import { warnOfFormat, warnOfNoSpace, warnOfPrintedCode } from "./print-warnings.ts";
 import type { Scope } from "./scope.ts";
 import { type Expr, errorAt } from "./tree.ts";
 import {
@@ -17,12 +18,14 @@ import {
   type Type,
   variantsOf,
 } from "./types.ts";
-import { warnOfFormat, warnOfPrintedCode } from "./warnings.ts";
 
 export function checkPrint(scope: Scope, args: readonly Expr[], span: Span): Expr {
   // The line feed that `println` adds stands at the closing bracket.
   const written = args.filter((item) => item.span.end < span.end);
-  for (const item of written) warnOfFormat(scope, item, item !== written[0] || written.length === 1);
+  if (!span.file.isLibrary) {
+    warnOfFormat(scope, written);
+    warnOfNoSpace(scope, written, written.length < args.length);
+  }
   const items = args.flatMap((arg) =>
     arg.kind === "join" && arg.isFormat ? arg.items.map(unconverted) : printable(scope, arg),
   );
@@ -64,7 +67,7 @@ function printable(scope: Scope, item: Expr): Expr {
 }
 
 function printHint(type: Type): string {
-  if (type.kind === "array") return "print the elements one by one, or with `print_joined(items, ' ')`";
+  if (type.kind === "array") return 'print the elements one by one, or `items.join(" ")`';
   if (libraryName(type) === "Option")
     return "take out its value with `.unwrap()`, `.unwrap_or(other)` or `match`";
   if (libraryName(type)) return "print its items one by one";

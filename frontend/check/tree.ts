@@ -10,6 +10,10 @@ export interface Variable {
   readonly name: string;
   /** It changes only while inference completes it. */
   type: Type;
+  /** For warnings: a parameter that looks like the function's own, since it is `mut` or is given a new value. */
+  seemsOwn?: boolean;
+  /** For warnings: its first value is like `'a' + i`. */
+  holdsCode?: boolean;
   readonly role: "local" | "parameter" | "global";
   readonly span: Span;
 }

@@ -4,6 +4,7 @@ import { LIMITS } from "../limits.ts";
 import { Refusal, type Span } from "../source.ts";
 import type { EnumItem, Name, StructItem, TypedName, TypeItem, TypeOf, TypeSyntax } from "../syntax/ast.ts";
 import type { Declarations } from "./declarations.ts";
+import { foreignType } from "./foreign-names.ts";
 import {
   arrayOf,
   BOOL,
@@ -65,16 +66,18 @@ export class TypeTable {
   }
 
   /** Where a value is made, its type arguments may be left out. They are then open. */
-  named(
-    { name, args: written, span }: TypeOf<"named">,
-    typeArguments: TypeArguments,
-    mayBeOpen = false,
-  ): Type {
+  named(syntax: TypeOf<"named">, typeArguments: TypeArguments, mayBeOpen = false): Type {
+    const { name, args: written, span } = syntax;
     const { declarations } = this;
     const known = typeArguments.get(name.text) ?? BUILT_IN_TYPES.get(name.text);
     const [item] = known ? [] : declarations.namespace.find("type", name.text, span.file);
     if (!known && !item) {
-      declarations.unknown("type", name, [...BUILT_IN_TYPES.keys(), ...typeArguments.keys()]);
+      declarations.unknown(
+        "type",
+        name,
+        [...BUILT_IN_TYPES.keys(), ...typeArguments.keys()],
+        foreignType(syntax),
+      );
       return ERROR;
     }
     const params = item?.typeParams ?? [];

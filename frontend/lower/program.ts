@@ -1,6 +1,6 @@
 /** From the checked program to the IR. docs/front-end.md gives the plan. */
 import type { Body, Program } from "../../ir/program.ts";
-import { type CheckedProgram, type Routine, rootOf } from "../check/tree.ts";
+import { type CheckedProgram, type Routine, rootOf, variableOf } from "../check/tree.ts";
 import { isScalar, NONE } from "../check/types.ts";
 import { type Report, textOf } from "../source.ts";
 import { Frame } from "./frame.ts";
@@ -81,6 +81,15 @@ export function checkOverlaps(usage: ProgramUsage, report: Report): void {
 /** A constant or a slice is passed as a temporary, so what the callee does to it is lost. */
 export function warnOfChangedCopies(usage: ProgramUsage, warn: Report): void {
   for (const { callee, items, type } of usage.calls) {
+    items.forEach((item, i) => {
+      const param = callee.params[i];
+      const variable = variableOf(item);
+      if (!param.seemsOwn || !variable || isScalar(item.type) || !usage.of(callee).isEverWritten(param))
+        return;
+      const message = `\`${callee.name}\` changes \`${textOf(item.span)}\` itself, since a parameter of this type is no copy`;
+      const hint = `for a copy, start the function with \`let ${param.name} = ${param.name};\``;
+      warn(item.span, message, hint);
+    });
     // A function with a result may well use its argument as scratch.
     if (type !== NONE) continue;
     items.forEach((item, i) => {

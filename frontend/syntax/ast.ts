@@ -85,6 +85,8 @@ export type Expression = Node &
     /** The text between its braces is held as `string` parts, whose spans have no quotes. */
     | { readonly kind: "format"; readonly parts: readonly Expression[] }
     | { readonly kind: "name"; readonly name: Name }
+    /** The value that `let x;` lacks. The checker reports it, since the mend depends on the type. */
+    | { readonly kind: "missing" }
     /** In round brackets. */
     | { readonly kind: "group"; readonly inner: Expression }
     | { readonly kind: "tuple"; readonly items: readonly Expression[] }
@@ -193,6 +195,7 @@ export type Statement =
 export type StatementOf<Kind extends Statement["kind"]> = Extract<Statement, { kind: Kind }>;
 
 export interface TypedName extends Node {
+  readonly isMut: boolean;
   readonly name: Name;
   readonly type: TypeSyntax;
 }

@@ -79,8 +79,8 @@ export class Cursor {
   }
 
   /** `mut` is no keyword, so it stays free as a name. */
-  skipMut(): void {
-    if (this.peek(1).kind === "name") this.skip("mut");
+  skipMut(): boolean {
+    return this.peek(1).kind === "name" && this.skip("mut");
   }
 
   /** Items with commas between them, and perhaps after them, and then the closing mark. */

@@ -1,7 +1,15 @@
 /** Turns a syntax error into a message, which names the Eso spelling if it is a habit of another language. */
-import type { Problem, SourceFile, Span } from "../source.ts";
+import { mend, removing, replacing } from "../edits.ts";
+import type { Advice, Problem, SourceFile, Span } from "../source.ts";
+import { explainFloorDivision } from "./floor-division.ts";
+import { Fragments } from "./fragments.ts";
+import { C_DECLARATIONS, DECLARATIONS, FUNCTION } from "./habits/declarations.ts";
+import { EXPRESSIONS } from "./habits/expressions.ts";
+import { findHabit } from "./habits/habit.ts";
+import { braced, bracedByIndent, C_FOR, STATEMENTS } from "./habits/statements.ts";
 import type { Token } from "./lexer.ts";
-import { FUNCTION_WORDS, isInFirstColumn, startsLine } from "./recovery.ts";
+import { doubleQuoted, fromTemplate } from "./placeholders.ts";
+import { isInFirstColumn, startsLine } from "./recovery.ts";
 
 export interface Failure {
   readonly file: SourceFile;
@@ -13,28 +21,18 @@ export interface Failure {
   readonly topLevel: boolean;
 }
 
-type Advice = readonly [message: string, hint?: string];
+type Words = readonly [message: string, hint?: Advice];
 
-const FUNCTION = "write `fn name(a: int, b: int) -> int { ... }`";
+const HABITS = [...DECLARATIONS, ...STATEMENTS, ...C_DECLARATIONS];
 const RANGE = "write `for i in 0..n { ... }`, or use `while`";
-const TYPE = "(?:int|long|char|bool|boolean|string|String|void|auto|unsigned|double|float|size_t)";
 
-/** Patterns for how a statement or item opens, with one space after each token. */
-const OPENINGS: readonly (readonly [RegExp, ...Advice])[] = [
-  [new RegExp(`^(${FUNCTION_WORDS.join("|")}) \\w+ `), "a function starts with `fn`, not `$1`", FUNCTION],
-  [new RegExp(`^(?:static )?${TYPE} (?:\\[ ] )*\\w+ \\( `), "a function starts with `fn`", FUNCTION],
+type Pattern = readonly [RegExp, message: string, hint?: string];
+
+/** For habits that have no one mend: how a statement or item opens, with one space after each token. */
+const OPENINGS: readonly Pattern[] = [
   [/^(pub|public|private|static|export) \w+ /, "Eso has no `$1`", "leave it out"],
-  [/^(?:var|val|auto|local) (\w+) /, "a variable is declared with `let`", "write `let $1 = ...;`"],
-  [/^(\w+) := /, "a variable is declared with `let`", "write `let $1 = ...;`"],
-  [
-    new RegExp(`^(?:const )?${TYPE} (?:\\[ ] )*(\\w+) [=;[,]`),
-    "a variable is declared with `let`",
-    "write `let $1 = ...;`, and the type is inferred",
-  ],
   [/^for \( (?:\w+ )+(?:in|of|:) /, "`for` takes no parentheses", "write `for item in items { ... }`"],
-  [/^for \w+ , /, "`for` takes one pattern", "write `for (i, item) in items.enumerate() { ... }`"],
   [/^for (?:\( (?:;|\w+ [\w=;])|\w+ :?= )/, "Eso has no C-style `for`", RANGE],
-  [/^for \w+ (?:of|:) /, "`for` takes `in`", "write `for item in items { ... }`"],
   [/^(do|repeat) \{ /, "Eso has no `$1`", "write `loop { ... }`, and leave it with `break`"],
   [/^switch [\w(]/, "Eso has no `switch`", "write `match n { 1 => ..., _ => ... }`"],
   [
@@ -43,11 +41,10 @@ const OPENINGS: readonly (readonly [RegExp, ...Advice])[] = [
     "use a `struct` or an `enum`, and functions",
   ],
   [
-    /^(?:use|using|from|package|import) \w+ |^#\s*include/,
+    /^(?:use|using|from|package|import) \w+ /,
     "the standard library needs no import",
     'another file is imported with `import "./file.eso";`',
   ],
-  [/^(print|println) ! /, "`$1` is a function, not a macro", 'write `$1("n = ", n);`'],
   [/^(print|println) [\w"']/, "`$1` needs parentheses", "write `$1(...);`"],
   [/^(?:std :: )?(cout|cin) /, "Eso has no `$1`", "use `print(...)` and `read_int()`"],
   [/^([-+]) \1 (\w+) /, "Eso has no prefix `$1$1`", "write `$2 $1= 1;`"],
@@ -70,11 +67,7 @@ const OPENINGS: readonly (readonly [RegExp, ...Advice])[] = [
 ];
 
 /** Patterns for the tokens round the one that does not fit, which follows the `@`. */
-const SURROUNDINGS: readonly (readonly [RegExp, ...Advice])[] = [
-  [/@and /, "Eso has no `and`", "write `&&`"],
-  [/@or /, "Eso has no `or`", "write `||`"],
-  [/\bnot @\w/, "Eso has no `not`", "write `!`"],
-  [/@([=!]=)= /, "Eso has no `$1=`", "write `$1`"],
+const SURROUNDINGS: readonly Pattern[] = [
   [/\* @\* /, "Eso has no `**`", "write `pow(base, exponent)`"],
   [
     /\+ @\+ |- - @[^\w(]|@\+\+ |@-- /,
@@ -89,27 +82,9 @@ const SURROUNDINGS: readonly (readonly [RegExp, ...Advice])[] = [
     "types are given in angle brackets",
     "write `Map<string, int>` or `Set<int>`",
   ],
-  [
-    /[(,:=] @& |in @& /,
-    "Eso has no references",
-    "leave out the `&`: arrays and structs are passed as they are",
-  ],
-  [/\bvec @! /, "Eso has no `vec!`", "write `[1, 2]` or `[0; n]`"],
   [/\b(\w+) @! \( /, "Eso has no macros such as `$1!`"],
   [/@:: /, "`::` follows only the name of a type", "call functions by their plain names"],
   [/\bnew @\w/, "Eso has no `new`", "write `[0; n]` for an array, or `Point { x: 1, y: 2 }` for a struct"],
-  [
-    /(?::|->) (?:Vec|vector|List|list|Array) @\[ (\w+) /,
-    "an array type is written in brackets",
-    "write `[$1]`",
-  ],
-  [/(?::|->) (\w+) @\[ ] /, "an array type is written in brackets", "write `[$1]`"],
-  [/: \[ (\w+) @; /, "an array type has no length", "write `[$1]`, and make the array with `[0; n]`"],
-  [
-    /= @\{ /,
-    "braces do not make a collection",
-    "write `[1, 2]` for an array, `Map::new()` for a map, or `Point { x: 1, y: 2 }` for a struct",
-  ],
   [/@=> /, "`=>` belongs to `match` alone", "a closure is written `|x| x * 2`"],
   [/@\. \. |\.\. @\. /, "a range is written `a..b` or `a..=b`"],
 ];
@@ -118,19 +93,23 @@ export function explain(failure: Failure): Problem {
   const { file, tokens, start, failed, expected } = failure;
   const token: Token | undefined = tokens[failed];
   const spanOf = (of: Token): Span => ({ file, start: of.start, end: of.end });
-  const words = (from: number, to: number): string =>
-    tokens
-      .slice(Math.max(start, from), to)
-      .map(({ text }) => `${text.slice(0, 40)} `)
-      .join("");
+  const code = new Fragments(file, tokens);
+  const words = (from: number, to: number): string => code.words(Math.max(start, from), to);
 
-  const opening = adviceFor(OPENINGS, words(start, start + 8));
+  const isCFor = words(start, start + 2) === "for ( " && code.find(start + 2, ";") !== undefined;
+  const habit =
+    explainFloorDivision(code, start, failed) ??
+    findHabit(isCFor ? [C_FOR] : HABITS, code, start, failed) ??
+    findHabit(EXPRESSIONS, code, start, failed);
+  if (habit) return habit;
+
+  const opening = wordsFor(OPENINGS, words(start, start + 8));
   if (opening) return { span: spanOf(tokens[start]), message: opening[0], hint: opening[1] };
 
   const advice =
     token &&
-    (adviceFor(SURROUNDINGS, `${words(failed - 3, failed)}@${words(failed, failed + 3)}`) ??
-      (token.kind === "invalid" ? invalidText(token.text) : misplaced(failure)));
+    (wordsFor(SURROUNDINGS, `${words(failed - 3, failed)}@${words(failed, failed + 3)}`) ??
+      (token.kind === "invalid" ? invalidText(token.text, spanOf(token)) : misplaced(failure, code)));
   if (token && advice) return { span: spanOf(token), message: advice[0], hint: advice[1] };
 
   if (token && (failed === start || !startsLine(file, tokens, failed))) {
@@ -138,16 +117,10 @@ export function explain(failure: Failure): Problem {
   }
   const end = tokens[failed - 1].end;
   const message = `expected ${expected}${token ? "" : ", found the end of the file"}`;
-  return { span: { file, start: end, end }, message, hint: hintOfFloorDivision(file, end) };
+  return { span: { file, start: end, end }, message };
 }
 
-/** For a statement that stops short at `offset`, as Python's `n // 2;` does. */
-export function hintOfFloorDivision(file: SourceFile, offset: number): string | undefined {
-  const isDivision = /^ *\/\/=? *[\w(].*[;{] *(?:\n|$)/.test(file.text.slice(offset, offset + 200));
-  return isDivision ? "`//` starts a comment; `/` divides, and rounds toward zero" : undefined;
-}
-
-function adviceFor(table: readonly (readonly [RegExp, ...Advice])[], text: string): Advice | undefined {
+function wordsFor(table: readonly Pattern[], text: string): Words | undefined {
   for (const [pattern, message, hint] of table) {
     const match = pattern.exec(text);
     if (!match) continue;
@@ -157,18 +130,52 @@ function adviceFor(table: readonly (readonly [RegExp, ...Advice])[], text: strin
   return undefined;
 }
 
-function invalidText(text: string): Advice {
+function invalidText(text: string, span: Span): Words {
+  const becomes = (hint: string, other: string | undefined): Advice => mend(hint, replacing(span, other));
+  const isWhole = text.length > 1 && /[`\u2019\u201d]$/.test(text);
   if (text.startsWith("/*")) return ["this comment is never closed", "end it with `*/`"];
   if (text.startsWith('f"'))
     return ["this string, or a `{` in it, is not closed on its line", "a brace is written `{{`"];
   if (text[0] === '"') return ["this string is not closed on its line", "a line break in a string is `\\n`"];
+  if (/^'\w+: /.test(text)) return ["Eso has no labels", "set a flag, or `return` from a function"];
   if (text[0] === "'")
     return ["this character is not closed", "a quote is `'\\''`, and a backslash `'\\\\'`"];
-  if (text[0] === "#") return ["`#` does not start a comment", "write `//`"];
-  if (/^[\u2018\u2019]/.test(text)) return ["these are curly quotes", "write straight ones: `'a'`"];
-  if (/^[\u201c\u201d]/.test(text)) return ["these are curly quotes", 'write straight ones: `"text"`'];
-  if (text[0] === "`") return ["a string is written in double quotes", 'write `"text"`'];
-  if (/^[\u2010-\u2015\u2212]/.test(text)) return ["this is a dash, not a minus sign", "write `-`"];
+  if (/^#\s*include\s*<[^>]*>\s*$/.test(text))
+    return ["the standard library needs no import", mend("leave it out", removing(span))];
+  if (/^#!?\[(?:derive|allow|inline)[^\]]*]\s*$/.test(text))
+    return [
+      "Eso has no attributes",
+      mend("leave it out: every type is copied, and has `==`", removing(span)),
+    ];
+  if (/^#(?:define|include|if|!?\[)/.test(text)) {
+    const [, name, value] = /^#define (\w+) +(-?\w+|\(.*\))\s*$/.exec(text) ?? [];
+    return [
+      "Eso has no directives",
+      becomes("a constant is `const N = 10;`", name && `const ${name} = ${value};`),
+    ];
+  }
+  if (text[0] === "#")
+    return [
+      "`#` does not start a comment",
+      mend("write `//`", replacing({ ...span, end: span.start + 1 }, "//")),
+    ];
+  if (/^[\u2018\u2019]/.test(text))
+    return [
+      "these are curly quotes",
+      becomes("write straight ones: `'a'`", isWhole ? `'${text.slice(1, -1)}'` : undefined),
+    ];
+  if (/^[\u201c\u201d]/.test(text))
+    return [
+      "these are curly quotes",
+      becomes('write straight ones: `"text"`', isWhole ? doubleQuoted(text) : undefined),
+    ];
+  if (text[0] === "`")
+    return [
+      "a string is written in double quotes",
+      becomes('write `"text"`, or `f"n = {n}"`', isWhole ? fromTemplate(text) : undefined),
+    ];
+  if (/^[\u2010-\u2015\u2212]/.test(text))
+    return ["this is a dash, not a minus sign", becomes("write `-`", text.length === 1 ? "-" : undefined)];
   if (text[0] === "\ufffd") return ["the file is not valid UTF-8 here", "save it as UTF-8"];
   const [character] = text;
   const code = `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
@@ -177,10 +184,18 @@ function invalidText(text: string): Advice {
   return [`unexpected character ${shown}`, hint];
 }
 
-/** Advice that depends on what was expected. */
-function misplaced({ file, tokens, start, failed, expected, topLevel }: Failure): Advice | undefined {
+/** Words that depends on what was expected. */
+function misplaced(
+  { file, tokens, start, failed, expected, topLevel }: Failure,
+  code: Fragments,
+): Words | undefined {
   const { text, kind } = tokens[failed];
   const opener = tokens[start].text;
+  if (text === "." && tokens[failed - 1]?.text === "}")
+    return [
+      "a statement that ends in `}` takes no `.`",
+      "put it in round brackets, as in `(match n { ... }).len()`",
+    ];
   if (failed === start) {
     if (!topLevel) {
       const isItem = ["fn", "struct", "import"].includes(text);
@@ -201,6 +216,7 @@ function misplaced({ file, tokens, start, failed, expected, topLevel }: Failure)
   if (expected === "`{`") {
     if (
       opener === "fn" &&
+      !(text === ":" && startsLine(file, tokens, failed + 1)) &&
       tokens[failed - 1].text === ")" &&
       /^\w/.test(tokens[failed + +(text === ":")]?.text ?? "")
     ) {
@@ -209,9 +225,11 @@ function misplaced({ file, tokens, start, failed, expected, topLevel }: Failure)
     if (text === "=") return ["`=` assigns, and a condition cannot", "write `==` to compare"];
     if (text === ";")
       return ["expected `{`, found `;`", "a body is always in braces, and an empty one is `{}`"];
-    if (text === "in") return ["`in` belongs to `for` alone", "write `items.contains(x)`"];
-    if (text === ":" || /^\w/.test(text))
-      return [`expected \`{\`, found \`${text}\``, "a body is always in braces"];
+    if (text === ":" || /^\w/.test(text)) {
+      const isLikeC = [")", "else"].includes(tokens[failed - 1].text) && !topLevel;
+      const changes = text === ":" ? bracedByIndent(code, failed) : isLikeC ? braced(code, failed) : [];
+      return [`expected \`{\`, found \`${text}\``, mend("a body is always in braces", ...changes)];
+    }
   }
   if (expected === "`:`" && (opener === "fn" || opener === "struct")) {
     return [
@@ -220,16 +238,20 @@ function misplaced({ file, tokens, start, failed, expected, topLevel }: Failure)
     ];
   }
   if (opener === "struct" && text === ";" && expected.startsWith("`,`"))
-    return ["fields are separated by `,`, not `;`"];
+    return ["fields are separated by `,`, not `;`", mend(undefined, replacing(code.span(failed), ","))];
+  if (expected === "`,` after this arm" && text === ";")
+    return ["an arm ends with `,`, not `;`", mend(undefined, replacing(code.span(failed), ","))];
   if (expected === "`]`" && text === ",")
     return [
       "expected `]`, found `,`",
       "arrays nest: write `rows[i][j]`, and `[[0; columns]; rows]` to make one",
     ];
-  if (expected === "`=`" && text === ";") return ["a variable needs a first value", "write `let n = 0;`"];
   if (text === ":" && (expected === "`]`" || tokens[failed - 1].text === "["))
     return ["a slice is written with `..`", "write `items[start..end]`"];
   if (text.startsWith("..") || tokens[failed - 1].text.startsWith(".."))
-    return ["a range has a start and an end", "write `a..b`; only a slice or a pattern may leave one out"];
+    return [
+      "a range has a start and an end",
+      "write `a..b`; to count without end, write `loop { ... }` with a counter",
+    ];
   return undefined;
 }

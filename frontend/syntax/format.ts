@@ -1,10 +1,16 @@
 /** The parts of an `f"…"`. */
+
+import { mend, replacing } from "../edits.ts";
 import { type Span, textOf } from "../source.ts";
 import type { Expression } from "./ast.ts";
 import { Cursor, Mismatch, mismatch } from "./cursor.ts";
 import { expression } from "./expressions.ts";
+import { Fragments } from "./fragments.ts";
+import { EXPRESSIONS } from "./habits/expressions.ts";
+import { findHabit } from "./habits/habit.ts";
 import { scanFormat } from "./lexer.ts";
 import { textBytes, unparsed } from "./literals.ts";
+import { padded } from "./placeholders.ts";
 
 export function format(p: Cursor): Expression {
   const { span } = p.take();
@@ -41,9 +47,12 @@ function hole({ report, depth }: Cursor, span: Span): Expression {
     if (!(thrown instanceof Mismatch)) throw thrown;
     const { text: found, start, end } = p.peek();
     const place = { ...span, start, end: Math.max(end, start + 1) };
-    if (found === ":") {
+    const habit = findHabit(EXPRESSIONS, new Fragments(span.file, p.tokens), 0, p.index);
+    if (habit) report(habit.span, habit.message, habit.hint);
+    else if (found === ":") {
       const hint = "to pad a number, write `{n.to_string().pad_start(2, '0')}`";
-      report(place, "braces hold an expression and nothing else", hint);
+      const value = padded(textOf({ ...span, end: start }), textOf({ ...span, start: end }));
+      report(place, "braces hold an expression and nothing else", mend(hint, replacing(span, value)));
     } else {
       const message = `expected ${thrown.expected}, found \`${found.slice(0, 40) || "}"}\``;
       report(place, message, 'a value goes between the braces, as in `f"{n}"`, and `{{` is a brace');

@@ -1,8 +1,10 @@
 /** The values of literal tokens. A bad one is reported, and gives a harmless value. */
+import { mend, replacing, textAfter } from "../edits.ts";
 import { type Report, type Span, textOf } from "../source.ts";
 import type { Expression } from "./ast.ts";
 import type { Cursor } from "./cursor.ts";
 import type { Token } from "./lexer.ts";
+import { doubleQuoted } from "./placeholders.ts";
 
 const ESCAPES = new Map(Object.entries({ n: 10, r: 13, t: 9, 0: 0, "\\": 92, '"': 34, "'": 39 }));
 const encoder = new TextEncoder();
@@ -23,7 +25,7 @@ export function literal(p: Cursor): Expression {
   p.report(
     span,
     `a \`char\` is one byte, but this is ${bytes.length}`,
-    "a string is written in double quotes",
+    mend("a string is written in double quotes", replacing(span, doubleQuoted(text))),
   );
   return unparsed(span);
 }
@@ -42,10 +44,16 @@ function numberValue(span: Span, report: Report): number {
     report(
       span,
       "Eso has no floating-point numbers",
-      "use an `int`, written out in full and scaled if need be",
+      mend(
+        "use an `int`, written out in full and scaled if need be",
+        replacing(span, /^\d+e\d$/i.test(text) ? String(Number(text)) : undefined),
+      ),
     );
   } else {
-    const hint = /^\d+(?:[iu]\d+|usize|[ul]+|n)$/i.test(digits) ? "a number takes no suffix" : undefined;
+    const [, number, suffix] = /^([\d_]*\d)_?([iu]\d+|[iu]size|[ul]+|n)$/i.exec(text) ?? [];
+    // A wider number may be shifted past 32 bits, which an `int` would lose.
+    const bare = suffix === "n" ? `big("${number}")` : textAfter(span).includes("<<") ? undefined : number;
+    const hint = number && mend("a number takes no suffix", replacing(span, bare));
     report(span, "this is not a number", hint ?? "numbers look like `42`, `0xff` or `0b101`");
   }
   return 0;

@@ -1,4 +1,5 @@
-import { joinSpans, type Report } from "../source.ts";
+import { behind, isRepeatable, mend } from "../edits.ts";
+import { type Advice, joinSpans, type Report, textOf } from "../source.ts";
 import type { Expression, Name } from "./ast.ts";
 
 /** Rust's levels, loosest first. All group to the left, but comparisons do not chain. */
@@ -8,6 +9,14 @@ const PRECEDENCE = new Map(LEVELS.flatMap((marks, level) => marks.split(" ").map
 
 export function isOperator(text: string): boolean {
   return PRECEDENCE.has(text);
+}
+
+/** `a < b == c` compares a `bool` in C, so only a chain that goes one way has one meaning. */
+function unchained(left: Expression, { text }: Name): Advice {
+  const hint = "write `a < b && b < c`";
+  if (left.kind !== "binary" || left.operator.text[0] !== text[0] || text === "!=") return hint;
+  const { span } = left.right;
+  return isRepeatable(textOf(span)) ? mend(hint, behind(span, ` && ${textOf(span)}`)) : hint;
 }
 
 /** The tree for operands that have one operator between each two. */
@@ -27,7 +36,7 @@ export function byPrecedence(
       next++;
       const right = climb(level + 1);
       if (level === COMPARISON && previous === COMPARISON) {
-        report(operator.span, "comparisons cannot be chained", "write `a < b && b < c`");
+        report(operator.span, "comparisons cannot be chained", unchained(left, operator));
         operator = { ...operator, text: "" };
       }
       left = { kind: "binary", operator, left, right, span: joinSpans(left.span, right.span) };

@@ -92,8 +92,8 @@ function typeParameters(p: Cursor): Ast.Name[] {
 // typedName = "mut"? NAME ":" type
 function typedName(p: Cursor): Ast.TypedName {
   const first = p.peek();
-  p.skipMut();
+  const isMut = p.skipMut();
   const name = p.name();
   p.expect(":");
-  return { name, type: type(p), span: p.spanFrom(first) };
+  return { isMut, name, type: type(p), span: p.spanFrom(first) };
 }

@@ -1,8 +1,11 @@
 /** The grammar of statements, and of the expressions that end in a block. */
+
+import { behind, mend } from "../edits.ts";
 import type * as Ast from "./ast.ts";
 import { type Cursor, mismatch } from "./cursor.ts";
-import { hintOfFloorDivision } from "./explain.ts";
 import { expression, opensExpression, opensRecord } from "./expressions.ts";
+import { explainFloorDivision } from "./floor-division.ts";
+import { Fragments } from "./fragments.ts";
 import type { Token } from "./lexer.ts";
 import { pattern } from "./patterns.ts";
 import { isInFirstColumn, opensItem, unclosedBrace } from "./recovery.ts";
@@ -33,9 +36,18 @@ function statement(p: Cursor): Ast.Statement {
   if (p.sees("let") && [p.peek(1), p.peek(2)].some(({ text }) => ["(", "{", "::"].includes(text)))
     return unpack(p);
   if (p.sees("let", "const")) return definition(p);
+  // C++'s `vector<int> v` would be taken for a chain of comparisons.
+  if (p.sees("vector") && p.peek(1).text === "<" && /^[<>]|^long$/.test(p.peek(3).text))
+    mismatch("a statement");
   const endsInBlock = opensCompound(p) || p.sees("while", "for");
+  const start = p.index;
   const found = clause(p, "a statement");
-  if (endsInBlock || p.sees("}")) return found;
+  if (endsInBlock) return found;
+  if (p.sees("}")) {
+    const division = explainFloorDivision(new Fragments(p.file, p.tokens), start, p.index);
+    if (typeof division?.hint === "object") p.report(division.span, division.message, division.hint);
+    return found;
+  }
   // A name by itself is likely a keyword of another language.
   if (found.kind === "expression" && found.value.kind === "name" && !p.sees(";")) mismatch("`;`");
   endStatement(p);
@@ -97,6 +109,11 @@ function unpack(p: Cursor): Ast.Statement {
 
 function typeAndValue(p: Cursor): Pick<Ast.Definition, "type" | "value"> {
   const declared = p.skip(":") ? type(p) : undefined;
+  if (p.sees(";"))
+    return {
+      type: declared,
+      value: { kind: "missing", span: p.spanFrom({ start: p.tokens[p.index - 1].end }) },
+    };
   p.expect("=");
   return { type: declared, value: expression(p) };
 }
@@ -183,7 +200,10 @@ export function endStatement(p: Cursor): void {
   if (p.skip(";")) return;
   if (!(p.sees("}") || p.startsLine) || p.peek().kind === "invalid" || p.sees("{")) mismatch("`;`");
   const { end } = p.tokens[p.index - 1];
-  p.report({ file: p.file, start: end, end }, "expected `;`", hintOfFloorDivision(p.file, end));
+  const place = { file: p.file, start: end, end };
+  const division = explainFloorDivision(new Fragments(p.file, p.tokens), 0, p.index);
+  if (division) p.report(division.span, division.message, division.hint);
+  else p.report(place, "expected `;`", mend(undefined, behind(place, ";")));
 }
 
 function endsBlock(p: Cursor, open: Token): boolean {

@@ -1,6 +1,6 @@
 /** The part of the public API that needs no files, and so runs in a browser. docs/api.md describes it. */
 export { TARGETS, type Target } from "../../backends/backend.ts";
-export { type Diagnostic, renderDiagnostic } from "../../frontend/diagnostic.ts";
+export { type Diagnostic, type Edit, renderDiagnostic } from "../../frontend/diagnostic.ts";
 export type { FaultKind } from "../../ir/ops.ts";
 export { OPTIMIZATION_LEVELS, type OptimizationLevel } from "../../ir/target-traits.ts";
 export {
@@ -19,6 +19,7 @@ export { type Build, type BuildOptions, build, buildIr } from "./build.ts";
 export { casesIn, type TestCase } from "./cases.ts";
 export { check } from "./check.ts";
 export { type Problem, parseDataset } from "./dataset.ts";
+export { applyEdits, type Fixed, fix } from "./fix.ts";
 export { type InterpretOptions, type IoOptions, interpret, type Outcome } from "./interpret.ts";
 export type { CaseResult } from "./judge.ts";
 export { EXTENSIONS } from "./names.ts";

@@ -173,6 +173,23 @@ test("check --json lists diagnostics", () => {
   });
 });
 
+test("check --fix mends files in place, each in its own encoding", () => {
+  const [foreign, mended] = ["True", "true"].map((word) => `fn main() {\r\n    print("é", ${word});\r\n}`);
+  const files = (text) => ({
+    "a.eso": text,
+    "b.eso": `\ufeff${text}`,
+    "c.eso": utf16(text),
+    "d.eso": utf16(text).swap16(),
+  });
+  const { sh, folder } = workspace({ ...files(foreign), "e.eso": BROKEN });
+  const { status, stderr } = sh("esoc check --fix .");
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/^a.eso:2:16: fixed: unknown variable `True`\n.*e.eso:2:13: error/s);
+  for (const [name, content] of Object.entries({ ...files(mended), "e.eso": BROKEN }))
+    expect(readFileSync(`${folder}/${name}`), name).toEqual(Buffer.from(content));
+  expect(sh("esoc check --fix -", foreign).status).toBe(2);
+});
+
 test("interpret takes the flags of esolang-interpret", () => {
   const { sh } = workspace();
   expect(sh(`esoc interpret --language brainfuck --code '-+,.' --input '-' --timeout 1.5`)).toEqual(ok("-"));

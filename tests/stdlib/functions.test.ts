@@ -121,6 +121,8 @@ const CASES = [
   ["print_joined(digits(a), ' ');", ({ a }) => list(digitsOf(a, 10n))],
   ["print_joined(digits(a, b), ' ');", ({ a, b }) => need(b >= 2n, "overflow") ?? list(digitsOf(a, b))],
   ["from_digits(digits(a, radix), radix)", ({ a }) => asInt(abs(a))],
+  ["div_floor(a, m)", ({ a, m }) => (a - mod(a, m)) / m],
+  ["div_floor(m, -7)", ({ m }) => (-m - mod(-m, 7n)) / 7n],
   ["lcm(a, b)", ({ a, b }) => (a && b ? asInt(abs(a * b) / gcd(a, b)) : 0)],
   ["pow_mod(a, j, m)", ({ a, j, m }) => need(j >= 0n, "overflow") ?? mod(a ** j, m)],
   ["wrapping_add(a, b), ' ', wrapping_sub(a, b), ' ', wrapping_mul(a, b)", ({ a, b }) => list([a + b, a - b, a * b].map(wrapped))],

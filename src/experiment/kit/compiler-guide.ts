@@ -41,6 +41,7 @@ export function compilerGuide(target: Language): string {
 Write Eso, and \`./esoc\` compiles it to ${LANGUAGE_NAMES[target]}, as it is run here.
 
 \`\`\`sh
+./esoc check --fix answer.eso          # rewrites the spellings of other languages
 ./esoc test answer.eso                 # runs the cases in its comments
 ./esoc run answer.eso --input "1 ab 2" # stops at a fault, and shows the line
 ./esoc build answer.eso                # writes answer${EXTENSIONS[target]}
