@@ -19,6 +19,8 @@ export interface EmitOptions {
   readonly title?: string;
   /** Make every use of a byte above 127 work, for a target where that costs portability. */
   readonly highBytes?: boolean;
+  /** For WebAssembly: output leaves its buffer soon, even if the program then runs on for ever. */
+  readonly flushesOften?: boolean;
   /** The share of its usual search that a back end makes, up to 1. Less is quicker, longer and as correct. */
   readonly effort?: number;
   /** Is shown the program after each of the back end's own rewrites of the IR, and must not change it. */

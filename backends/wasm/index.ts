@@ -41,9 +41,9 @@ export const backend: Backend = {
   target: "wasm",
   traits: () => TRAITS,
 
-  emit(program, { optimize, effort = 1 }) {
+  emit(program, { optimize, effort = 1, flushesOften = false }) {
     refuseBeyondLimits(program);
-    const { text, places } = moduleText(program);
+    const { text, places } = moduleText(program, flushesOften);
     const module = binaryen.parseText(text);
     try {
       module.setFeatures(binaryen.Features.BulkMemory | binaryen.Features.BulkMemoryOpt);

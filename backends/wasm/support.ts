@@ -38,6 +38,7 @@ export function supportText(constants: readonly number[]): string {
 (global $input_at (mut i32) (i32.const 0))
 (global $input_end (mut i32) (i32.const 0))
 (global $output_end (mut i32) (i32.const ${OUTPUT}))
+(global $ticks (mut i32) (i32.const 0))
 ;; A line feed at a terminal, and otherwise no byte.
 (global $flush_after (mut i32) (i32.const -1))
 
@@ -86,6 +87,11 @@ export function supportText(constants: readonly number[]): string {
             (call $transfer (i32.const 1) (local.get $at) (i32.sub (global.get $output_end) (local.get $at)))))
         (br $rest))))
   (global.set $output_end (i32.const ${OUTPUT})))
+
+;; Flushes at every 65,536th call.
+(func $tick
+  (global.set $ticks (i32.add (global.get $ticks) (i32.const 65536)))
+  (if (i32.eqz (global.get $ticks)) (then (call $flush))))
 
 (func $write_byte (param $byte i32)
   (i32.store8 (global.get $output_end) (local.get $byte))

@@ -30,8 +30,8 @@ export interface ModuleText {
   readonly places: readonly Position[];
 }
 
-export function moduleText(program: Program): ModuleText {
-  const writer = new Writer(program);
+export function moduleText(program: Program, flushesOften: boolean): ModuleText {
+  const writer = new Writer(program, flushesOften ? ["call $tick"] : []);
   for (const cell of globalsOf(program)) writer.global(writer.name(cell));
   for (const array of arraysOf(program)) writer.array(array);
   for (const func of functionsOf(program)) writer.func(func);
@@ -48,7 +48,11 @@ class Writer {
   /** Goes before each instruction, since binaryen gives a location only to the next one. */
   private location = "";
 
-  constructor(program: Program) {
+  /** `tick` starts each function, and each turn of a loop. */
+  constructor(
+    program: Program,
+    private readonly tick: readonly string[],
+  ) {
     this.names.set(program.main, "$main");
   }
 
@@ -85,7 +89,7 @@ class Writer {
     if (func.result) this.write("(result i32)");
     for (const local of localsOf(func).slice(func.params.length))
       this.write(`(local ${this.name(local)} i32)`);
-    this.write("(local $element i32)");
+    this.write("(local $element i32)", ...this.tick);
     this.body(func.body);
     this.write(func.result ? "unreachable)" : ")");
   }
@@ -166,7 +170,7 @@ class Writer {
         this.write("end");
         break;
       case "loop":
-        this.write(`block ${this.name(statement.label)}`, "loop");
+        this.write(`block ${this.name(statement.label)}`, "loop", ...this.tick);
         this.body(statement.body);
         this.write("br 0", "end", "end");
         break;

@@ -266,6 +266,129 @@ Ajax: You are a big cat! Open your heart!\n[Exeunt]`;
     expect(await textOf("#editor .cm-line")).toBe(source);
   });
 
+  describe("keeps work, and stays in hand:", () => {
+    const source = () => textOf("#editor .cm-line");
+    const language = () => expect.poll(() => page.inputValue("#language"), PATIENCE);
+    const press = async (...keys) => {
+      for (const key of keys) await page.keyboard.press(key);
+    };
+
+    test("a flood of control characters ends at the limit of output", async () => {
+      await paste("+[.]");
+      await shown("#verdict").toMatch(/output passed the limit of 1048576 bytes$/);
+      await shown("#output .unseen").toMatch(/^␁/);
+      expect(await page.locator("#output *").count()).toBeLessThan(10_000);
+      await paste("+.[]");
+      await page.click("#run");
+      await shown("[data-state=running] #output .cm-line").toBe("␁");
+      await page.click("#stop");
+      expect(await textOf("#verdict")).toMatch(/^Stopped/);
+    });
+
+    test("typing survives a reload at once", async () => {
+      await paste(DOUBLE);
+      await page.keyboard.type("//");
+      // In one task, so that the address cannot have caught up however slow the machine is.
+      const reloaded = page.waitForEvent("load");
+      await page.evaluate(() => {
+        const input = Object.assign(document.getElementById("input"), { value: "617" });
+        input.dispatchEvent(new Event("input"));
+        location.reload();
+      });
+      await reloaded;
+      await expectOutput("1234\n");
+      expect(await source()).toBe(`${DOUBLE}//`);
+    });
+
+    test("Enter after a name is a new line, and Tab completes", async () => {
+      await paste("fn main() {\n    let ans = 1;\n}");
+      await press("ArrowUp", "End", "Enter");
+      await page.keyboard.type("ans");
+      await page.waitForSelector(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)");
+      // The list takes no key in its first moments.
+      await page.waitForTimeout(200);
+      await press("Enter");
+      await page.keyboard.type("read_lin");
+      await shown(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled) li").toMatch(
+        /^read_line\(/,
+      );
+      await page.waitForTimeout(200);
+      await press("Tab");
+      expect(await source()).toMatch(/\n +ans\n +read_line\n/);
+    });
+
+    test("the input that an example replaced can be had back", async () => {
+      await start(DOUBLE, "befunge98", "500");
+      await page.selectOption("#examples", "fizzbuzz");
+      expect(await page.inputValue("#input")).toBe("15");
+      await page.click("#notice button");
+      await expectOutput("1000\n");
+      expect([await source(), await page.inputValue("#input")]).toEqual([DOUBLE, "500"]);
+    });
+
+    test("undo and redo take the language with the text", async () => {
+      await paste(DOUBLE);
+      await openFile("a.bf", "+.");
+      await language().toBe("brainfuck");
+      await paste("`.2i");
+      await language().toBe("unlambda");
+      await press("ControlOrMeta+Z");
+      await language().toBe("brainfuck");
+      await press("ControlOrMeta+Z");
+      await language().toBe("eso");
+      expect(await source()).toBe(DOUBLE);
+      await press("ControlOrMeta+Shift+Z");
+      await language().toBe("brainfuck");
+    });
+
+    test("a download opens again, byte for byte", async () => {
+      const downloaded = async () => {
+        await page.waitForSelector("#target-pane[data-state=ready]");
+        const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
+        return readFileSync(await download.path());
+      };
+      await start("fn main() { print(read_char() + 1); }", "unlambda", "a");
+      const built = await downloaded();
+      expect([built.includes(0), built.includes(13)]).toEqual([true, true]);
+      const withHighByte = Buffer.concat([Buffer.from("``k"), built, Buffer.from([46, 0xe9])]);
+      await openFile("main.unl", withHighByte);
+      await language().toBe("unlambda");
+      await expectOutput("98");
+      expect(await downloaded()).toEqual(withHighByte);
+    });
+
+    test("Stop ends a build, and a play", async () => {
+      await start(DOUBLE, "befunge98", "21");
+      await page.evaluate(() => {
+        for (const id of ["tab-brainfuck", "stop"]) document.getElementById(id).click();
+      });
+      expect(await textOf("#obstacle")).toBe("Stopped. Run compiles it again.");
+      await page.click("#run");
+      await expectOutput("42\n");
+      await page.selectOption("#speed", "2");
+      await page.click("#play");
+      await page.click("#stop");
+      expect(await textOf("#play")).toBe("Play");
+    });
+
+    test("a paste that could be several languages is asked about", async () => {
+      await paste(DOUBLE);
+      await paste('"2",#q_');
+      await shown("#notice").toMatch(/^Which language is this/);
+      await page.click("#notice >> text=Befunge-98");
+      await language().toBe("befunge98");
+      await page.focus("#editor .cm-content");
+      await press("ControlOrMeta+Z");
+      await language().toBe("eso");
+    });
+
+    test("Escape and Tab leave the editor, with text selected too", async () => {
+      await paste(DOUBLE);
+      await press("ControlOrMeta+A", "Escape", "Tab");
+      expect([await page.locator("#editor :focus").count(), await source()]).toEqual([0, DOUBLE]);
+    });
+  });
+
   test("works by keyboard, on a narrow window, and in the dark", async () => {
     await page.setViewportSize({ width: 320, height: 600 });
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
@@ -287,8 +410,12 @@ Ajax: You are a big cat! Open your heart!\n[Exeunt]`;
     await expectOutput("-120\n");
     expect(await textOf("[aria-selected=true]")).toBe("Wasm");
     expect(await textOf("#listing")).toContain("wasi_snapshot_preview1");
-    await paste("fn main() { println(1); while true {} }");
-    await shown("#output .cm-line").toBe("1\n");
+    await paste('fn main() { for i in 0..500 { println(); } print("end"); while true {} }');
+    const showsEnd = async () => {
+      await page.locator("#output .cm-scroller").evaluate((frame) => frame.scrollTo(0, frame.scrollHeight));
+      return textOf("#output .cm-line");
+    };
+    await expect.poll(showsEnd, PATIENCE).toMatch(/\nend$/);
     await page.keyboard.press("ControlOrMeta+.");
     await shown("#verdict").toMatch(/^Stopped/);
   });

@@ -56,6 +56,14 @@ describe("a pasted program", () => {
     expect(guessLanguage((await build(examples[0].source, { target })).text)).toBe(target);
   });
 
+  test.each([
+    ['"!dlroW ,olleH">:#,_@', "befunge98"],
+    ["&&+.0q", "befunge98"],
+    ['"fn f(",,,,,@', "befunge98"],
+    ["12345+++++.[\n           @", undefined],
+    ["+[.]", "brainfuck"],
+  ])("%j is %s", (text, language) => expect(guessLanguage(text)).toBe(language));
+
   test("is known as Eso, and other text is left alone", () => {
     expect(new Set(examples.map(({ source }) => guessLanguage(source)))).toEqual(new Set(["eso"]));
     for (const text of [

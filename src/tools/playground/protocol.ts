@@ -39,6 +39,8 @@ export interface Product extends Listing, Origins {
   readonly tab: Tab;
   readonly dialect: Dialect;
   readonly code: Uint8Array;
+  /** What to run in its place: for the IR the Eso source, and for WebAssembly a build that holds no output back. */
+  readonly runnable?: Uint8Array;
   /** Variables by the target's own address. */
   readonly names: Readonly<Record<string, string>>;
 }
@@ -50,7 +52,6 @@ export interface Translation {
   readonly refusal?: string;
 }
 
-/** For the IR, `code` is the Eso source, which the reference evaluator runs. */
 export interface Job extends Pick<Product, "tab" | "dialect" | "code"> {
   readonly input: string;
   /** The Eso that `code` was built from, in which to find the line of a fault. */

@@ -35,6 +35,12 @@ export class Compiler {
     this.latest++;
   }
 
+  /** Forgets, and ends a build that is under way. */
+  stop(): void {
+    this.forget();
+    this.background.cancel();
+  }
+
   private loadBinaryen(): Promise<Blob> {
     this.binaryen ??= loadCargo("binaryen").catch((thrown) => {
       this.binaryen = undefined;

@@ -24,6 +24,7 @@ export class Controls {
   constructor(
     private readonly examples: readonly Example[],
     change: Change,
+    onExample: (example: Example) => void,
   ) {
     for (const [name, select] of Object.entries(this.selects)) {
       select.onchange = () => change({ [name]: select.value });
@@ -32,7 +33,7 @@ export class Controls {
     this.checked.onchange = () => change({ checked: this.checked.checked, unchecked: false });
     this.unchecked.onchange = () => change({ checked: false, unchecked: this.unchecked.checked });
     this.makeTabs(change);
-    makeMenu(examples, change);
+    makeMenu(examples, onExample);
   }
 
   show(settings: Settings): void {
@@ -82,7 +83,7 @@ export class Controls {
   }
 }
 
-function makeMenu(examples: readonly Example[], change: Change): void {
+function makeMenu(examples: readonly Example[], onExample: (example: Example) => void): void {
   const menu = byId<HTMLSelectElement>("examples");
   const groups = new Map<string, HTMLOptGroupElement>();
   for (const { group, name, summary } of examples) {
@@ -90,8 +91,5 @@ function makeMenu(examples: readonly Example[], change: Change): void {
     obtain(groups, group, () => element("optgroup", { label: group })).append(new Option(label, name));
   }
   menu.append(element("option", { value: "", hidden: true }, "Examples"), ...groups.values());
-  menu.onchange = () => {
-    const { source, input } = examples.find(({ name }) => name === menu.value) as Example;
-    change({ source, input, language: "eso" });
-  };
+  menu.onchange = () => onExample(examples.find(({ name }) => name === menu.value) as Example);
 }

@@ -1,28 +1,14 @@
 /** The source, with its diagnostics, its shading by steps, and its lit and running lines. */
-import {
-  acceptCompletion,
-  autocompletion,
-  closeBrackets,
-  closeBracketsKeymap,
-} from "@codemirror/autocomplete";
-import {
-  defaultKeymap,
-  history,
-  historyKeymap,
-  indentWithTab,
-  insertNewline,
-  insertTab,
-  isolateHistory,
-} from "@codemirror/commands";
+import { autocompletion, closeBrackets } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
-import { Compartment, type Extension, RangeSet, Transaction } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, RangeSet, Transaction } from "@codemirror/state";
 import {
   Decoration,
   EditorView,
   GutterMarker,
   gutter,
-  highlightSpecialChars,
   highlightWhitespace,
   keymap,
   lineNumbers,
@@ -33,7 +19,13 @@ import type { Word } from "../catalog.ts";
 import type { Recipe } from "../protocol.ts";
 import { byId, element } from "./dom.ts";
 import { eso } from "./eso-language.ts";
+import { withLineFeeds } from "./files.ts";
+import { guessLanguage } from "./guess-language.ts";
+import { escapeThenTab, esoKeys, esolangKeys } from "./keys.ts";
 import { labelled, pointing, reveal, type Slot, slot } from "./marks.ts";
+import type { Settings } from "./settings.ts";
+import { type Companions, companions, pastesAll, undoableCompanions } from "./undo.ts";
+import { showUnseen } from "./unseen.ts";
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
 
@@ -56,7 +48,7 @@ const counts = slot<RangeSet<GutterMarker>>(RangeSet.empty);
 
 export interface EditorEvents {
   /** `pasted` says that all of the text has just been pasted or dropped. */
-  onChange(source: string, pasted: boolean): void;
+  onChange(changes: Companions & { source: string }, pasted: boolean): void;
   onPoint(line: number): void;
 }
 
@@ -66,14 +58,14 @@ export class Editor {
   private readonly esoMode: Extension;
   private language?: Recipe["language"];
 
-  constructor(words: readonly Word[], { onChange, onPoint }: EditorEvents) {
+  constructor(words: readonly Word[], settings: () => Settings, { onChange, onPoint }: EditorEvents) {
     this.esoMode = [
       eso(words),
       indentUnit.of("    "),
       indentOnInput(),
       closeBrackets(),
-      autocompletion({ icons: false }),
-      keymap.of([...closeBracketsKeymap, { key: "Tab", run: acceptCompletion }, indentWithTab]),
+      autocompletion({ icons: false, selectOnOpen: false }),
+      esoKeys,
     ];
     this.view = new EditorView({
       parent: byId("editor"),
@@ -82,36 +74,50 @@ export class Editor {
         lineNumbers(),
         gutter({ class: "step-counts", markers: ({ state }) => state.field(counts.field) }),
         history(),
-        highlightSpecialChars(),
+        undoableCompanions(settings),
+        EditorState.lineSeparator.of("\n"),
+        // A clipboard may have turned each LF into CRLF.
+        EditorView.clipboardInputFilter.of((text) =>
+          withLineFeeds(text.replaceAll("\r\n", "\n"), guessLanguage(text) ?? settings().language),
+        ),
+        showUnseen,
+        escapeThenTab,
         bracketMatching(),
         this.mode.of([]),
         keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap]),
         [shading.field, counts.field, lit.field, running.field],
         pointing((at) => onPoint(at === undefined ? 0 : this.view.state.doc.lineAt(at).number)),
-        EditorView.updateListener.of(({ state, changes, transactions }) => {
-          const edits = transactions.filter((each) => each.docChanged && !each.isUserEvent("show"));
-          if (edits.length === 0) return;
-          let kept = 0;
-          changes.iterGaps((_from, _to, length) => (kept += length));
-          const pasted = edits.some(
-            (each) => each.isUserEvent("input.paste") || each.isUserEvent("input.drop"),
-          );
-          onChange(state.doc.toString(), pasted && kept === 0);
+        EditorView.updateListener.of(({ state, transactions }) => {
+          const edits = transactions.filter((each) => !each.isUserEvent("replace"));
+          const also = edits.flatMap(({ effects }) => effects.filter((effect) => effect.is(companions)));
+          if (also.length === 0 && !edits.some(({ docChanged }) => docChanged)) return;
+          const changes = Object.assign({ source: state.doc.toString() }, ...also.map(({ value }) => value));
+          onChange(changes, edits.some(pastesAll));
         }),
       ],
     });
   }
 
-  /** The text that it replaces can be had back by undoing. */
-  show({ source, language }: Recipe): void {
+  /** Undoing gives back the text that it replaces, and the companions as they were. */
+  replace(source: string, also: Companions): void {
     const { view } = this;
-    if (source !== view.state.doc.toString()) {
-      const changes = { from: 0, to: view.state.doc.length, insert: source };
-      const first = this.language === undefined;
-      const annotations = first ? Transaction.addToHistory.of(false) : isolateHistory.of("full");
-      view.dispatch({ changes, selection: { anchor: 0 }, userEvent: "show", annotations });
-      view.scrollDOM.scrollTo(0, 0);
-    }
+    const isFirst = this.language === undefined;
+    view.dispatch({
+      changes: { from: 0, to: view.state.doc.length, insert: source },
+      effects: companions.of(also),
+      selection: { anchor: 0 },
+      userEvent: "replace",
+      annotations: isFirst ? Transaction.addToHistory.of(false) : isolateHistory.of("full"),
+    });
+    view.scrollDOM.scrollTo(0, 0);
+  }
+
+  undo(): void {
+    undo(this.view);
+  }
+
+  setLanguage(language: Recipe["language"]): void {
+    const { view } = this;
     if (language === this.language) return;
     this.language = language;
     view.dispatch({ effects: this.mode.reconfigure(language === "eso" ? this.esoMode : modeOf(language)) });
@@ -186,13 +192,9 @@ export class Editor {
   }
 }
 
-/** In an esolang, Tab types a tab and Enter a bare line feed. */
 function modeOf(language: Recipe["language"]): Extension {
   return [
-    keymap.of([
-      { key: "Tab", run: insertTab },
-      { key: "Enter", run: insertNewline },
-    ]),
+    esolangKeys,
     language === "whitespace" ? highlightWhitespace() : [],
     language === "befunge98" ? [] : EditorView.lineWrapping,
   ];

@@ -1,10 +1,12 @@
 /** Programs in and out of the page: files and the clipboard. */
 
+import { programBytes } from "../../../../runtime/program-text.ts";
 import { EXTENSIONS, targetOfFile } from "../../../api/names.ts";
 import { UsageError } from "../../../support/errors.ts";
-import { decodeText } from "../../../support/files/decode.ts";
+import { decodeText, refuseUnmarkedUtf16 } from "../../../support/files/decode.ts";
 import { utf8Of } from "../../../support/literal.ts";
 import type { Product, Recipe } from "../protocol.ts";
+import { sourceOf } from "../source-bytes.ts";
 import { element } from "./dom.ts";
 import { guessLanguage } from "./guess-language.ts";
 import { notify } from "./notice.ts";
@@ -20,11 +22,21 @@ export async function openFile(file: File): Promise<Pick<Recipe, "source" | "lan
       `cannot open ${file.name}: it is larger than the limit of ${MAX_SOURCE_BYTES} bytes`,
     );
   }
-  const text = decodeText(new Uint8Array(await file.arrayBuffer()), file.name);
+  const saved = new Uint8Array(await file.arrayBuffer());
+  const bytes = programBytes(saved);
+  refuseUnmarkedUtf16(bytes, file.name);
+  const text = sourceOf(bytes);
   const language = target ?? (/\.eso$/i.test(file.name) ? "eso" : (guessLanguage(text) ?? "eso"));
-  // The editor has only one kind of line break, and to Whitespace a CR is a comment.
-  const source = language === "whitespace" ? text.replaceAll("\r", "") : text.replace(/\r\n?/g, "\n");
-  return { source, language };
+  return {
+    source: withLineFeeds(language === "eso" ? decodeText(saved, file.name) : text, language),
+    language,
+  };
+}
+
+/** The editor's only line break is LF. To Whitespace a CR is a comment, and to Unlambda a character like any other. */
+export function withLineFeeds(text: string, language: Recipe["language"]): string {
+  if (language === "unlambda") return text;
+  return language === "whitespace" ? text.replaceAll("\r", "") : text.replace(/\r\n?/g, "\n");
 }
 
 export function download({ tab, code }: Product, stem: string): void {

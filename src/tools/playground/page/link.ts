@@ -5,9 +5,13 @@ const VERSION = 1;
 /** Chromium takes an address of 2 MB. */
 const MAX_FRAGMENT = 2_000_000;
 
+export function stored(settings: Settings): object {
+  return { version: VERSION, ...settings };
+}
+
 /** Throws an error that says why, if no link can hold them. */
 export async function fragmentOf(settings: Settings): Promise<string> {
-  const json = new Blob([JSON.stringify({ version: VERSION, ...settings })]);
+  const json = new Blob([JSON.stringify(stored(settings))]);
   const tooLarge = new Error("This program is too large for a link.");
   if (json.size > MAX_SOURCE_BYTES) throw tooLarge;
   const packed = await new Response(
@@ -20,8 +24,12 @@ export async function fragmentOf(settings: Settings): Promise<string> {
 
 /** Throws an error that says what is wrong with the link. */
 export async function settingsIn(fragment: string): Promise<Settings> {
+  return settingsFrom(await unpack(fragment).catch(() => null));
+}
+
+/** The reverse of `stored`. A setting that is not there has its default. */
+export function settingsFrom(held: Record<string, unknown> | null): Settings {
   const damaged = new Error("This link is damaged, or was cut short.");
-  const held = await unpack(fragment).catch(() => undefined);
   if (typeof held?.version !== "number") throw damaged;
   if (held.version !== VERSION) throw new Error("This link is from another version of esoc.");
   const entries = Object.entries(BLANK).map(([name, blank]) => {

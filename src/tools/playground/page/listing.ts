@@ -1,12 +1,13 @@
 /** The compiled program. Only what is in sight is drawn, so a large one scrolls as a small one does. */
 import { standardKeymap } from "@codemirror/commands";
 import { EditorState, type Range } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
+import { Decoration, type DecorationSet, EditorView, keymap } from "@codemirror/view";
 import { countUpTo } from "../../../../frontend/source.ts";
 import type { Product } from "../protocol.ts";
 import { byId } from "./dom.ts";
 import { coloursOf } from "./listing-colours.ts";
 import { labelled, pointing, reveal, slot } from "./marks.ts";
+import { showUnseen } from "./unseen.ts";
 
 const LIT = Decoration.mark({ class: "lit" });
 const RUNNING = Decoration.mark({ class: "running" });
@@ -31,7 +32,7 @@ export class Listing {
       EditorState.readOnly.of(true),
       EditorView.contentAttributes.of({ inputmode: "none" }),
       keymap.of(standardKeymap),
-      highlightSpecialChars(),
+      showUnseen,
       [litLine.field, running.field],
       EditorView.outerDecorations.of((view) => this.litMarks(view)),
       pointing((at) => this.onPoint(at === undefined ? 0 : this.lineAt(at))),

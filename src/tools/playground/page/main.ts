@@ -2,49 +2,33 @@
 import "./styles/page.css";
 import "./styles/code.css";
 import "./styles/machines.css";
-import { messageOf } from "../../../support/errors.ts";
 import type { Catalog } from "../catalog.ts";
+import { Address } from "./address.ts";
 import { byId, onPress } from "./dom.ts";
 import { copy, copyProgram, download, openFile } from "./files.ts";
-import { fragmentOf, settingsIn } from "./link.ts";
-import { notify } from "./notice.ts";
-import type { Settings } from "./settings.ts";
+import { complain, notify } from "./notice.ts";
 import { setUpTheme } from "./theme.ts";
 import { Workbench } from "./workbench.ts";
 
 /** scripts/playground.ts fills it in. */
 declare const CATALOG: Catalog;
 
-const SAVE_MILLISECONDS = 400;
-
 const catalog = CATALOG;
-const workbench = new Workbench(catalog, saveSoon);
-const complain = (thrown: unknown): void => notify(messageOf(thrown), "error");
-let saving: ReturnType<typeof setTimeout> | undefined;
-
-/** The address always holds the work, so that a reload loses nothing. */
-async function save(settings: Settings): Promise<void> {
-  const fragment = await fragmentOf(settings);
-  if (settings === workbench.settings) history.replaceState(null, "", fragment);
-}
-
-function saveSoon(settings: Settings): void {
-  clearTimeout(saving);
-  saving = setTimeout(() => save(settings).catch(complain), SAVE_MILLISECONDS);
-}
+const address = new Address();
+const workbench = new Workbench(catalog, (settings) => address.saveSoon(settings));
 
 async function followAddress(): Promise<void> {
   notify("");
-  const linked = location.hash ? await settingsIn(location.hash).catch(complain) : undefined;
+  const { settings, isDraft } = (await address.read().catch(complain)) ?? {};
   const [{ source, input }] = catalog.examples;
-  if (linked || !workbench.settings.source) workbench.change(linked ?? { source, input });
-  clearTimeout(saving);
+  if (settings || !workbench.settings.source) workbench.replace(settings ?? { source, input });
+  if (!isDraft) address.markSaved();
 }
 
 function open(file: File | undefined): void {
   if (!file) return;
   notify("");
-  openFile(file).then((opened) => workbench.change(opened), complain);
+  openFile(file).then((opened) => workbench.replace(opened), complain);
 }
 
 function onKey(event: KeyboardEvent): void {
@@ -80,10 +64,12 @@ onPress("download", () => {
   if (workbench.product) download(workbench.product, byId<HTMLSelectElement>("examples").value || "main");
 });
 onPress("share", () =>
-  save(workbench.settings).then(
-    () => copy(location.href, "Copied a link to this program.", "The link is in the address bar."),
-    complain,
-  ),
+  address
+    .save(workbench.settings)
+    .then(
+      () => copy(location.href, "Copied a link to this program.", "The link is in the address bar."),
+      complain,
+    ),
 );
 setUpTheme();
 void followAddress();

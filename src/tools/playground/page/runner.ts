@@ -1,23 +1,28 @@
 /** Runs the program, and shows its output and how it ended. */
 import { standardKeymap } from "@codemirror/commands";
 import { EditorState } from "@codemirror/state";
-import { EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
+import { EditorView, keymap } from "@codemirror/view";
 import { messageOf } from "../../../support/errors.ts";
 import { counted } from "../../../support/format.ts";
 import type { Job, Product, Result } from "../protocol.ts";
 import { Background, Cancelled } from "./background.ts";
+import { setBusy } from "./busy.ts";
 import { nameOfLine } from "./costs.ts";
-import { byId, setUsable } from "./dom.ts";
+import { byId } from "./dom.ts";
 import { labelled } from "./marks.ts";
+import { showUnseen } from "./unseen.ts";
 
 /** A run that nobody asked for is given this long. */
 const TRIAL_SECONDS = 2;
+/** Output is gathered for this long, so that a flood of it cannot swamp the page. */
+const GATHERING_MILLISECONDS = 50;
 
 export class Runner {
   private readonly background = new Background();
   private timer?: ReturnType<typeof setTimeout>;
   /** While a run is "starting", the output on show is still that of the run before. */
   private phase: "idle" | "starting" | "running" = "idle";
+  private gathered = "";
   private readonly output = new EditorView({
     parent: byId("output"),
     extensions: [
@@ -27,7 +32,7 @@ export class Runner {
       EditorView.contentAttributes.of({ inputmode: "none" }),
       EditorView.lineWrapping,
       keymap.of(standardKeymap),
-      highlightSpecialChars(),
+      showUnseen,
     ],
   });
 
@@ -39,7 +44,8 @@ export class Runner {
     this.say("stale", "Running…");
     const onOutput = (text: string): void => {
       if (this.phase === "starting") this.begin(trial);
-      this.write(text, this.output.state.doc.length);
+      if (this.gathered === "") setTimeout(() => this.showGathered(), GATHERING_MILLISECONDS);
+      this.gathered += text;
     };
     try {
       this.conclude(product, await this.background.call("run", job, onOutput));
@@ -95,9 +101,15 @@ export class Runner {
   }
 
   private say(state: string, message: string): void {
+    this.showGathered();
     byId("run-pane").dataset.state = state;
     byId("verdict").textContent = message;
-    setUsable("stop", this.phase !== "idle");
+    setBusy("running", this.phase !== "idle");
+  }
+
+  private showGathered(): void {
+    if (this.gathered !== "") this.write(this.gathered, this.output.state.doc.length);
+    this.gathered = "";
   }
 
   private write(insert: string, from: number): void {

@@ -4,6 +4,7 @@ import { messageOf } from "../../../support/errors.ts";
 import { grouped } from "../../../support/format.ts";
 import type { Frame, Move, Product } from "../protocol.ts";
 import { Background, Cancelled } from "./background.ts";
+import { setBusy } from "./busy.ts";
 import { nameOfLine } from "./costs.ts";
 import { byId, element, fillSelect, onPress, setUsable } from "./dom.ts";
 import { PICTURES } from "./machines/index.ts";
@@ -130,6 +131,7 @@ export class Stepper {
 
   private showButtons(): void {
     const { subject, frame, playing } = this;
+    setBusy("playing", playing !== undefined);
     byId("play").textContent = playing ? "Pause" : "Play";
     for (const id of ["play", "reset"]) setUsable(id, subject !== undefined);
     for (const id of ["step", "line"]) setUsable(id, subject !== undefined && !frame?.ending);

@@ -1,7 +1,8 @@
 /** Holds the settings, and keeps every pane in step with them. */
 import { counted } from "../../../support/format.ts";
-import type { Catalog } from "../catalog.ts";
+import type { Catalog, Example } from "../catalog.ts";
 import type { Product, Translation } from "../protocol.ts";
+import { isBusy, setBusy } from "./busy.ts";
 import { Compiler } from "./compiler.ts";
 import { Controls } from "./controls.ts";
 import { type Costs, captionOf, totalsByLine } from "./costs.ts";
@@ -9,9 +10,9 @@ import { byId, setUsable } from "./dom.ts";
 import { Editor } from "./editor.ts";
 import { guessLanguage } from "./guess-language.ts";
 import { Listing } from "./listing.ts";
-import { notify } from "./notice.ts";
+import { notify, offer, withdrawOffer } from "./notice.ts";
 import { Runner } from "./runner.ts";
-import { BLANK, type Settings, shownTab, TITLES } from "./settings.ts";
+import { BLANK, CHOICES, type Settings, shownTab, TITLES } from "./settings.ts";
 import { Stepper } from "./stepper.ts";
 
 /** A pause in typing, after which the page catches up. */
@@ -38,9 +39,13 @@ export class Workbench {
     { examples, words }: Catalog,
     private readonly onChange: (settings: Settings) => void,
   ) {
-    this.controls = new Controls(examples, (changes) => this.change(changes));
-    this.editor = new Editor(words, {
-      onChange: (source, pasted) => queueMicrotask(() => this.edit(source, pasted)),
+    this.controls = new Controls(
+      examples,
+      (changes) => this.change(changes),
+      (example) => this.showExample(example, examples),
+    );
+    this.editor = new Editor(words, () => this.settings, {
+      onChange: (changes, pasted) => queueMicrotask(() => this.edit(changes, pasted)),
       onPoint: (line) => this.point(line, "editor"),
     });
     this.stepper = new Stepper((offset) => {
@@ -49,11 +54,19 @@ export class Workbench {
     });
   }
 
-  change(changes: Partial<Settings>): void {
+  /** Puts other work in the place of this, in a way that can be undone. */
+  replace(work: Partial<Settings> & Pick<Settings, "source">): void {
+    const { language = this.settings.language, input } = work;
+    this.editor.replace(work.source, { language, ...(input !== undefined && { input }) });
+    this.change(work);
+  }
+
+  private change(changes: Partial<Settings>): void {
     const { product } = this;
     this.settings = { ...this.settings, ...changes };
     this.controls.show(this.settings);
-    this.editor.show(this.settings);
+    this.editor.setLanguage(this.settings.language);
+    if ("source" in changes || "language" in changes) withdrawOffer();
     this.onChange(this.settings);
     this.runner.forget();
     this.stepper.forget();
@@ -74,20 +87,49 @@ export class Workbench {
   run(): void {
     const { product } = this;
     this.runAsked = true;
-    if (!product) return;
-    clearTimeout(this.timer);
-    this.start(product);
+    if (product) {
+      clearTimeout(this.timer);
+      this.start(product);
+    } else if (!isBusy("compiling")) {
+      this.setProduct(undefined, "working");
+      showObstacle("Compiling…");
+      void this.compile();
+    }
   }
 
   stop(): void {
     this.runner.stop();
     this.stepper.pause();
+    if (!isBusy("compiling")) return;
+    clearTimeout(this.timer);
+    this.compiler.stop();
+    this.setProduct(undefined, "stopped");
+    showObstacle("Stopped. Run compiles it again.");
   }
 
-  private edit(source: string, pasted: boolean): void {
-    const language = (pasted && guessLanguage(source)) || this.settings.language;
-    if (language !== this.settings.language) notify(`Reading this as ${TITLES[language]}.`);
-    this.change({ source, language });
+  private showExample({ source, input }: Example, examples: readonly Example[]): void {
+    const old = this.settings;
+    const isOwn = (part: "source" | "input"): boolean =>
+      old[part] !== "" && !examples.some((example) => example[part] === old[part]);
+    this.replace({ source, input, language: "eso" });
+    if (isOwn("source") || isOwn("input"))
+      offer("The example replaced your source and input.", [["Undo", () => this.editor.undo()]]);
+  }
+
+  private edit(changes: Partial<Settings>, pasted: boolean): void {
+    const before = this.settings.language;
+    this.change(changes);
+    if (!pasted) return;
+    const { source, language } = this.settings;
+    if (language !== before) notify(`Reading this as ${TITLES[language]}.`);
+    else if (source.trim() !== "" && !guessLanguage(source)) this.askLanguage();
+  }
+
+  private askLanguage(): void {
+    offer(
+      "Which language is this?",
+      CHOICES.language.map((language) => [TITLES[language], () => this.change({ language })]),
+    );
   }
 
   private async compile(): Promise<void> {
@@ -109,8 +151,7 @@ export class Workbench {
 
   private start(product: Product): void {
     const { source, input } = this.settings;
-    const { tab, dialect } = product;
-    const code = tab === "ir" ? new TextEncoder().encode(source) : product.code;
+    const { tab, dialect, runnable: code = product.code } = product;
     void this.runner.run(
       product,
       { tab, dialect, code, input, source: this.settings.language === "eso" ? source : undefined },
@@ -119,7 +160,8 @@ export class Workbench {
     if (!this.stepper.loaded) this.stepper.load(product, input);
   }
 
-  private setProduct(product: Product | undefined, state: "working" | "ready" | "blocked"): void {
+  private setProduct(product: Product | undefined, state: "working" | "ready" | "blocked" | "stopped"): void {
+    setBusy("compiling", state === "working");
     this.product = product;
     this.costs = { bytes: product && totalsByLine(product) };
     byId("target-pane").dataset.state = state;

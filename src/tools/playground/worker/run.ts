@@ -7,25 +7,13 @@ import { runWasm } from "./wasm.ts";
 
 const OUTPUT_BYTES = 1 << 20;
 const PROFILE_SECONDS = 5;
-/** After this many reports, output is gathered for a while, so that a flood of lines cannot swamp the page. */
-const PROMPT_REPORTS = 200;
-const GATHERING_MILLISECONDS = 50;
 
 export const run: Tasks["run"] = async (job, report) => {
   const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-  let gathered = "";
-  let reports = 0;
-  let reportedAt = 0;
-  const onOutput = (bytes: Uint8Array): void => {
-    gathered += decoder.decode(bytes, { stream: true });
-    if (++reports > PROMPT_REPORTS && performance.now() < reportedAt + GATHERING_MILLISECONDS) return;
-    report(gathered);
-    gathered = "";
-    reportedAt = performance.now();
-  };
+  const onOutput = (bytes: Uint8Array): void => report(decoder.decode(bytes, { stream: true }));
   const options = { input: job.input, onOutput, limits: { outputBytes: OUTPUT_BYTES } };
   const { verdict, error, steps, exitCode } = await execute(job, options, () => report(""));
-  report(gathered + decoder.decode());
+  report(decoder.decode());
   return { verdict, error, steps, exitCode };
 };
 

@@ -1,12 +1,14 @@
 /** From the editor's text to all that a tab shows. */
+import { compileIr } from "../../../../backends/compile.ts";
 import type { Diagnostic } from "../../../../frontend/diagnostic.ts";
 import { endingOf, openSession } from "../../../../runtime/run.ts";
 import type { Dialect, Language } from "../../../../runtime/types.ts";
-import { buildIr, buildLowered } from "../../../api/build.ts";
+import { type BuildOptions, buildIr, buildLowered, chooseBackend } from "../../../api/build.ts";
 import { loadInterpreter } from "../../../api/registry.ts";
 import { diagnosticAt, type Lowered, lower } from "../../../api/source.ts";
 import { CompileError, UsageError } from "../../../support/errors.ts";
 import type { Product, Recipe, Tasks, Translation } from "../protocol.ts";
+import { bytesOf } from "../source-bytes.ts";
 import { loadBinaryen } from "./binaryen.ts";
 import { listingOf } from "./listing.ts";
 import { originsInIr, originsInMap, ownOrigins } from "./origins.ts";
@@ -33,19 +35,27 @@ async function compile(lowered: Lowered, recipe: Recipe): Promise<Product> {
     const text = await buildIr(source, { ...options, target: passes === "none" ? undefined : passes });
     const code = new TextEncoder().encode(text);
     const origins = originsInIr(code, lowered.path);
-    return { tab, dialect, code, names: {}, ...listingOf(code, tab, dialect), ...origins };
+    const runnable = new TextEncoder().encode(source);
+    return { tab, dialect, code, runnable, names: {}, ...listingOf(code, tab, dialect), ...origins };
   }
   const built = await buildLowered(lowered, { ...options, target: tab });
   const { code, sourceMap } = built;
   const origins = originsInMap(sourceMap, code.length, lowered.path);
   const listing = listingOf(code, tab, built.dialect);
-  return { tab, dialect: built.dialect, code, names: sourceMap.names, ...listing, ...origins };
+  const runnable = tab === "wasm" ? await flushingBuild(lowered, { ...options, target: tab }) : undefined;
+  return { tab, dialect: built.dialect, code, runnable, names: sourceMap.names, ...listing, ...origins };
+}
+
+/** A module that runs on can only be ended with its worker, and what is in its buffer would go with it. */
+async function flushingBuild({ program }: Lowered, options: BuildOptions): Promise<Uint8Array> {
+  const { backend, settings } = await chooseBackend(options);
+  return compileIr(program, backend, { ...settings, flushesOften: true }).code;
 }
 
 async function takeAsItIs(source: string, language: Language, dialect: Dialect): Promise<Translation> {
   const interpreter = await loadInterpreter(language);
   if (!interpreter.dialects[dialect]) throw new UsageError(`the ${dialect} dialect has no ${language}`);
-  const code = new TextEncoder().encode(source);
+  const code = bytesOf(source);
   try {
     interpreter.load(code, openSession(interpreter, code, { dialect }));
   } catch (thrown) {

@@ -1,4 +1,4 @@
-/** Runs a module that esoc built, on the four WASI calls that it imports. The page ends one that runs on. */
+/** Runs a module that esoc built, on the WASI calls that it imports. The page ends one that runs on. */
 import { endingOf } from "../../../../runtime/run.ts";
 import { Session } from "../../../../runtime/session.ts";
 import { Stop } from "../../../../runtime/stop.ts";
@@ -6,8 +6,8 @@ import type { RunOptions } from "../../../../runtime/types.ts";
 import { limitMemory } from "../../../api/wasm/memory-limit.ts";
 import type { Result } from "../protocol.ts";
 
-/** A module flushes each line when it writes to one of these. */
-const CHARACTER_DEVICE = 2;
+/** A module would flush each line to a terminal. */
+const REGULAR_FILE = 4;
 
 class Exit {}
 
@@ -36,7 +36,7 @@ export async function runWasm(code: Uint8Array, options: RunOptions): Promise<Re
         return bytes.length;
       }),
     fd_fdstat_get(_fd: number, result: number) {
-      new Uint8Array(memory.buffer)[result] = CHARACTER_DEVICE;
+      new Uint8Array(memory.buffer)[result] = REGULAR_FILE;
       return 0;
     },
     // Its streams are always ready.
