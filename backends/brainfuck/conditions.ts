@@ -119,7 +119,7 @@ function runsOf(expr: Expr, { min, max }: Range): (Range & { truth: boolean })[]
   return runs;
 }
 
-/** The expression's value when its one cell has this one. A fault cannot happen, so any value will do for it. */
+/** The expression's value, given that of its one variable. A fault cannot happen, so any value will do for one. */
 function valueAt(expr: Expr, cell: number): number {
   if (expr.kind === "const") return expr.value;
   if (expr.kind === "unary") return Number(UNARY[expr.op].apply(valueAt(expr.operand, cell))) || 0;

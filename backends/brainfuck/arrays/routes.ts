@@ -3,7 +3,7 @@
  * is index 0. Nothing in the header may be touched until the pointer is home again.
  */
 import type { Flow, Split } from "../flow/flow.ts";
-import { type Slot, type Spot, spot, type Writer } from "../tape/code.ts";
+import { type Slot, type Spot, spot, type TestOptions, type Writer } from "../tape/code.ts";
 
 export interface Route {
   out(): void;
@@ -86,7 +86,7 @@ export function ferry(
  * From the far end, tests a cell of a row, which has no helpers. The options go to `Writer.test` or `Flow.fork`,
  * and each branch must begin with `enter` and go home before it ends.
  */
-export function farTest(w: Writer, cell: Spot, carrier: Slot) {
+export function farTest(w: Writer, cell: Spot, carrier: Slot): { options: TestOptions; enter(): void } {
   const set = spot(carrier, cell.index);
   w.add(set, 1);
   return {

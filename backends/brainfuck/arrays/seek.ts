@@ -9,7 +9,7 @@ import { EMPTY, isSmall } from "../flow/contents.ts";
 import { isWide, type Machine, type Stored, type Value } from "../flow/machine.ts";
 import { divideNarrow, drain } from "../numbers/narrow.ts";
 import { ownWide } from "../numbers/wide.ts";
-import { type Slot, type Spot, spot } from "../tape/code.ts";
+import { type Slot, type Spot, spot, type Writer } from "../tape/code.ts";
 import { along, farTest, ferry, type Route, visit } from "./routes.ts";
 
 export interface Path {
@@ -38,8 +38,8 @@ export function seek(m: Machine, path: Path, index: Value): void {
 }
 
 class Seeker {
-  private readonly w;
-  private readonly route;
+  private readonly w: Writer;
+  private readonly route: Route;
   /** For trips that leave marks. Each mark finds its own way out, and ends on the cell that it has set. */
   private readonly marking: Route;
   private readonly count: Spot;

@@ -67,12 +67,12 @@ export function truncate(w: Writer, lane: Slot, index: number, top: number, dono
 
 /** Keeps `factor`, and empties `count`. It makes as many additions as `count`'s digits sum to. */
 export function multiply(w: Writer, product: Slot, factor: Slot, count: Slot): void {
-  const turn = (): void => {
+  const iteration = (): void => {
     shiftUp(w, product);
     w.test(spot(product, 1), () => w.add(spot(product), 1));
     takeHighest(w, count, () => add(w, product, { lane: factor, keep: true }));
   };
-  w.loop(spot(count), turn, 2);
+  w.loop(spot(count), iteration, 2);
 }
 
 export interface Division {
@@ -109,7 +109,7 @@ function divideByDigit(w: Writer, { dividend, divisor, quotient, remainder }: Di
     w.add(counted, 1);
     w.ifZero(uncounted, whole);
   };
-  const turn = (): void => {
+  const iteration = (): void => {
     w.add(digit, -1);
     w.times(helper(divisor, 1, 1), () => {
       w.add(uncounted, 1);
@@ -125,7 +125,7 @@ function divideByDigit(w: Writer, { dividend, divisor, quotient, remainder }: Di
   w.add(uncounted, -1);
   w.upward(dividend, () => w.move(uncounted, spot(remainder, 1)));
   w.step(dividend, -1);
-  w.loop(digit, turn, 2);
+  w.loop(digit, iteration, 2);
   w.step(dividend, 1);
   w.clear(uncounted);
   w.move(counted, spot(remainder));
@@ -146,7 +146,7 @@ function divideLong(w: Writer, { dividend, divisor, quotient, remainder, order }
     w.add(spot(order), -2);
     w.loop(spot(order), subtractOnce, 0.7);
   };
-  const turn = (): void => {
+  const iteration = (): void => {
     shiftUp(w, remainder);
     takeHighest(w, dividend, () => w.add(spot(remainder), 1));
     biasDigit(w, remainder);
@@ -155,7 +155,7 @@ function divideLong(w: Writer, { dividend, divisor, quotient, remainder, order }
     w.times(again, trySubtracting);
     if (quotient) biasDigit(w, quotient);
   };
-  w.loop(spot(dividend), turn, 2);
+  w.loop(spot(dividend), iteration, 2);
 }
 
 /** Divides the cell by `base`, and leaves it at 0. It runs `eachWhole` as often as the quotient says, and adds the remainder to `over`. */

@@ -94,15 +94,15 @@ export class Contents {
 }
 
 function addConstant(w: Writer, slot: Slot, amount: number, compact: boolean): void {
-  let best = { turns: 0, each: 0, bytes: Math.abs(amount) };
-  for (let turns = 2; compact && turns <= 12; turns++) {
-    const each = Math.round(amount / turns);
-    const bytes = turns + Math.abs(each) + Math.abs(amount - turns * each) + 7;
-    if (bytes < best.bytes) best = { turns, each, bytes };
+  let best = { iterations: 0, each: 0, bytes: Math.abs(amount) };
+  for (let iterations = 2; compact && iterations <= 12; iterations++) {
+    const each = Math.round(amount / iterations);
+    const bytes = iterations + Math.abs(each) + Math.abs(amount - iterations * each) + 7;
+    if (bytes < best.bytes) best = { iterations, each, bytes };
   }
-  if (best.turns > 0) {
-    w.add(helper(slot), best.turns);
-    w.times(helper(slot), () => w.add(spot(slot), best.each), best.turns);
+  if (best.iterations > 0) {
+    w.add(helper(slot), best.iterations);
+    w.times(helper(slot), () => w.add(spot(slot), best.each), best.iterations);
   }
-  w.add(spot(slot), amount - best.turns * best.each);
+  w.add(spot(slot), amount - best.iterations * best.each);
 }

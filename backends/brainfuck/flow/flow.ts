@@ -9,7 +9,7 @@
 import { obtain } from "../../../ir/obtain.ts";
 import type { FaultKind } from "../../../ir/ops.ts";
 import { union } from "../../../ir/range.ts";
-import { wrapped } from "../tape/cell.ts";
+import { CELL_MAX, wrapped } from "../tape/cell.ts";
 import {
   ITERATIONS,
   type Op,
@@ -140,7 +140,7 @@ export class Flow {
     writer.weight = weight * ITERATIONS;
     const again = this.leave();
     const leftovers = this.conform(head, again);
-    const flag = spot(this.newFlag(region.born, entry.region, again));
+    const flag = spot(this.newFlag(region.time, entry.region, again));
     const opening = writer.capture(() => {
       writer.add(flag, -1);
       for (const [lane, holders] of leftovers) {
@@ -249,7 +249,7 @@ export class Flow {
   private newFlag(since: number, target: Region, paths: readonly Path[]): Slot {
     let index = 0;
     while (this.flagTimes[index] >= since || target.passing.has(this.storage.flag(index))) index++;
-    // The guard that is about to be made is born at this time, and its own flag's brackets lie outside it.
+    // The guard that is about to be made gets this time, and its own flag's brackets lie outside it.
     this.flagTimes[index] = this.clock + 1;
     const flag = this.storage.flag(index);
     for (const { region } of paths) region.pass(flag, target);
@@ -313,9 +313,9 @@ export class Flow {
     let max = 0;
     for (const path of holders) {
       const content = path.contents.get(slot);
-      const least = (content.min - content.offset) & 255;
+      const least = (content.min - content.offset) & CELL_MAX;
       const most = least + content.max - content.min;
-      if (most > 255 || (this.loopDepth > 0 && holders.length === 1)) this.clearOn([path], slot);
+      if (most > CELL_MAX || (this.loopDepth > 0 && holders.length === 1)) this.clearOn([path], slot);
       else max = Math.max(max, most);
     }
     return { min: 0, max, offset: 0 };

@@ -22,10 +22,10 @@ export function rangeOfValue(value: Value): Range {
   return typeof value === "number" ? exactly(value) : value.range;
 }
 
-/** A variable that no statement names, and so is never at its last use. */
+/** A stand-in variable that no statement names, so that `owns` never finds it at its last use. */
 const NEVER_DEAD: Cell = { name: "", global: false, range: FILLED };
 
-/** The value for a use that leaves it as it is. */
+/** The same value, for a use that must not destroy it even if it is the last. */
 export function borrowed(value: Stored): Stored {
   return { ...value, cell: NEVER_DEAD };
 }

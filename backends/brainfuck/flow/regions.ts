@@ -16,7 +16,7 @@ export class Region {
   constructor(
     readonly parent: Region | undefined,
     /** The time at which it was made, by the clock of its flow. */
-    readonly born: number,
+    readonly time: number,
     ops: Op[] = [],
   ) {
     this.ops = ops;
@@ -47,14 +47,14 @@ export class Region {
   }
 }
 
-/** The innermost region that holds them all, and the birth of the oldest region between it and them. */
+/** The innermost region that holds them all, and the time of the oldest region between it and them. */
 export function enclosing(regions: readonly Region[]): { region: Region; since: number } {
   let common = regions[0];
   let since = Number.POSITIVE_INFINITY;
   for (let other of regions) {
     while (other !== common) {
       const deeper = other.depth > common.depth ? other : common;
-      since = Math.min(since, deeper.born);
+      since = Math.min(since, deeper.time);
       if (deeper === common) common = common.parent as Region;
       else other = other.parent as Region;
     }

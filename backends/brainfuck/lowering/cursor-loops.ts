@@ -49,16 +49,12 @@ export function chooseCursorLoops(program: Program): CursorLoops {
   return loops;
 }
 
-/**
- * To be linear gains little if an array is short, or if another loop over it is quadratic anyway. To carry numbers
- * costs so many bytes that it is done only if no loop in the program is.
- */
+/** To be linear gains little if an array is short, or if another loop over it is quadratic anyway. */
 function gainsByCursor(loop: Loop, slow: ReadonlySet<ArrayVar>): boolean {
   const arrays = [...arraysIn([loop])];
-  const isLong = (array: ArrayVar): boolean => lengthRange(array).max > SHORT_ARRAY;
   const isNarrow = arrays.every(hasFixedFormat) && [...cellsIn([loop])].every(({ range }) => fitsCell(range));
   if (isNarrow && isLight(loop)) return true;
-  return arrays.every((array) => isLong(array) && !slow.has(array)) && (isNarrow || ![...slow].some(isLong));
+  return arrays.every((array) => lengthRange(array).max > SHORT_ARRAY && !slow.has(array));
 }
 
 function isLoop(statement: Statement): statement is Loop {

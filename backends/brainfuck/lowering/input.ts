@@ -192,7 +192,7 @@ class Input implements Lookahead {
     b.exitIf(eq(byte, 0), done);
     b.block((next) => {
       b.block((other) => {
-        // Known bytes are quick to wipe.
+        // Known bytes are quick to clear.
         if (!this.compact) b.exitIf(any(eq(byte, LF), eq(byte, SPACE)), other);
         b.if(eq(byte, MINUS), () => {
           b.if(

@@ -48,7 +48,7 @@ function nameOf({ name, array }: Site): string {
 class Sharer {
   readonly positions: Positions = new Map();
   private readonly routines = new Map<ArrayVar | undefined, Map<string, Routine>>();
-  private readonly totals;
+  private readonly totals: { bytes: number; steps: number };
 
   constructor(
     private readonly frequencies: Frequencies,

@@ -20,8 +20,8 @@ export const FOR_SPEED: Tuning = {
   callBytes: 600,
   leastSaving: 600,
   fastFrom: 30_000,
-  mostLanes: 24,
-  mostCells: 48,
+  mostLanes: 32,
+  mostCells: 200,
   mostArrays: 32,
 };
 

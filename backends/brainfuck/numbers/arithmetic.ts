@@ -32,7 +32,7 @@ export function difference(m: Machine, a: Value, b: Value, range: Range, hint?: 
 function accumulate(m: Machine, a: Value, b: Value, direction: 1 | -1, range: Range, hint?: Slot): Stored {
   const total = ownWide(m, a, hint);
   const { min, max } = rangeOfValue(b);
-  // A few single steps are shorter than an addition, and no slower.
+  // A few increments or decrements are shorter than an addition, and no slower.
   const stepwise = !isWide(b) && (min >= 0 || max <= 0) && magnitude({ min, max }) <= (m.compact ? 9 : 2);
   if (stepwise) takeSteps(m, total, b, direction, range);
   else addWide(m, total, toWide(m, b), direction, range);

@@ -6,6 +6,7 @@ import { compare, digitsOf } from "../digits/sums.ts";
 import { FILLED } from "../flow/contents.ts";
 import { inverse, type Path, type Split } from "../flow/flow.ts";
 import { isWide, type Machine, type Stored, type Value } from "../flow/machine.ts";
+import { CELL_MAX } from "../tape/cell.ts";
 import { helper, keepApart, type Slot, spot } from "../tape/code.ts";
 import { shiftOf } from "./arithmetic.ts";
 import { areEqual, byOrder, compareNarrow, type Orders, testAndRelease, within } from "./narrow.ts";
@@ -30,7 +31,7 @@ export function comparison(m: Machine, op: Comparison, a: Value, b: Value): Spli
   }
   const ordered = op !== "eq" && op !== "ne";
   const both = typeof b === "number" ? undefined : union(a.range, b.range);
-  const narrow = typeof b !== "number" && !isWide(a) && !isWide(b) && both && both.max - both.min <= 255;
+  const narrow = typeof b !== "number" && !isWide(a) && !isWide(b) && both && both.max - both.min <= CELL_MAX;
   if (narrow && !ordered && a.slot !== b.slot && (m.owns(a) || m.owns(b))) {
     const equal = m.owns(a) ? areEqual(m, a, b) : areEqual(m, b, a);
     return op === "eq" ? equal : inverse(equal);

@@ -43,15 +43,15 @@ export function drain(m: Machine, value: Stored, from: Counting | number, each: 
   const { origin, direction } = typeof from === "number" ? upFrom(from) : from;
   const { code: w, contents } = m.flow;
   const keep = !m.owns(value);
-  const turns = isSmall(value.range) ? (value.range.max - value.range.min + 1) / 2 : 25;
+  const iterations = isSmall(value.range) ? (value.range.max - value.range.min + 1) / 2 : 25;
   contents.setOffset(w, slot, origin);
-  const turn = (): void => {
+  const iteration = (): void => {
     w.add(spot(slot), -direction);
     if (keep) w.add(helper(slot), 1);
     each();
   };
-  w.loop(spot(slot), turn, turns);
-  if (keep) w.times(helper(slot), () => w.add(spot(slot), direction), turns);
+  w.loop(spot(slot), iteration, iterations);
+  if (keep) w.times(helper(slot), () => w.add(spot(slot), direction), iterations);
   else contents.set(slot, EMPTY);
   m.drop(value);
 }
@@ -159,11 +159,11 @@ function count(m: Machine, slot: Slot, { min, max }: Range): Split {
     const passed = m.temporary("cell");
     const { code: w, contents } = flow;
     setNarrow(m, temporary, rungs + 1);
-    const turn = (): void => {
+    const iteration = (): void => {
       w.ifZero(cell, () => w.add(spot(passed), 1));
       w.add(cell, -1);
     };
-    drain(m, { slot: temporary, range: { min: 0, max: rungs } }, 0, turn);
+    drain(m, { slot: temporary, range: { min: 0, max: rungs } }, 0, iteration);
     contents.set(slot, { ...contents.get(slot), offset: max + 1 });
     contents.set(passed, { min: 0, max: 1, offset: 0 });
     return testAndRelease(m, passed);

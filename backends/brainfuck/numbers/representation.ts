@@ -95,7 +95,7 @@ export class Representation {
       case "sub":
         return this.isNarrowTerm(left) && this.isNarrowTerm(right);
       case "mul":
-        return right.kind === "const" && Math.abs(right.value) < 256 && this.isNarrowTerm(left);
+        return right.kind === "const" && Math.abs(right.value) <= CELL_MAX && this.isNarrowTerm(left);
       case "div":
         return isShortDivisor(right) && rangeOf(left).min >= 0 && this.isNarrow(left);
       case "rem":
