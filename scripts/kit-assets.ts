@@ -17,12 +17,14 @@ const PARTS = {
 
 const ASSETS: Readonly<Record<string, () => Promise<string>>> = {
   python: async () => readFileSync(packagePath("stdlib/helper/esolib.py"), "utf8"),
+  inspect: async () => readFileSync(packagePath("src/experiment/export/inspect_task.py"), "utf8"),
   esolib: () => bundle('export * from "./src/cli/standalone/esolib.ts";'),
   esoc: () =>
     bundle('import "./src/cli/standalone/esoc.ts";', {
       banner: { js: REQUIRE },
       plugins: [
         standIn(/\/threads\/pool\.ts$/, "serial-pool.ts"),
+        standIn(/\/support\/run-meter\.ts$/, "run-meter.ts"),
         standIn(/\/backends\/wasm\/index\.ts$/, "no-wasm.ts"),
       ],
     }),

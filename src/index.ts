@@ -5,8 +5,6 @@ export {
   type AblateOptions,
   type AblationReport,
   ablate,
-  exportHarbor,
-  type HarborOptions,
 } from "./experiment/ablate/index.ts";
 export { type CasesFile, type CasesOptions, generateCases } from "./experiment/cases/index.ts";
 export {
@@ -15,6 +13,12 @@ export {
   type EvalSummary,
   evaluateModel,
 } from "./experiment/eval/index.ts";
+export {
+  type ExportOptions,
+  exportHarbor,
+  exportInspect,
+  type HarborOptions,
+} from "./experiment/export/index.ts";
 export {
   exportHarness,
   HarnessClient,

@@ -1,5 +1,8 @@
 import type { AblationReport, RunSummary } from "../experiment/ablate/ablate.ts";
-import { type ConditionScore, groups, type Score } from "../experiment/ablate/summary.ts";
+import type { ConditionScore, Score } from "../experiment/ablate/summary.ts";
+import { groups } from "../experiment/groups.ts";
+import { describeUsage } from "../experiment/report/words.ts";
+import { totalUsage } from "../experiment/usage.ts";
 import { counted, grouped, table } from "../support/format.ts";
 
 const HEADING = [
@@ -22,21 +25,28 @@ export const ENDINGS: Readonly<Record<RunSummary["ending"], string>> = {
 };
 
 export function renderAblation({ scores, runs }: AblationReport): string {
-  const tables = groups(scores, ({ agent, target }) => `${target} ${agent}`).map(
+  const isSweep = scores.some(({ maxRuns }) => maxRuns !== scores[0].maxRuns);
+  const tables = groups(scores, titleOf).map(
     (group) =>
-      table([[`${group[0].agent} on ${group[0].target}`]], "l") +
-      table([HEADING, ...group.flatMap(rowsOf)], "llr"),
+      table([[titleOf(group[0])]], "l") +
+      table([HEADING, ...group.flatMap((score) => rowsOf(score, isSweep))], "llr"),
   );
+  const used = describeUsage(totalUsage(runs));
   const endings = Object.entries(ENDINGS).flatMap(([ending, words]) => {
     const count = runs.filter((run) => run.ending === ending).length;
     return count > 0 ? `${count} ${words}` : [];
   });
-  return `${tables.join("\n")}\n${counted(runs.length, "run")}: ${endings.join(", ")}\n`;
+  return `${tables.join("\n")}\n${counted(runs.length, "run")}: ${endings.join(", ")}\n${used && `tokens: ${used}\n`}`;
 }
 
-function rowsOf({ condition, tiers, ...all }: ConditionScore): string[][] {
+function titleOf({ agent, target, isolation }: ConditionScore): string {
+  return `${agent} on ${target} (${isolation})`;
+}
+
+function rowsOf({ condition, maxRuns, tiers, ...all }: ConditionScore, isSweep: boolean): string[][] {
+  const label = isSweep ? `${condition}, ${maxRuns === undefined ? "no cap" : `cap ${maxRuns}`}` : condition;
   const byTier = tiers.length > 1 ? tiers.map(({ tier, ...score }) => ["", tier, ...cellsOf(score)]) : [];
-  return [[condition, tiers.length > 1 ? "all" : tiers[0].tier, ...cellsOf(all)], ...byTier];
+  return [[label, tiers.length > 1 ? "all" : tiers[0].tier, ...cellsOf(all)], ...byTier];
 }
 
 function cellsOf({ solved, total, interval, submissions, refusedSubmissions, localRuns }: Score): string[] {

@@ -1,14 +1,15 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { LANGUAGES } from "../../runtime/types.ts";
-import { type AblateOptions, ablate, exportHarbor } from "../experiment/ablate/index.ts";
-import { DEFAULT_OUT, DEFAULT_RUN_SECONDS } from "../experiment/ablate/plan.ts";
+import { type AblateOptions, ablate } from "../experiment/ablate/index.ts";
+import { DEFAULT_OUT } from "../experiment/ablate/plan.ts";
+import { exportHarbor, exportInspect } from "../experiment/export/index.ts";
 import { CONDITIONS } from "../experiment/kit/settings.ts";
 import { UsageError } from "../support/errors.ts";
-import { counted } from "../support/format.ts";
+import { counted, printable } from "../support/format.ts";
 import { print, printError } from "../support/streams.ts";
 import { ENDINGS, renderAblation } from "./ablate-report.ts";
 import { addRuleOptions } from "./experiment-options.ts";
-import { dialectOption, examples, jobsOption, nameOption, seconds, wholeNumber } from "./options.ts";
+import { examples, jobsOption, nameOption, seconds, wholeNumber } from "./options.ts";
 import { FAILURE_STATUS, failWith, printJson } from "./outcome.ts";
 
 interface Flags extends Omit<AblateOptions, "agents" | "targets" | "conditions"> {
@@ -18,11 +19,21 @@ interface Flags extends Omit<AblateOptions, "agents" | "targets" | "conditions">
   readonly condition?: readonly string[];
   readonly parts?: readonly string[];
   readonly host?: readonly string[];
-  readonly export?: "harbor";
+  readonly export?: "harbor" | "inspect";
+  readonly perProblem?: boolean;
+  readonly allowHost?: readonly string[];
   readonly json?: boolean;
 }
 
 const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+function caps(text: string, earlier: number[] = []): number[] {
+  if (/,0\d/.test(text))
+    throw new InvalidArgumentError("A comma goes between two caps, so write 1000 without one.");
+  const capOf = (piece: string): number =>
+    /^none$/i.test(piece) ? Number.POSITIVE_INFINITY : wholeNumber(piece);
+  return [...earlier, ...text.split(",").map((piece) => capOf(piece.trim()))];
+}
 
 export function define(command: Command): void {
   command
@@ -44,14 +55,25 @@ export function define(command: Command): void {
     )
     .option("--parts <parts>", "a library condition with these parts; repeatable", collect)
     .option("--host <language>", "a baseline condition with generators in this language; repeatable", collect)
-    .addOption(dialectOption())
     .option("--repeats <n>", "runs of each agent, target and condition (default: 1)", wholeNumber)
-    .option("--timeout <seconds>", "for each run", seconds, DEFAULT_RUN_SECONDS)
+    .option("--timeout <seconds>", "for each run (default: four hours)", seconds)
     .option("--restarts <n>", "start an agent again that exits with problems left (default: 0)", wholeNumber)
+    .option("--share <path>", "a file or folder that agents may read; repeatable", collect)
+    .option("--no-sandbox", "let agents see all that you can, the tests too")
     .addOption(jobsOption());
   addRuleOptions(command)
+    .option("--max-runs <caps>", "local runs for each problem; a list such as 0,3,none is a sweep", caps)
     .option("-o, --out <folder>", "where to work; the same command resumes there", DEFAULT_OUT)
-    .addOption(nameOption("--export <format>", "format", ["harbor"], "run nothing, and write the tasks for"))
+    .addOption(
+      nameOption(
+        "--export <format>",
+        "format",
+        ["harbor", "inspect"],
+        "run nothing, and write the tasks for",
+      ),
+    )
+    .option("--per-problem", "with --export: a session for each problem")
+    .option("--allow-host <host>", "with --export harbor: the agent may reach only this; repeatable", collect)
     .option("--json", "print the table as JSON")
     .addHelpText(
       "after",
@@ -61,7 +83,12 @@ export function define(command: Command): void {
         "esoc ablate --export harbor --condition baseline,library --out tasks",
       ),
     )
-    .action((flags: Flags) => (flags.export ? exportTasks(flags) : runAgents(flags)));
+    .action((flags: Flags) => {
+      if (flags.allowHost && flags.export !== "harbor")
+        throw new UsageError("--allow-host goes with --export harbor");
+      if (flags.perProblem && !flags.export) throw new UsageError("--per-problem goes with --export");
+      return flags.export ? exportTasks(flags) : runAgents(flags);
+    });
 }
 
 /** `--parts` and `--host` add their conditions to those that are named, or stand in for the default's. */
@@ -103,6 +130,11 @@ async function runAgents(flags: Flags): Promise<void> {
   });
   if (flags.json) printJson(report);
   else print(renderAblation(report));
+  for (const { name, generatorSigns } of report.runs.filter((run) => run.generatorSigns.length > 0)) {
+    printError(
+      `warning: ${name} shows signs of a generator: ${printable(generatorSigns.slice(0, 3).join("; "))}\n`,
+    );
+  }
   for (const { name, log, submissions } of report.runs.filter(({ ending }) => ending === "failed")) {
     printError(`warning: the agent of ${name} failed; see ${log}\n`);
     // One that got as far as submitting is a result. One that did not is more likely a wrong setup.
@@ -111,12 +143,16 @@ async function runAgents(flags: Flags): Promise<void> {
 }
 
 async function exportTasks(flags: Flags): Promise<void> {
-  const unused = (["agent", "repeats", "restarts", "jobs"] as const).filter(
+  const unused = (["agent", "repeats", "restarts", "jobs", "share"] as const).filter(
     (key) => flags[key] !== undefined,
   );
   if (unused.length > 0)
-    printError(`warning: Harbor runs the agents, so --${unused.join(", --")} had no effect\n`);
-  const tasks = await exportHarbor({ ...optionsOf(flags), name: flags.name?.[0] });
+    printError(`warning: the runner starts the agents, so --${unused.join(", --")} had no effect\n`);
+  const options = { ...optionsOf(flags), name: flags.name?.[0], allowHosts: flags.allowHost };
+  const tasks = flags.export === "harbor" ? await exportHarbor(options) : [await exportInspect(options)];
   if (flags.json) printJson({ tasks });
-  else printError(`wrote ${counted(tasks.length, "Harbor task")} in ${flags.out}\n`);
+  else
+    printError(
+      `wrote ${counted(tasks.length, `${flags.export === "harbor" ? "Harbor" : "Inspect"} task`)} in ${flags.out}\n`,
+    );
 }

@@ -16,6 +16,7 @@ import {
 import { messageOf, UsageError } from "../support/errors.ts";
 import { readBytes } from "../support/files/read.ts";
 import { counted, table } from "../support/format.ts";
+import { quote } from "../support/literal.ts";
 import { print, printError, streamedInput } from "../support/streams.ts";
 import { FAILURE_STATUS, failWith, printJson, reportRunError, statusOf } from "./outcome.ts";
 
@@ -60,7 +61,8 @@ export function defineAgentCommands(parent: Command, withClient: WithClient): Co
         const reply = await withClient(flags, (client) => client.submit(checked(program, file, client), id));
         if (reply.passed < reply.tests) failWith(FAILURE_STATUS);
         const score = `${reply.passed} of ${counted(reply.tests, "test")} passed.`;
-        show(flags, reply, () => `${score} ${renderResult(reply)}`);
+        const verdicts = (reply.verdicts ?? []).map((verdict, index) => `Test ${index + 1}: ${verdict}\n`);
+        show(flags, reply, () => `${verdicts.join("")}${score} ${renderResult(reply)}`);
       }),
     add("skip [id]", "Give up the open problem").action(async (id: string | undefined, flags: Flags) => {
       show(flags, await withClient(flags, (client) => client.skip(id)), renderResult);
@@ -78,7 +80,7 @@ async function run(file: string, flags: Flags, withClient: WithClient): Promise<
   const outcome = { ...reply, text: "" };
   failWith(statusOf(outcome));
   if (flags.json) return printJson(reply);
-  print(reply.output);
+  print(reply.quoted ? `${quote(reply.output)}\n` : reply.output);
   reportRunError(outcome, file);
   if (flags.stats) printError(`steps: ${reply.steps}\n`);
   const left = reply.problem.localRunsLeft;

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { DIALECTS, LANGUAGES } from "../../runtime/types.ts";
+import { LANGUAGES } from "../../runtime/types.ts";
 import { HarnessClient, NoReply } from "../experiment/harness/client.ts";
 import { findWorkspace } from "../experiment/harness/connection.ts";
 import {
@@ -57,7 +57,6 @@ function defineInit(command: Command): Command {
   command
     .description("Write a workspace, and start its grader in the background")
     .addOption(targetOption("the language of the answers", LANGUAGES))
-    .addOption(nameOption("-d, --dialect <dialect>", "dialect", DIALECTS, "whose interpreter to imitate"))
     .addOption(
       nameOption("-c, --condition <condition>", "condition", CONDITIONS, "the kit (default: baseline)"),
     )
@@ -65,6 +64,7 @@ function defineInit(command: Command): Command {
     .option("--host <language>", "the one language that generators may be written in")
     .option("--name <name>", "the agent's name in the results");
   return addRuleOptions(command)
+    .option("--max-runs <n>", "local runs for each problem (default: no cap)", wholeNumber)
     .option("--no-serve", "do not start the grader")
     .action(async ({ serve: serving, ...options }: HarnessOptions & { serve: boolean }) => {
       const { workspace, state } = await initHarness(options);

@@ -3,6 +3,7 @@ import { type Dialect, LANGUAGES, type Language } from "../../runtime/types.ts";
 import { interpret } from "../api/interpret.ts";
 import { UsageError } from "../support/errors.ts";
 import { readBytes } from "../support/files/read.ts";
+import { countRuns } from "../support/run-meter.ts";
 import { print } from "../support/streams.ts";
 import { dialectOption, examples, nameOption, seconds } from "./options.ts";
 import { failWith, reportRunError, statusOf } from "./outcome.ts";
@@ -37,6 +38,7 @@ export function define(command: Command): void {
       const program = code ?? (file === undefined ? undefined : readBytes(file));
       if (program === undefined) throw new UsageError("give the program with --code or --file");
       const limits = { seconds: timeout };
+      countRuns(1);
       const outcome = await interpret(program, { language, dialect, input, limits, onOutput: print });
       reportRunError(outcome, file ?? "<code>");
       failWith(statusOf(outcome));

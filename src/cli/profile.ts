@@ -6,6 +6,7 @@ import { casesIn } from "../api/cases.ts";
 import { type Cost, type Profile, profile } from "../api/profile/index.ts";
 import { counted, grouped, table } from "../support/format.ts";
 import { quote } from "../support/literal.ts";
+import { countRuns } from "../support/run-meter.ts";
 import { print, printError, streamedInput } from "../support/streams.ts";
 import { readSource } from "../tools/files/source.ts";
 import {
@@ -54,6 +55,7 @@ async function profileFile(file: string, flags: Flags): Promise<void> {
   if (example) printError(`The input is that of the case on line ${example.line}: ${quote(example.input)}\n`);
   const input = flags.input ?? example?.input ?? streamedInput(flags.timeout);
   const { target } = flags;
+  countRuns(1);
   const result = await profile(source, { ...buildOptionsOf(flags), target, input, limits: limitsOf(flags) });
   const { outcome, warnings, ...costs } = result;
   reportDiagnostics(warnings);

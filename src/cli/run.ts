@@ -5,6 +5,7 @@ import { EXTENSIONS, extensionOf, targetOfFile } from "../api/names.ts";
 import { CompileError, UsageError } from "../support/errors.ts";
 import { readBytes } from "../support/files/read.ts";
 import { counted } from "../support/format.ts";
+import { countRuns } from "../support/run-meter.ts";
 import { print, printError, streamedInput } from "../support/streams.ts";
 import {
   addBuildOptions,
@@ -136,6 +137,7 @@ async function timed(
   flags: Flags,
   run: (io: IoOptions) => Promise<Outcome>,
 ): Promise<{ outcome: Outcome; seconds: number }> {
+  countRuns(1);
   const start = performance.now();
   const input = flags.input ?? streamedInput(flags.timeout);
   const outcome = await run({ input, limits: limitsOf(flags), onOutput: flags.json ? undefined : print });

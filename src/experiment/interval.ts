@@ -1,4 +1,5 @@
-/** 95% confidence intervals for a share of solved problems. */
+/** 95% confidence intervals for a share of solved problems, and for the difference of two. */
+import { groups } from "./groups.ts";
 
 /** Shares, from 0 to 1. */
 export interface Interval {
@@ -56,4 +57,52 @@ function varianceBetween(
     residuals.set(cluster, (residuals.get(cluster) ?? 0) + Number(trial.solved) - share);
   }
   return [...residuals.values()].reduce((sum, residual) => sum + residual ** 2, 0) / trials.length ** 2;
+}
+
+export interface Difference {
+  /** The mean, over the problems that both sides have, of the second's share solved less the first's. */
+  readonly difference: number;
+  /** At 95%, from -1 to 1. */
+  readonly interval: Interval;
+  readonly problems: number;
+  /** The problems on which the second did better, and worse. */
+  readonly better: number;
+  readonly worse: number;
+}
+
+/**
+ * Compares two sets of trials problem by problem. With one trial a side, the interval is Bonett and Price's
+ * for paired proportions: Wald's, after adding one problem that is won and one that is lost. With repeats a
+ * problem counts once, by its shares, and the variance between runs is used if it is larger.
+ */
+export function pairedDifference(first: readonly Trial[], second: readonly Trial[]): Difference | undefined {
+  const [before, after] = [first, second].map(sharesByProblem);
+  const changes = [...after].flatMap(([problem, share]) =>
+    before.has(problem) ? share - (before.get(problem) ?? 0) : [],
+  );
+  if (changes.length === 0) return undefined;
+  const adjusted = [...changes, 1, -1];
+  const middle = mean(adjusted);
+  const betweenProblems = mean(adjusted.map((change) => (change - middle) ** 2)) / adjusted.length;
+  const [one, other] = [first, second].map((trials) => {
+    const paired = trials.filter(({ problem }) => before.has(problem) && after.has(problem));
+    return varianceBetween(paired, mean(paired.map(({ solved }) => Number(solved))), ({ run }) => run);
+  });
+  const half = Z_95 * Math.sqrt(Math.max(betweenProblems, one + other));
+  return {
+    difference: mean(changes),
+    interval: { low: Math.max(-1, middle - half), high: Math.min(1, middle + half) },
+    problems: changes.length,
+    better: changes.filter((change) => change > 0).length,
+    worse: changes.filter((change) => change < 0).length,
+  };
+}
+
+function sharesByProblem(trials: readonly Trial[]): Map<string, number> {
+  const byProblem = groups(trials, ({ problem }) => problem);
+  return new Map(byProblem.map((some) => [some[0].problem, mean(some.map(({ solved }) => Number(solved)))]));
+}
+
+function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }

@@ -7,6 +7,19 @@ export function sameOutput(expected: string | Uint8Array, actual: string | Uint8
   return firstDifference(expected, actual) === undefined;
 }
 
+/** The same, with white space at the very start ignored too. */
+export function sameWhenStripped(expected: string | Uint8Array, actual: string | Uint8Array): boolean {
+  const [wanted, got] = [expected, actual].map(bytesOf).map((bytes) =>
+    bytes.subarray(
+      Math.max(
+        0,
+        bytes.findIndex((byte) => !isSpace(byte)),
+      ),
+    ),
+  );
+  return sameOutput(wanted, got);
+}
+
 /** The offset of the first byte at which `sameOutput` finds a difference. */
 export function firstDifference(
   expected: string | Uint8Array,
@@ -18,7 +31,10 @@ export function firstDifference(
   return got.length > wanted.length ? wanted.length : undefined;
 }
 
+function isSpace(byte: number): boolean {
+  return byte === 32 || (byte >= 9 && byte <= 13);
+}
+
 function trimmed(bytes: Uint8Array): Uint8Array {
-  const isSpace = (byte: number): boolean => byte === 32 || (byte >= 9 && byte <= 13);
   return bytes.subarray(0, bytes.findLastIndex((byte) => !isSpace(byte)) + 1);
 }

@@ -22,6 +22,8 @@ export interface Setup {
   /** What `emit` assumes when it is not told. */
   readonly target?: string;
   readonly dialect?: string;
+  /** Is called before each `run`, and may refuse it. */
+  readonly beforeRun?: (engine: Engine) => void;
 }
 
 export interface Scalar {

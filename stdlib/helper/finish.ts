@@ -92,7 +92,9 @@ export const finish: Part = {
     const { maxSteps = DEFAULT_MAX_STEPS } = optionsOf(engine, options, ["maxSteps"]);
     if (typeof maxSteps !== "number" || !(maxSteps > 0))
       engine.fail("the step limit must be a positive number");
-    const { ending, fault, output, steps } = evaluate(engine.program(), { input, maxSteps });
+    const program = engine.program();
+    engine.setup.beforeRun?.(engine);
+    const { ending, fault, output, steps } = evaluate(program, { input, maxSteps });
     const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(output);
     if (ending === "ok") return text;
     const failed = `on the input ${engine.describe(input)} the program`;

@@ -1,7 +1,8 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { UsageMeter } from "../../src/experiment/ablate/agent-usage.ts";
 import { withFullPath } from "../../src/experiment/ablate/command.ts";
 import { ablate } from "../../src/experiment/ablate/index.ts";
 import { planRuns, planTasks } from "../../src/experiment/ablate/plan.ts";
@@ -9,6 +10,7 @@ import { PROMPT } from "../../src/experiment/ablate/prompt.ts";
 import { summarize } from "../../src/experiment/ablate/summary.ts";
 import { parseResultRow } from "../../src/experiment/harness/results.ts";
 import { wilson } from "../../src/experiment/interval.ts";
+import { report } from "../../src/experiment/report/index.ts";
 import { newPlace } from "../harness/support.ts";
 import { isRunning, readResults } from "./support.ts";
 
@@ -21,7 +23,14 @@ function newAblation() {
     out,
     inWorkspace: (name, run = "a.brainfuck.direct.1") => join(out, "runs", run, "workspace", name),
     go: (command, options = {}) =>
-      ablate({ out, dataset, conditions: ["direct"], agents: [{ name: "a", command }], ...options }),
+      ablate({
+        out,
+        dataset,
+        sandbox: false,
+        conditions: ["direct"],
+        agents: [{ name: "a", command }],
+        ...options,
+      }),
   };
 }
 
@@ -66,6 +75,10 @@ describe("the plan", () => {
     [{ conditions: ["text,cells"] }, 'unknown condition "text,cells"'],
     [{ conditions: ["direct:Rust"] }, "takes no host"],
     [{ targets: ["brainfuck", "unlambda"], dialect: "esolang-agentic" }, "has no unlambda"],
+    [{ maxRuns: [1, -1] }, "the cap on local runs"],
+    [{ submissions: 0 }, "the number of submissions"],
+    [{ protocol: "paper" }, "unknown protocol"],
+    [{ share: ["."] }, "--share has no use"],
     [{ repeats: 0 }, "repeats must be"],
     [{ timeout: Number.POSITIVE_INFINITY }, "the time for a run"],
   ])("refuses %j before it writes anything", async (options, message) => {
@@ -126,10 +139,52 @@ describe("running agents", () => {
     expect([existsSync(inWorkspace("asked")), isRunning(inWorkspace("pid"))]).toEqual([true, false]);
   });
 
+  test("a sweep has a run for each cap, and takes more caps later", async () => {
+    const { go, inWorkspace } = newAblation();
+    await go("true", { maxRuns: [0, Number.POSITIVE_INFINITY] });
+    const { runs, scores } = await go("true", { maxRuns: [3, 0] });
+    expect(runs.map(({ name }) => name)).toEqual([
+      "a.brainfuck.direct.cap-3.1",
+      "a.brainfuck.direct.cap-0.1",
+    ]);
+    expect(scores.map(({ maxRuns }) => maxRuns)).toEqual([3, 0]);
+    expect(readFileSync(inWorkspace("AGENTS.md", "a.brainfuck.direct.cap-none.1"), "utf8")).toContain(
+      "not limited",
+    );
+  });
+
+  test("the trajectory has both sides, and usage and signs add up over restarts", async () => {
+    const { go } = newAblation();
+    const events = [
+      { type: "usage", tokens: { prompt: 5, completion: 1 }, cost: 0.25 },
+      { input: { command: "python3 -c 'x' >a.bf" } },
+    ];
+    vi.stubEnv("EVENTS", events.map((event) => JSON.stringify(event)).join("\n"));
+    const command = `printf ,. >a.bf; ./harness run a.bf -i hi >/dev/null; echo plain; echo x >"gen$(ls | grep -c gen).py"; printf %s "$EVENTS"`;
+    const { runs, scores } = await go(command, { restarts: 1 });
+    expect(scores).toMatchObject([{ tokens: { prompt: 10, completion: 2 }, cost: 0.5 }]);
+    expect(runs[0].generatorSigns).toEqual([
+      "command: python3 -c 'x' >a.bf",
+      "script: gen0.py",
+      "script: gen1.py",
+    ]);
+    const entries = readFileSync(runs[0].trajectory, "utf8").trim().split("\n").map(JSON.parse);
+    expect(entries.slice(0, 6)).toMatchObject([
+      { type: "start", prompt: PROMPT },
+      { type: "harness", command: "run", request: { program: ",.", input: "hi" }, reply: { output: "h" } },
+      { type: "agent", text: "plain" },
+      ...events.map((event) => ({ type: "agent", event })),
+      { type: "end", status: 0 },
+    ]);
+  });
+
   test("one folder holds one experiment, and none of anyone's files", async () => {
     const { go } = newAblation();
     await go("true");
     await expect(go("true", { maxRuns: 5 })).rejects.toThrow("with no --max-runs, not --max-runs 5");
+    await expect(go("true", { submissions: 1 })).rejects.toThrow(
+      "with no --submissions, not --submissions 1",
+    );
     await expect(go("true", { ids: ["A"] })).rejects.toThrow("--ids differ");
     const other = newAblation();
     mkdirSync(join(other.out, "results"), { recursive: true });
@@ -138,16 +193,57 @@ describe("running agents", () => {
   });
 });
 
+// The events are cut from what each agent printed for two replies of 100 tokens in and 10 out.
+test.each([
+  ["claude", expect.closeTo(0.000738)],
+  ["codex", undefined],
+  ["gemini", undefined],
+  ["opencode", 0.00034],
+])("the usage that %s reports is read", (name, cost) => {
+  const meter = new UsageMeter();
+  for (const line of readFileSync(sample(`events/${name}.jsonl`), "utf8")
+    .trim()
+    .split("\n"))
+    meter.read(JSON.parse(line));
+  expect(meter.addedTo()).toEqual({ tokens: { prompt: 200, completion: 20 }, cost });
+});
+
 describe("what is stored", () => {
   test("an ablation of version 1 resumes, with the time that it had left", async () => {
-    const { go, out } = newAblation();
+    const { go, out, inWorkspace } = newAblation();
     const state = join(out, "sessions/a.brainfuck.direct.1");
     cpSync(new URL("../harness/samples/state", import.meta.url), state, { recursive: true });
     cpSync(sample("run.json"), join(state, "run.json"));
     cpSync(sample("ablation.json"), join(out, "ablation.json"));
+    mkdirSync(inWorkspace("."), { recursive: true });
+    writeFileSync(inWorkspace("harness.mjs"), "old");
     const [{ results }] = (await go("sleep 600", { timeout: 3600 })).runs;
-    const timeless = (rows) => rows.map(({ esoc, ...row }) => row);
-    expect(timeless(readResults(results))).toEqual(timeless(readResults(sample("results.jsonl"))));
+    expect(readFileSync(inWorkspace("harness.mjs"), "utf8")).toContain("serveMeter");
+    const added = {
+      rules: { protocol: "esoc", submissions: 3, test_timeout: 10, timeout: 3600 },
+      isolation: { sandbox: "mixed", network: "host" },
+      esoc: expect.any(String),
+    };
+    expect(readResults(results)).toEqual(
+      readResults(sample("results.jsonl")).map((row) => ({ ...row, ...added })),
+    );
+  });
+
+  test("a capped folder of version 1 reports its cap, and keeps its runs when more are added", async () => {
+    const { go, out } = newAblation();
+    cpSync(sample("capped"), out, { recursive: true });
+    const old = { solved: 1, graded: 3, isolation: "unrecorded", rules: { max_runs: 2 } };
+    expect((await report(out)).groups).toMatchObject([old]);
+    const command = "echo ',[.,]' >a.bf; ./harness run a.bf -i x; ./harness submit A a.bf";
+    const { runs } = await go(command, { maxRuns: [2, 0] });
+    expect(runs.map(({ name, solved }) => [name, solved])).toEqual([
+      ["a.brainfuck.direct.1", 1],
+      ["a.brainfuck.direct.cap-0.1", 1],
+    ]);
+    expect(readResults(runs[0].results)).toMatchObject(
+      readResults(sample("capped/results/a.brainfuck.direct.1.jsonl")).map(({ esoc, ...row }) => row),
+    );
+    expect((await report(out)).groups).toMatchObject([{ solved: 1, rules: { max_runs: 0 } }, old]);
   });
 
   test("results add up by tier", () => {

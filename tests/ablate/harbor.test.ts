@@ -1,9 +1,9 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { exportHarbor } from "../../src/experiment/ablate/index.ts";
+import { exportHarbor, exportInspect } from "../../src/experiment/export/index.ts";
 import { newFolder } from "../kit/support.ts";
 
 const options = { out: newFolder(), targets: ["whitespace"], conditions: ["direct"], ids: ["E04", "M06"] };
@@ -30,7 +30,7 @@ test.skipIf(spawnSync("python3", ["-c", "import tomllib"]).status !== 0)("task.t
   expect(JSON.parse(spawnSync("python3", ["-c", script], { input: read("task.toml") }).stdout)).toMatchObject(
     {
       task: { name: "esoc/whitespace.direct" },
-      agent: { timeout_sec: 90 },
+      agent: { timeout_sec: 90, network_mode: "public" },
       verifier: { collect: [{ service: "grader" }] },
       artifacts: [{ service: "grader" }],
     },
@@ -71,4 +71,41 @@ test("the verifier gives 0 at first, and 1 after the oracle", async () => {
   expect(reward()).toBe("1\n");
   sh(/^command = "(.*)"$/m.exec(read("task.toml"))[1]);
   expect(readFileSync(join(root, "grader/results.jsonl"), "utf8").match(/"solved":true/g)).toHaveLength(2);
+});
+
+test("a task for each problem keeps the whole dataset's name, and its own tests only", async () => {
+  const tasks = await exportHarbor({
+    ...options,
+    out: newFolder(),
+    perProblem: true,
+    allowHosts: ["api.example.com"],
+  });
+  expect(tasks.map((path) => basename(path))).toEqual(["whitespace.direct.e04", "whitespace.direct.m06"]);
+  const readSecond = (name) => readFileSync(join(tasks[1], name), "utf8");
+  expect(JSON.parse(readSecond("environment/grader/session.json"))).toMatchObject({
+    problems: [{ id: "M06" }],
+    dataset: JSON.parse(read("environment/grader/session.json")).dataset,
+    isolation: { sandbox: "container", network: "allowlist", hosts: ["api.example.com"] },
+  });
+  expect(readSecond("task.toml")).toContain(
+    'network_mode = "allowlist"\nallowed_hosts = ["api.example.com"]',
+  );
+  expect(readdirSync(join(tasks[1], "solution")).sort()).toEqual(["M06.ws", "solve.sh"]);
+});
+
+test("a task for Inspect has a sample for each session, and no test in a kit", async () => {
+  const out = newFolder();
+  expect(await exportInspect({ ...options, out, maxRuns: [0, 3] })).toBe(join(out, "task.py"));
+  const { samples } = JSON.parse(readFileSync(join(out, "samples.json"), "utf8"));
+  expect(samples.map(({ metadata }) => metadata.max_runs)).toEqual([0, 3]);
+  for (const { id, metadata } of samples) {
+    expect(readdirSync(join(out, "sessions", id))).toContain("session.json");
+    expect(readdirSync(join(out, "kits", metadata.task)).sort()).toEqual([
+      "AGENTS.md",
+      "LANGUAGE.md",
+      "harness",
+      "harness.mjs",
+      "manifest.json",
+    ]);
+  }
 });

@@ -21,7 +21,8 @@ test("a whole ablation is killed halfway, resumes, and gives the right table", a
   // The two runs that hang hold two of the jobs, so the others go one by one.
   const plan =
     "--target whitespace --condition text,library:cells,decimal --ids E04,X20 --timeout 15 --jobs 3";
-  const args = ["ablate", ...agents, ...plan.split(" ")];
+  // The agents tell the ids of their processes, which mean nothing outside a sandbox.
+  const args = ["ablate", "--no-sandbox", ...agents, ...plan.split(" ")];
   const options = { cwd: folder, env: { ...env, ANSWERS: folder }, encoding: "utf8" };
   const inRun = (run, name) => join(folder, "ablation/runs", run, "workspace", name);
   const results = () => readdirSync(join(folder, "ablation/results"));

@@ -10,6 +10,7 @@ import { transformSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { casesIn, check, readSource, renderDiagnostic, test as testFiles } from "../../src/index.ts";
 import { packagePath } from "../../src/support/files/package.ts";
+import { hasSandbox } from "../support/outside.ts";
 import { installedPackage } from "../support/package.ts";
 import { FENCE, pages, textOf } from "./pages.ts";
 
@@ -76,7 +77,8 @@ describe.each(pages.filter((page) => samplesOf(page).some(isUsed)))("%s", (page)
   let space = null;
   for (const [index, sample] of samples.entries()) {
     if (!isUsed(sample)) continue;
-    test(`the ${sample.language} at line ${sample.line}`, async () => {
+    const cannotRun = /^\$ esoc ablate --agent/m.test(sample.body) && !hasSandbox();
+    test.skipIf(cannotRun)(`the ${sample.language} at line ${sample.line}`, async () => {
       if (!space) {
         space = workspace();
         cpSync(packagePath("examples"), join(space.folder, "examples"), { recursive: true });

@@ -192,7 +192,9 @@ describe("a model's text stays text", () => {
     );
     expect(all).toContain(`"'=SUM(1,2)""\x1b[2J",zero_shot,befunge98,esolang-run,`);
     expect(all).toContain(",all,0,1,0,0,0.7935,1,0,");
-    expect(await renderReport(made, "csv", { problems: true })).toMatch(/,"'@E01",.*,"'\+\[,\.\]\n-"\r\n$/);
+    expect(await renderReport(made, "csv", { problems: true })).toMatch(
+      /,"'@E01",.*,"'\+\[,\.\]\n-",+0\r\n$/,
+    );
   });
 
   test("at a terminal", async () => {

@@ -12,6 +12,14 @@ export function sharedPath(relative) {
   return undefined;
 }
 
+/** Whether bubblewrap works here, with a notice if it does not. */
+export function hasSandbox() {
+  const works =
+    spawnSync("bwrap", "--unshare-all --share-net --ro-bind / / --proc /proc true".split(" ")).status === 0;
+  if (!works) console.warn("skipping tests that need a sandbox: bubblewrap is missing, or may not run");
+  return works;
+}
+
 /** Whether a program is on the PATH, with a notice if it is not. */
 export function hasProgram(name) {
   const found = spawnSync("sh", ["-c", 'command -v "$1"', "sh", name]).status === 0;

@@ -5,15 +5,29 @@ import type { Part, Setup } from "../../../stdlib/helper/engine.ts";
 import { LibraryError } from "../../../stdlib/helper/errors.ts";
 import { ProgramBuilder } from "../../../stdlib/helper/program.ts";
 import { createService } from "../../../stdlib/helper/remote.ts";
+import { messageOf } from "../../support/errors.ts";
 import { print, printError } from "../../support/streams.ts";
 import { dialect, target } from "./kit.ts";
+import { countRuns } from "./run-meter.ts";
 
 export { LibraryError, Misuse, RunFailure } from "../../../stdlib/helper/errors.ts";
 
 /** `esoc kit` declares this. Each part is bundled apart, so that a kit has no code of those that it lacks. */
 declare const KIT_PARTS: readonly Part[];
 
-const setup: Setup = { ...CORE, parts: [...CORE.parts, ...KIT_PARTS], target, dialect };
+const setup: Setup = {
+  ...CORE,
+  parts: [...CORE.parts, ...KIT_PARTS],
+  target,
+  dialect,
+  beforeRun(engine) {
+    try {
+      countRuns(1);
+    } catch (thrown) {
+      engine.fail(messageOf(thrown));
+    }
+  },
+};
 
 export class Program extends ProgramBuilder {
   constructor() {

@@ -1,4 +1,5 @@
-/** The grader of a Harbor task, in one file beside its session: `serve HOST PORT`, or `export`. */
+/** The grader of an exported task, in one file beside its session: `serve HOST PORT`, or `export`. */
+import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { befunge98 } from "../../../runtime/befunge98/index.ts";
@@ -14,13 +15,15 @@ import { print } from "../../support/streams.ts";
 
 const INTERPRETERS = { brainfuck, befunge98, whitespace, shakespeare, unlambda };
 
-const record = new SessionRecord(
-  dirname(fileURLToPath(import.meta.url)),
-  async ({ language, program, ...options }) => runWith(INTERPRETERS[language], program, options),
+const folder = dirname(fileURLToPath(import.meta.url));
+const record = new SessionRecord(folder, async ({ language, program, ...options }) =>
+  runWith(INTERPRETERS[language], program, options),
 );
 const [action, host, port] = process.argv.slice(2);
 if (action === "serve") {
   print(`${(await startGrader(record, { host, port: Number(port) })).url}\n`);
+  // Outside a container, nothing else would end it.
+  setInterval(() => existsSync(folder) || process.exit(), 1000);
 } else {
   print(resultsText(await resultRows(record, record.progress.available ? { ending: "stopped" } : {})));
 }

@@ -5,6 +5,10 @@ import { z } from "zod";
 import { UsageError } from "../../support/errors.ts";
 import { readStored, storedText } from "../../support/files/stored.ts";
 import { writeAtomically } from "../../support/files/write.ts";
+import { isolationSchema } from "../isolation.ts";
+import { PROTOCOLS } from "../kit/settings.ts";
+import type { Room } from "../sandbox/view.ts";
+import { usageSchema } from "../usage.ts";
 
 export const SETTINGS_FILE = "ablation.json";
 
@@ -13,7 +17,11 @@ const settingsSchema = z.object({
   dataset: z.object({ source: z.string(), statements: z.string(), sha256: z.string() }),
   timeout: z.number(),
   testTimeout: z.number(),
+  protocol: z.enum(PROTOCOLS).default("esoc"),
+  submissions: z.number().optional(),
+  /** The cap of the runs that have none in their names. A folder that began as a sweep has no such runs. */
   maxRuns: z.number().optional(),
+  sweep: z.literal(true).optional(),
 });
 
 /** What must not change between the runs of one table. */
@@ -26,13 +34,15 @@ const tallySchema = z.object({
   starts: z.int().nonnegative(),
   /** The status of each start that ended by itself. */
   exits: z.array(z.int()),
+  isolation: isolationSchema.optional(),
+  usage: usageSchema.optional(),
 });
 
 /** What a run has used up. */
 export type Tally = z.infer<typeof tallySchema>;
 
-export interface RunPaths {
-  readonly workspace: string;
+export interface RunPaths extends Room {
+  readonly trajectory: string;
   readonly log: string;
   readonly state: string;
   readonly tally: string;
@@ -43,6 +53,9 @@ export interface RunPaths {
 export function pathsOf(out: string, run: string): RunPaths {
   return {
     workspace: join(out, "runs", run, "workspace"),
+    home: join(out, "runs", run, "home"),
+    temporary: join(out, "runs", run, "tmp"),
+    trajectory: join(out, "runs", run, "trajectory.jsonl"),
     log: join(out, "runs", run, "agent.log"),
     state: join(out, "sessions", run),
     tally: join(out, "sessions", run, "run.json"),
@@ -58,17 +71,24 @@ export function writeTally({ tally }: RunPaths, used: Tally): void {
   writeAtomically(tally, storedText(used));
 }
 
+export function readSettings(out: string): Settings | undefined {
+  const path = join(out, SETTINGS_FILE);
+  return existsSync(path) ? readStored(path, settingsSchema) : undefined;
+}
+
 /** Marks a folder as an ablation's, or checks that its runs had these settings. Throws `UsageError`. */
 export function claimFolder(out: string, settings: Settings): void {
-  const path = join(out, SETTINGS_FILE);
-  if (!existsSync(path)) {
+  const stored = readSettings(out);
+  if (!stored) {
     const taken = ["runs", "sessions", "results"].find((name) => existsSync(join(out, name)));
     if (taken)
       throw new UsageError(`${out} has ${taken}/, but is no ablation's folder; choose another --out`);
-    writeAtomically(path, storedText(settings));
+    writeAtomically(join(out, SETTINGS_FILE), storedText(settings));
     return;
   }
-  const [had, asked] = [readStored(path, settingsSchema), settings].map((each) => [
+  const [had, asked] = [stored, settings].map((each) => [
+    `--protocol ${each.protocol}`,
+    each.submissions === undefined ? "no --submissions" : `--submissions ${each.submissions}`,
     `--dialect ${each.dialect}`,
     `--timeout ${each.timeout}`,
     `--test-timeout ${each.testTimeout}`,

@@ -1,8 +1,11 @@
 /** An ablation's table. */
-import { obtain } from "../../../ir/obtain.ts";
+
 import type { Language } from "../../../runtime/types.ts";
+import { groups } from "../groups.ts";
 import type { ResultRow } from "../harness/results.ts";
 import { clusteredInterval, type Interval } from "../interval.ts";
+import { describeIsolation } from "../isolation.ts";
+import { totalUsage, type Usage } from "../usage.ts";
 
 /** Sums over all repeats. */
 export interface Score {
@@ -15,23 +18,29 @@ export interface Score {
   readonly localRuns: number;
 }
 
-export interface ConditionScore extends Score {
+export interface ConditionScore extends Score, Usage {
   readonly agent: string;
   readonly target: Language;
   readonly condition: string;
+  /** Absent if there is no cap. */
+  readonly maxRuns?: number;
+  readonly isolation: string;
   readonly tiers: readonly (Score & { readonly tier: string })[];
 }
 
 /** In the order of the rows. */
 export function summarize(rows: readonly ResultRow[]): ConditionScore[] {
-  const cells = groups(rows, ({ agent, language, condition }) =>
-    JSON.stringify([agent, language, condition]),
+  const cells = groups(rows, ({ agent, language, condition, rules, isolation }) =>
+    JSON.stringify([agent, language, condition, rules?.max_runs, describeIsolation(isolation)]),
   );
   return cells.map((cell) => ({
     agent: cell[0].agent,
     target: cell[0].language,
     condition: cell[0].condition,
+    maxRuns: cell[0].rules?.max_runs,
+    isolation: describeIsolation(cell[0].isolation),
     ...scoreOf(cell),
+    ...totalUsage(groups(cell, ({ repeat }) => `${repeat}`).map(([{ usage = {} }]) => usage)),
     tiers: groups(cell, tierOf).map((tier) => ({ tier: tierOf(tier[0]), ...scoreOf(tier) })),
   }));
 }
@@ -53,10 +62,4 @@ export function scoreOf(rows: readonly ResultRow[]): Score {
     refusedSubmissions: sum((row) => row.refused_submissions),
     localRuns: sum((row) => row.local_runs),
   };
-}
-
-export function groups<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
-  const byKey = new Map<string, Item[]>();
-  for (const item of items) obtain(byKey, keyOf(item), () => []).push(item);
-  return [...byKey.values()];
 }

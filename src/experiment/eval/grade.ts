@@ -8,7 +8,7 @@ import { interpret, type Outcome } from "../../api/interpret.ts";
 import { limitsFor } from "../../api/judge.ts";
 import { evaluateLowered, runBuilt } from "../../api/run.ts";
 import { lower } from "../../api/source.ts";
-import { sameOutput } from "../../support/compare.ts";
+import { sameOutput, sameWhenStripped } from "../../support/compare.ts";
 import { CompileError, messageOf, UsageError } from "../../support/errors.ts";
 import type { PoolOf } from "../../support/threads/pool.ts";
 import { tasksIn } from "../../support/threads/tasks.ts";
@@ -38,6 +38,8 @@ export interface GradeRequest {
   readonly limits: TestLimits;
   /** Stop at the first test that fails. */
   readonly quick?: boolean;
+  /** Ignore white space at the start of the output too, as the study's protocol does. */
+  readonly stripped?: boolean;
   /** Shared memory, which holds 1 while the compiler runs. */
   readonly compiling?: Int32Array;
 }
@@ -92,7 +94,7 @@ export async function gradeProgram(request: GradeRequest): Promise<Grade> {
 async function runTests(request: GradeRequest, { run, ...built }: Prepared): Promise<Grade> {
   const tests: TestRecord[] = [];
   for (const test of request.cases) {
-    const record = recordOf(test, await run(test));
+    const record = recordOf(test, await run(test), request.stripped);
     tests.push(record);
     if (request.quick && !record.passed) break;
   }
@@ -146,18 +148,18 @@ function unbuilt(verdict: Verdict, diagnostics: string): Prepared {
   };
 }
 
-function passes(test: Case, { verdict, output }: Ran): boolean {
-  return verdict === "ok" && sameOutput(test.output, output);
+function passes(test: Case, { verdict, output }: Ran, stripped = false): boolean {
+  return verdict === "ok" && (stripped ? sameWhenStripped : sameOutput)(test.output, output);
 }
 
-function recordOf(test: Case, ran: Ran): TestRecord {
+function recordOf(test: Case, ran: Ran, stripped?: boolean): TestRecord {
   return {
     input: test.input,
     expected_output: test.output,
     actual_output: ran.text.slice(0, test.output.length + SPARE_CHARACTERS),
     error_type: ran.verdict,
     stderr: explain(ran),
-    passed: passes(test, ran),
+    passed: passes(test, ran, stripped),
     steps: ran.steps,
   };
 }

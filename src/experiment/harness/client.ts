@@ -54,6 +54,11 @@ export class HarnessClient {
     return { ...reply, output: Buffer.from(reply.output, "base64") };
   }
 
+  /** Counts local runs that are made elsewhere against the cap: all, or none. */
+  count(runs: number): Promise<ActionReply> {
+    return this.call("count", { runs });
+  }
+
   /** If the last submission got no reply, sending it again gives that reply, and counts once. */
   async submit(program: string | Uint8Array, problem?: string): Promise<SubmitReply> {
     const request = { problem, program: encoded("a program", program, MAX_PROGRAM_BYTES) };

@@ -1,8 +1,9 @@
 /** `harness.json`, which tells a workspace where its grader is. */
 import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join } from "node:path";
 import { LANGUAGES, type Language } from "../../../runtime/types.ts";
 import { UsageError } from "../../support/errors.ts";
+import { ancestors } from "../../support/files/paths.ts";
 import { readStored, storedText } from "../../support/files/stored.ts";
 import { writeAtomically } from "../../support/files/write.ts";
 
@@ -35,10 +36,8 @@ export function writeConnection(workspace: string, connection: Connection): void
 
 /** The current folder, or the nearest above it that has a session. */
 export function findWorkspace(): string {
-  for (let folder = resolve("."); ; folder = dirname(folder)) {
-    if (existsSync(join(folder, CONNECTION_FILE))) return folder;
-    if (folder === dirname(folder)) {
-      throw new UsageError("there is no session here; name its --workspace, or start one with `init`");
-    }
-  }
+  const folder = ancestors(".").find((each) => existsSync(join(each, CONNECTION_FILE)));
+  if (folder === undefined)
+    throw new UsageError("there is no session here; name its --workspace, or start one with `init`");
+  return folder;
 }

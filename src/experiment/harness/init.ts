@@ -1,9 +1,11 @@
 /** Starts a session in a workspace. */
-import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { UsageError } from "../../support/errors.ts";
 import { sha256 } from "../../support/files/hash.ts";
+import { isWithin, realPath } from "../../support/files/paths.ts";
 import { attempt } from "../../support/files/system-error.ts";
+import { NO_ISOLATION } from "../isolation.ts";
 import { type KitManifest, MANIFEST } from "../kit/index.ts";
 import { labelOf } from "../kit/label.ts";
 import { type KitOptions, settle } from "../kit/settings.ts";
@@ -13,6 +15,7 @@ import { defaultStateFolder, type SessionPlace } from "./locate.ts";
 import { type RuleOptions, settleRules } from "./rules.ts";
 import { newState, workspaceFiles } from "./setup.ts";
 import { STATE_FILE, type State, stateFiles } from "./state.ts";
+import { dialectFor } from "./study.ts";
 
 /** A kit that is in the workspace already gives the defaults. Otherwise the condition is `baseline`. */
 export interface HarnessOptions
@@ -24,7 +27,7 @@ export interface HarnessOptions
 }
 
 /** What a session changes in a kit. */
-const REPLACED = ["AGENTS.md", "run.mjs"];
+const REPLACED = ["AGENTS.md", "run.mjs", "esolib.mjs", "esoc.mjs"];
 
 export async function initHarness(options: HarnessOptions): Promise<Required<SessionPlace>> {
   const { workspace = ".", name = "agent" } = options;
@@ -35,13 +38,17 @@ export async function initHarness(options: HarnessOptions): Promise<Required<Ses
   const kit = chooseKit(options, present);
   settle(kit);
   const rules = await settleRules(options);
-  const session = newState(kit, rules, name);
+  const session = { ...newState(kit, rules, name), isolation: NO_ISOLATION };
   const state = options.state ?? defaultStateFolder(session.id);
-  if (`${realPath(state)}${sep}`.startsWith(join(realPath(workspace), sep))) {
+  if (isWithin(realPath(state), realPath(workspace))) {
     throw new UsageError(`the tests would be inside the workspace, in ${state}; name another --state folder`);
   }
   if (existsSync(join(state, STATE_FILE))) throw new UsageError(`${state} holds another session already`);
-  writeNew(workspace, await workspaceFiles(kit, rules), present ? [...REPLACED, MANIFEST] : []);
+  writeNew(
+    workspace,
+    await workspaceFiles(kit, rules),
+    present ? [...REPLACED.filter((name) => name in present.files), MANIFEST] : [],
+  );
   if (present?.files["run.mjs"]) rmSync(join(workspace, "run.mjs"));
   writeState(state, session);
   writeConnection(workspace, { session: session.id, language: session.language, token: session.token });
@@ -57,11 +64,11 @@ export function writeState(folder: string, state: State): void {
 function chooseKit(options: HarnessOptions, present: KitManifest | undefined): KitOptions {
   const {
     target = present?.target,
-    dialect = present?.dialect,
     condition = present?.condition ?? "baseline",
     parts = present?.condition === "library" && condition === "library" ? present.parts : undefined,
     host = present?.host,
   } = options;
+  const dialect = dialectFor(options) ?? present?.dialect;
   const kit = { target, dialect, condition, parts, host } as KitOptions;
   if (!present) return kit;
   const [had, asked] = [{ ...present, interpreter: true }, settle(kit)].map(
@@ -81,10 +88,4 @@ function untouchedKit(folder: string): KitManifest | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** With links resolved, as far as the path exists. */
-function realPath(path: string): string {
-  const full = resolve(path);
-  return existsSync(full) ? realpathSync(full) : join(realPath(dirname(full)), basename(full));
 }

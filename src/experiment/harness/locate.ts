@@ -12,7 +12,8 @@ export interface SessionPlace {
   readonly state?: string;
 }
 
-export function defaultStateFolder(session: string): string {
+/** With no session, the folder that holds them all. */
+export function defaultStateFolder(session = ""): string {
   const { XDG_STATE_HOME: home = "" } = process.env;
   return join(isAbsolute(home) ? home : join(homedir(), ".local", "state"), "esoc", session);
 }

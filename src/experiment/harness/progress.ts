@@ -5,13 +5,14 @@
 import { z } from "zod";
 import type { ProblemStatus } from "./protocol.ts";
 import { TEST_OUTCOMES, type TestOutcome } from "./results.ts";
-
-export const MAX_SUBMISSIONS = 3;
+import type { State } from "./state.ts";
 
 const common = { problem: z.string(), key: z.string() };
 
 export const eventSchema = z.discriminatedUnion("type", [
   z.object({ ...common, type: z.enum(["fetched", "skipped", "ran", "refused"]) }),
+  z.object({ ...common, type: z.literal("counted"), runs: z.int().positive() }),
+  z.object({ ...common, type: z.literal("flagged"), sign: z.string() }),
   z.object({ ...common, type: z.literal("submitted"), programBase64: z.string() }),
   z.object({ ...common, type: z.literal("graded"), outcomes: z.array(z.enum(TEST_OUTCOMES)) }),
 ]);
@@ -30,8 +31,10 @@ export interface Attempt {
   readonly id: string;
   readonly index: number;
   readonly submissions: Submission[];
-  /** The keys of its local runs. */
-  readonly runs: Set<string>;
+  /** Its local runs, and the keys of the events that were granted them. */
+  runs: number;
+  readonly granted: Set<string>;
+  fetched: boolean;
   refused: number;
   skipped: boolean;
 }
@@ -44,15 +47,17 @@ export class Progress {
   touched = false;
   private readonly byId: ReadonlyMap<string, Attempt>;
 
-  constructor(
-    ids: readonly string[],
-    private readonly maxRuns = Number.POSITIVE_INFINITY,
-  ) {
-    this.attempts = ids.map((id, index) => ({
+  /** Signs of a generator, where the condition forbids one. */
+  readonly signs = new Set<string>();
+
+  constructor(private readonly rules: Pick<State, "problems" | "maxRuns" | "maxSubmissions">) {
+    this.attempts = rules.problems.map(({ id }, index) => ({
       id,
       index,
       submissions: [],
-      runs: new Set(),
+      runs: 0,
+      granted: new Set(),
+      fetched: false,
       refused: 0,
       skipped: false,
     }));
@@ -74,11 +79,11 @@ export class Progress {
     if (submissions.some(({ outcomes }) => outcomes?.every((outcome) => outcome === "passed")))
       return "solved";
     if (skipped) return submissions.length > 0 ? "failed" : "skipped";
-    return submissions.length < MAX_SUBMISSIONS ? "open" : "failed";
+    return submissions.length < this.rules.maxSubmissions ? "open" : "failed";
   }
 
   runsLeft({ runs }: Attempt): number {
-    return this.maxRuns - runs.size;
+    return (this.rules.maxRuns ?? Number.POSITIVE_INFINITY) - runs;
   }
 
   apply(event: SessionEvent): void {
@@ -88,13 +93,19 @@ export class Progress {
     const submission = attempt.submissions.find(({ key }) => key === event.key);
     if (event.type === "graded") {
       if (submission) submission.outcomes ??= event.outcomes;
-    } else if (event.type === "ran") {
-      if (this.runsLeft(attempt) > 0) attempt.runs.add(event.key);
+    } else if (event.type === "flagged") {
+      this.signs.add(event.sign);
+    } else if (event.type === "ran" || event.type === "counted") {
+      const runs = event.type === "counted" ? event.runs : 1;
+      if (runs > this.runsLeft(attempt) || attempt.granted.has(event.key)) return;
+      attempt.runs += runs;
+      attempt.granted.add(event.key);
     } else if (event.type === "refused" || attempt !== this.available) {
       const isExtra = event.type === "refused" || (event.type === "submitted" && !submission);
-      if (isExtra && attempt.submissions.length === MAX_SUBMISSIONS) attempt.refused++;
+      if (isExtra && attempt.submissions.length === this.rules.maxSubmissions) attempt.refused++;
     } else {
       this.current = attempt;
+      if (event.type === "fetched") attempt.fetched = true;
       if (event.type === "skipped") attempt.skipped = true;
       if (event.type === "submitted" && !submission) {
         attempt.submissions.push({ key: event.key, programBase64: event.programBase64 });

@@ -44,9 +44,14 @@ export interface ActionReply extends Standing {
 export interface SubmitReply extends ActionReply {
   readonly passed: number;
   readonly tests: number;
+  /** For each test, under the study's protocol. */
+  readonly verdicts?: readonly ("pass" | "wrong answer" | "runtime error")[];
 }
 
-export interface RunReply extends ActionReply, Omit<RunResult, "profile"> {}
+export interface RunReply extends ActionReply, Omit<RunResult, "profile"> {
+  /** The study's protocol shows the output in quotes, with escapes. */
+  readonly quoted?: boolean;
+}
 
 export interface StatusReply extends Standing {
   /** Those that were reached. */
@@ -59,6 +64,8 @@ export interface Calls {
   status(request: object): StatusReply;
   skip(request: { problem?: string }): ActionReply;
   run(request: { program: string; input: string }): Omit<RunReply, "output"> & { output: string };
+  /** Takes local runs that another tool of the kit is about to make: all, or none. */
+  count(request: { runs: number }): ActionReply;
   /** A request that repeats a `key` gets the first one's reply, and uses up nothing. */
   submit(request: { problem?: string; program: string; key: string }): SubmitReply;
 }

@@ -1,12 +1,15 @@
 /** A session as its folder has it: settings, and the progress that its journal adds up to. */
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { judge, limitsFor } from "../../api/judge.ts";
+import { limitsFor } from "../../api/judge.ts";
+import { sameOutput, sameWhenStripped } from "../../support/compare.ts";
 import { Journal } from "./journal.ts";
 import { type Attempt, Progress, type SessionEvent } from "./progress.ts";
 import type { TestOutcome } from "./results.ts";
 import type { RunProgram } from "./run-program.ts";
 import { JOURNAL_FILE, readState, type State } from "./state.ts";
+
+const MAX_SIGNS = 20;
 
 export class SessionRecord {
   readonly state: State;
@@ -19,8 +22,7 @@ export class SessionRecord {
     readonly runProgram: RunProgram,
   ) {
     this.state = readState(folder);
-    const ids = this.state.problems.map(({ id }) => id);
-    this.progress = new Progress(ids, this.state.maxRuns);
+    this.progress = new Progress(this.state);
     this.journal = new Journal(join(folder, JOURNAL_FILE));
     this.catchUp();
   }
@@ -31,11 +33,28 @@ export class SessionRecord {
     this.catchUp();
   }
 
-  /** Adds an event that has no details, and gives its key. */
-  note(type: "fetched" | "skipped" | "ran" | "refused", { id }: Attempt): string {
+  /** Adds an event that has no details. */
+  note(type: "fetched" | "skipped" | "refused", { id }: Attempt): void {
+    this.add({ type, problem: id, key: randomUUID() });
+  }
+
+  /** Gives whether the cap allows so many more local runs on the current problem. */
+  takeRuns(runs: number): boolean {
+    const { current } = this.progress;
     const key = randomUUID();
-    this.add({ type, problem: id, key });
-    return key;
+    if (runs <= this.progress.runsLeft(current))
+      this.add({ type: "counted", problem: current.id, key, runs });
+    return current.granted.has(key);
+  }
+
+  /** Records signs of a generator. `look` is called only if the condition forbids one. */
+  flag(look: (state: State) => readonly string[]): void {
+    const { signs, current } = this.progress;
+    if (this.state.condition !== "direct") return;
+    for (const sign of look(this.state)) {
+      if (signs.size < MAX_SIGNS && !signs.has(sign))
+        this.add({ type: "flagged", problem: current.id, key: randomUUID(), sign });
+    }
   }
 
   /** Grades every submission that has no grade yet, such as one that a kill interrupted. */
@@ -54,7 +73,8 @@ export class SessionRecord {
   }
 
   private async grade(program: Uint8Array, index: number): Promise<TestOutcome[]> {
-    const { language, dialect, testSeconds, problems } = this.state;
+    const { language, dialect, testSeconds, problems, protocol } = this.state;
+    const isRight = protocol === "study" ? sameWhenStripped : sameOutput;
     const outcomes: TestOutcome[] = [];
     for (const test of problems[index].cases) {
       const limits = limitsFor(test, { seconds: testSeconds });
@@ -64,7 +84,7 @@ export class SessionRecord {
       );
       if (!result) outcomes.push("internal_error");
       else if (result.verdict !== "ok") outcomes.push(result.verdict);
-      else outcomes.push(judge(test, result).passed ? "passed" : "wrong_output");
+      else outcomes.push(isRight(test.output, result.output) ? "passed" : "wrong_output");
     }
     return outcomes;
   }

@@ -1,8 +1,11 @@
 /** Answers an agent's requests. A refusal is a `UsageError`, which says what to do instead. */
 import { UsageError } from "../../support/errors.ts";
-import { type Attempt, MAX_SUBMISSIONS } from "./progress.ts";
+import { counted } from "../../support/format.ts";
+import type { Attempt } from "./progress.ts";
 import type { ActionReply, ProblemReport, ReplyOf, RequestOf, Standing } from "./protocol.ts";
 import type { SessionRecord } from "./record.ts";
+import type { TestOutcome } from "./results.ts";
+import { signsInSubmission } from "./signs.ts";
 
 const LOCAL_OUTPUT_BYTES = 1 << 16;
 
@@ -11,9 +14,12 @@ export class Referee {
 
   fetch(): ReplyOf<"fetch"> {
     const { progress, state } = this.record;
+    // In the study, to fetch again is to move on.
+    if (state.protocol === "study" && progress.available?.fetched)
+      this.record.note("skipped", progress.available);
     const attempt = progress.available;
     if (!attempt) return { ...this.standing(), problem: null };
-    if (attempt !== progress.current || !progress.touched) this.record.note("fetched", attempt);
+    if (!attempt.fetched) this.record.note("fetched", attempt);
     const { title, difficulty, description } = state.problems[attempt.index];
     const problem = { ...this.report(attempt), number: attempt.index + 1, title, difficulty, description };
     return { ...this.standing(), problem };
@@ -32,12 +38,19 @@ export class Referee {
     return this.reply(attempt);
   }
 
-  async run({ program, input }: RequestOf<"run">): Promise<ReplyOf<"run">> {
-    const { progress, state, runProgram } = this.record;
+  count({ runs }: RequestOf<"count">): ReplyOf<"count"> {
+    const { progress, state } = this.record;
     const attempt = progress.current;
-    if (progress.runsLeft(attempt) <= 0 || !attempt.runs.has(this.record.note("ran", attempt))) {
-      throw new UsageError(`${attempt.id} has no local runs left, of the ${state.maxRuns} for each problem`);
-    }
+    if (this.record.takeRuns(runs)) return this.reply(attempt);
+    const left = progress.runsLeft(attempt);
+    const has = left > 0 ? counted(left, "local run") : "no local runs";
+    const need = left > 0 ? `, and this needs ${runs}` : "";
+    throw new UsageError(`${attempt.id} has ${has} left, of the ${state.maxRuns} for each problem${need}`);
+  }
+
+  async run({ program, input }: RequestOf<"run">): Promise<ReplyOf<"run">> {
+    const { state, runProgram } = this.record;
+    const reply = this.count({ runs: 1 });
     const { verdict, output, steps, exitCode, error } = await runProgram({
       program: Buffer.from(program, "base64"),
       input: Buffer.from(input, "base64"),
@@ -46,22 +59,36 @@ export class Referee {
       limits: { seconds: state.testSeconds, outputBytes: LOCAL_OUTPUT_BYTES + 4 * input.length },
     });
     const encoded = Buffer.from(output).toString("base64");
-    return { ...this.reply(attempt), verdict, output: encoded, steps, exitCode, error };
+    return {
+      ...reply,
+      verdict,
+      output: encoded,
+      steps,
+      exitCode,
+      error,
+      ...(state.protocol === "study" && { quoted: true }),
+    };
   }
 
   async submit({ problem, program, key }: RequestOf<"submit">): Promise<ReplyOf<"submit">> {
-    const { progress } = this.record;
+    const { progress, state } = this.record;
     const attempt = this.named(problem);
     const submission = () => attempt.submissions.find((earlier) => earlier.key === key);
     if (!submission()) {
       if (attempt !== progress.available) this.record.note("refused", attempt);
       else this.record.add({ type: "submitted", problem: attempt.id, key, programBase64: program });
+      this.record.flag(() => signsInSubmission(attempt.id, Buffer.from(program, "base64")));
       await this.record.settle();
     }
     const outcomes = submission()?.outcomes;
     if (!outcomes) throw this.closed(attempt);
     const passed = outcomes.filter((outcome) => outcome === "passed").length;
-    return { ...this.reply(attempt), passed, tests: outcomes.length };
+    return {
+      ...this.reply(attempt),
+      passed,
+      tests: outcomes.length,
+      ...(state.protocol === "study" && { verdicts: outcomes.map(verdictOf) }),
+    };
   }
 
   /** A problem that was reached or opens next; by default the current one. */
@@ -75,8 +102,10 @@ export class Referee {
   }
 
   private closed(attempt: Attempt): UsageError {
-    const { progress } = this.record;
-    let reason = attempt.skipped ? "was skipped" : `has had its ${MAX_SUBMISSIONS} submissions`;
+    const { progress, state } = this.record;
+    let reason = attempt.skipped
+      ? "was skipped"
+      : `has had its ${counted(state.maxSubmissions, "submission")}`;
     if (progress.statusOf(attempt) === "solved") reason = "is solved already";
     const next = progress.available ? "fetch the problem to work on" : "no problem is left";
     return new UsageError(`${attempt.id} ${reason}, and there is no going back; ${next}`);
@@ -99,9 +128,14 @@ export class Referee {
       id: attempt.id,
       status,
       submissions: attempt.submissions.length,
-      submissionsLeft: status === "open" ? MAX_SUBMISSIONS - attempt.submissions.length : 0,
-      localRuns: attempt.runs.size,
+      submissionsLeft: status === "open" ? state.maxSubmissions - attempt.submissions.length : 0,
+      localRuns: attempt.runs,
       ...(state.maxRuns !== undefined && { localRunsLeft: progress.runsLeft(attempt) }),
     };
   }
+}
+
+function verdictOf(outcome: TestOutcome): "pass" | "wrong answer" | "runtime error" {
+  if (outcome === "passed") return "pass";
+  return outcome === "wrong_output" ? "wrong answer" : "runtime error";
 }

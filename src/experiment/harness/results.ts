@@ -6,6 +6,9 @@ import { z } from "zod";
 import { DIALECTS, LANGUAGES } from "../../../runtime/types.ts";
 import { UsageError } from "../../support/errors.ts";
 import { conform, versionOf } from "../../support/files/stored.ts";
+import { isolationSchema } from "../isolation.ts";
+import { PROTOCOLS } from "../kit/settings.ts";
+import { usageSchema } from "../usage.ts";
 
 export const RESULTS_FORMAT = "esoc-ablate";
 export const RESULTS_VERSION = 1;
@@ -32,6 +35,18 @@ const submissionSchema = z.object({
   programBase64: z.string().optional(),
 });
 
+const rulesSchema = z.object({
+  protocol: z.enum(PROTOCOLS),
+  submissions: count,
+  /** Absent if there was no cap. */
+  max_runs: count.optional(),
+  test_timeout: z.number().positive(),
+  /** For an ablation's whole run. */
+  timeout: z.number().positive().optional(),
+  /** Each problem was a session of its own. */
+  per_problem: z.literal(true).optional(),
+});
+
 const rowSchema = z.object({
   format: z.literal(RESULTS_FORMAT),
   version: z.literal(RESULTS_VERSION),
@@ -46,6 +61,13 @@ const rowSchema = z.object({
   repeat: count,
   /** `statements` is `esoc` for our own, and otherwise says where they came from. */
   dataset: z.object({ source: z.string(), statements: z.string(), sha256: z.string() }),
+  /** Rows of esoc 0.1.0 have neither. */
+  rules: rulesSchema.optional(),
+  isolation: isolationSchema.optional(),
+  /** Of the whole run, as the agent reported it. */
+  usage: usageSchema.optional(),
+  /** Of the whole run, in the `direct` condition. */
+  generator_signs: z.array(z.string()).optional(),
   /** How the whole run ended. `failed` is an agent that exited with a status other than 0. */
   ending: z.enum(["finished", "stopped", "failed", "timeout", "running"]),
   /** How long an ablation's agent ran in all, and how often its command was started. */
@@ -63,6 +85,7 @@ const rowSchema = z.object({
 });
 
 export type ResultRow = z.infer<typeof rowSchema>;
+export type RowRules = z.infer<typeof rulesSchema>;
 export type SubmissionResult = z.infer<typeof submissionSchema>;
 
 /** Whether a parsed line claims to be of this format, in any version. */

@@ -5,15 +5,20 @@ import { basename } from "node:path";
 import type { Dialect } from "../../../runtime/types.ts";
 import type { Problem } from "../../api/dataset.ts";
 import { DEFAULT_SECONDS } from "../../api/judge.ts";
+import { chooseName } from "../../api/names.ts";
 import { checkCount, UsageError } from "../../support/errors.ts";
 import { sha256 } from "../../support/files/hash.ts";
 import { readText } from "../../support/files/read.ts";
 import { parseJsonValues } from "../../support/json.ts";
 import { readDataset } from "../../tools/files/dataset.ts";
 import { defaultDataset } from "../cases/index.ts";
+import { PROTOCOLS, type Protocol } from "../kit/settings.ts";
 import type { State } from "./state.ts";
+import { STUDY_TEST_SECONDS } from "./study.ts";
 
 export interface RuleOptions {
+  /** `study` follows the study's own harness, and changes the defaults of the dialect and the limits. */
+  readonly protocol?: Protocol;
   readonly dialect?: Dialect;
   /** A file. The default is what `generateCases` gives for `seed` and `statements`. */
   readonly dataset?: string;
@@ -21,17 +26,30 @@ export interface RuleOptions {
   readonly statements?: string;
   /** Only these problems, in the dataset's order. */
   readonly ids?: readonly string[];
+  /** For each problem. The default is 3. */
+  readonly submissions?: number;
   /** Local runs for each problem. By default there is no cap. */
   readonly maxRuns?: number;
   /** Seconds for each test and each local run. The default is 10. */
   readonly testTimeout?: number;
 }
 
-export type Rules = Pick<State, "maxRuns" | "testSeconds" | "dataset" | "problems">;
+export interface Rules extends Pick<State, "protocol" | "maxRuns" | "testSeconds" | "dataset" | "problems"> {
+  /** If absent, the protocol gives it for each condition. */
+  readonly maxSubmissions?: number;
+}
+
+const MOST_SUBMISSIONS = 1000;
 
 /** Throws `UsageError`. */
 export async function settleRules(options: RuleOptions): Promise<Rules> {
-  const { maxRuns, testTimeout = DEFAULT_SECONDS } = options;
+  const protocol = chooseName("protocol", PROTOCOLS, options.protocol ?? "esoc");
+  const {
+    maxRuns,
+    submissions,
+    testTimeout = protocol === "study" ? STUDY_TEST_SECONDS : DEFAULT_SECONDS,
+  } = options;
+  if (submissions !== undefined) checkCount("the number of submissions", submissions, 1, MOST_SUBMISSIONS);
   if (maxRuns !== undefined) checkCount("the cap on local runs", maxRuns, 0);
   checkSeconds("the time for a test", testTimeout);
   if (options.ids?.length === 0) throw new UsageError("the list of ids is empty");
@@ -41,7 +59,7 @@ export async function settleRules(options: RuleOptions): Promise<Rules> {
     return { id, title, difficulty: difficulty?.trim().toLowerCase(), description, cases: [...cases] };
   });
   const dataset = { source, statements, sha256: sha256(JSON.stringify(problems)) };
-  return { maxRuns, testSeconds: testTimeout, dataset, problems };
+  return { protocol, maxSubmissions: submissions, maxRuns, testSeconds: testTimeout, dataset, problems };
 }
 
 export function checkSeconds(what: string, value: number): void {

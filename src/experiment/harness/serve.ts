@@ -13,6 +13,7 @@ import { resultRows } from "./rows.ts";
 import { checkSeconds } from "./rules.ts";
 import { PROGRAM_RUNNER, runProgram } from "./run-program.ts";
 import { type Grader, type ListenOptions, startGrader } from "./server.ts";
+import { signsInFolder } from "./signs.ts";
 
 export interface ServeOptions extends SessionPlace {
   /** On loopback. The default is any free one. */
@@ -70,7 +71,14 @@ export async function serveWorkspace(
   options: Omit<ListenOptions, "host"> = {},
 ): Promise<Grader> {
   const { id: session, language, token } = record.state;
-  const grader = await startGrader(record, options);
+  const grader = await startGrader(record, {
+    ...options,
+    onRequest(name) {
+      options.onRequest?.(name);
+      // A generator is likeliest to be there when its output is tried.
+      if (name === "run" || name === "submit") record.flag((state) => signsInFolder(workspace, state));
+    },
+  });
   try {
     writeConnection(workspace, { session, language, token, url: grader.url });
   } catch (thrown) {

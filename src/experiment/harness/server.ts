@@ -22,7 +22,9 @@ export interface ListenOptions {
   readonly host?: string;
   /** The default is any free one. */
   readonly port?: number;
-  readonly onRequest?: () => void;
+  readonly onRequest?: (name: string) => void;
+  /** Is told of each request that got as far as the referee, with its reply or its refusal. */
+  readonly onAnswer?: (name: string, request: unknown, reply: object) => void;
 }
 
 const encodedLength = (bytes: number): number => 4 * Math.ceil(bytes / 3);
@@ -34,6 +36,7 @@ const base64 = (bytes: number) =>
     .refine((text) => !/[^A-Za-z0-9+/=]/.test(text), "it should be Base64");
 const problem = z.string().max(200).optional();
 const SKIP = z.object({ problem });
+const COUNT = z.object({ runs: z.int().positive() });
 const RUN = z.object({ program: base64(MAX_PROGRAM_BYTES), input: base64(MAX_INPUT_BYTES) });
 const SUBMIT = z.object({
   problem,
@@ -44,12 +47,13 @@ const SUBMIT = z.object({
 type Answer = readonly [status: number, body: object];
 
 export async function startGrader(record: SessionRecord, options: ListenOptions = {}): Promise<Grader> {
-  const { host = "127.0.0.1", port = 0, onRequest } = options;
+  const { host = "127.0.0.1", port = 0, onRequest, onAnswer } = options;
   const referee = new Referee(record);
   const routes = new Map<string | undefined, (body: unknown) => object>([
     ["/fetch", () => referee.fetch()],
     ["/status", () => referee.status()],
     ["/skip", (body) => referee.skip(conform(body, SKIP, "the request"))],
+    ["/count", (body) => referee.count(conform(body, COUNT, "the request"))],
     ["/run", (body) => referee.run(conform(body, RUN, "the request"))],
     ["/submit", (body) => referee.submit(conform(body, SUBMIT, "the request"))],
   ]);
@@ -60,7 +64,8 @@ export async function startGrader(record: SessionRecord, options: ListenOptions 
     if (!hasToken(request, record.state.token)) return [401, { error: "the token is missing or wrong" }];
     const route = routes.get(request.url);
     if (!route || request.method !== "POST") return [404, { error: "there is no such request" }];
-    onRequest?.();
+    const name = `${request.url}`.slice(1);
+    onRequest?.(name);
     const body = await bodyOf(request);
     const turn = queue.then(async (): Promise<Answer> => {
       if (closing) return [503, { error: "the grader has stopped" }];
@@ -68,7 +73,9 @@ export async function startGrader(record: SessionRecord, options: ListenOptions 
       return [200, await route(body)];
     });
     queue = turn.catch(() => {});
-    return turn;
+    const answered = await turn.catch(failure);
+    onAnswer?.(name, body, answered[1]);
+    return answered;
   };
   const server = createServer(async (request, response) => {
     const [status, body] = await answer(request).catch(failure);

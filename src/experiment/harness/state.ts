@@ -5,7 +5,10 @@ import { z } from "zod";
 import { DIALECTS, LANGUAGES } from "../../../runtime/types.ts";
 import { UsageError } from "../../support/errors.ts";
 import { readStored, storedText } from "../../support/files/stored.ts";
+import { isolationSchema } from "../isolation.ts";
+import { PROTOCOLS } from "../kit/settings.ts";
 import type { Files } from "../kit/write-new.ts";
+import { DEFAULT_SUBMISSIONS } from "./study.ts";
 
 export const STATE_FILE = "session.json";
 export const JOURNAL_FILE = "journal.jsonl";
@@ -27,6 +30,13 @@ const stateSchema = z.object({
   language: z.enum(LANGUAGES),
   dialect: z.enum(DIALECTS),
   repeat: z.int().positive(),
+  protocol: z.enum(PROTOCOLS).default("esoc"),
+  /** An ablation keeps its own, with the time used. */
+  isolation: isolationSchema.optional(),
+  /** The session is one problem of `dataset`, so the agent keeps nothing from the others. */
+  perProblem: z.literal(true).optional(),
+  /** For each problem. */
+  maxSubmissions: z.int().positive().default(DEFAULT_SUBMISSIONS),
   /** Local runs for each problem. */
   maxRuns: z.int().nonnegative().optional(),
   /** For each test, and each local run. */

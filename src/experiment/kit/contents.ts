@@ -9,15 +9,16 @@ import { libraryReference } from "./reference.ts";
 import type { KitSettings } from "./settings.ts";
 import type { Files } from "./write-new.ts";
 
-export async function kitContents(settings: KitSettings): Promise<Files> {
+export async function kitContents(settings: KitSettings, inSession: boolean): Promise<Files> {
   const { target, dialect, condition } = settings;
-  const header = `const KIT = ${JSON.stringify({ target, dialect })};\n`;
+  const header = `const KIT = ${JSON.stringify({ target, dialect, inSession })};\n`;
   return {
     "AGENTS.md": agentsPage(settings),
     "LANGUAGE.md": languageCard(target, dialect),
     ...(settings.interpreter && { "run.mjs": header + (await loadAsset(`run-${target}`)) }),
     ...(condition === "library" && (await libraryFiles(settings, header))),
     ...(condition === "compiler" && (await compilerFiles(settings, header))),
+    ...(inSession && commandFiles("harness", await loadAsset("harness"))),
   };
 }
 
@@ -53,6 +54,6 @@ async function compilerFiles(settings: KitSettings, header: string): Promise<Fil
 }
 
 /** A module, and a script that runs it as `./NAME`. */
-export function commandFiles(name: string, code: string): Files {
+function commandFiles(name: string, code: string): Files {
   return { [name]: `#!/bin/sh\nexec node "$(dirname "$0")/${name}.mjs" "$@"\n`, [`${name}.mjs`]: code };
 }

@@ -28,15 +28,15 @@ export async function writeKit(folder: string, options: KitOptions): Promise<Kit
   return manifest;
 }
 
-/** A kit's files, with `extras` and the manifest among them. Throws `UsageError`. */
+/** A kit's files and manifest. In a session it has `./harness`, to which its tools report each run. Throws `UsageError`. */
 export async function assembleKit(
   options: KitOptions,
-  extras: Files = {},
+  inSession = false,
 ): Promise<{ files: Files; manifest: KitManifest }> {
   const settings = settle(options);
   const { target, dialect, condition, parts, host } = settings;
   if (condition === "library" || condition === "compiler") await chooseBackend({ target, dialect });
-  const contents = { ...(await kitContents(settings)), ...extras };
+  const contents = await kitContents(settings, inSession);
   const manifest: KitManifest = {
     version: 1,
     esoc: packageJson.version,

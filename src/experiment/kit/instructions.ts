@@ -30,7 +30,13 @@ Do not write ${language} by hand. Write a short script with the helper library h
 Do not write ${language} by hand. Write Eso, a small ordinary language, and compile it with \`./esoc\`. Read GUIDE.md first.`,
 };
 
-export function agentsPage({ target, condition, host, task, interpreter }: KitSettings): string {
+const STUDY_ADDITIONS: Readonly<Partial<typeof ADVICE>> = {
+  direct: () =>
+    "Do not write helper code either, such as a script that works out constants or expected answers.",
+  library: ADVICE.text,
+};
+
+export function agentsPage({ target, condition, protocol, host, task, interpreter }: KitSettings): string {
   const language = LANGUAGE_NAMES[target];
   const file = `answer${EXTENSIONS[target]}`;
   const sections = [
@@ -45,6 +51,7 @@ node run.mjs ${file} --input "some text"
 node run.mjs ${file} --stats < input.txt
 \`\`\``,
     ADVICE[condition](language),
+    protocol === "study" && STUDY_ADDITIONS[condition]?.(language),
     host && `## Rule\n\nIf you use a script to produce a program, it must be written in ${host}.`,
     task?.trim(),
   ];

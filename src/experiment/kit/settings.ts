@@ -9,6 +9,10 @@ export type Condition = (typeof CONDITIONS)[number];
 export const PARTS = ["cells", "decimal", "arithmetic", "arrays", "std"] as const;
 export type PartName = (typeof PARTS)[number];
 
+/** Whose rules an experiment follows: ours, or those of the study that it repeats. */
+export const PROTOCOLS = ["esoc", "study"] as const;
+export type Protocol = (typeof PROTOCOLS)[number];
+
 export interface KitOptions {
   readonly target: Language;
   readonly condition: Condition;
@@ -17,6 +21,8 @@ export interface KitOptions {
   readonly parts?: readonly PartName[];
   /** For `baseline`, `text` and `library`: the one language that generators may be written in. */
   readonly host?: string;
+  /** `study` adds its advice to `library`, and its stricter rule to `direct`. */
+  readonly protocol?: Protocol;
   /** Markdown for the end of AGENTS.md, such as how to fetch and submit problems. */
   readonly task?: string;
   /** `false` leaves out the local interpreter, for a harness that counts local runs. */
@@ -43,6 +49,7 @@ export function settle(options: KitOptions): KitSettings {
     dialect: chooseDialect(options.dialect),
     parts: condition === "library" ? PARTS.filter((part) => part === "cells" || asked.includes(part)) : [],
     host: options.host === undefined ? undefined : hostFor(condition, options.host),
+    protocol: options.protocol && chooseName("protocol", PROTOCOLS, options.protocol),
     task: options.task,
     interpreter: options.interpreter ?? true,
   };

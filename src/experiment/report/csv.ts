@@ -2,7 +2,7 @@
 import type { Report } from "./index.ts";
 import { everyProblem } from "./layout.ts";
 import { OUTCOMES } from "./result.ts";
-import { FACETS, type Group, type ProblemResult, type Score } from "./summary.ts";
+import type { Group, ProblemResult, Score } from "./summary.ts";
 import { clipped } from "./words.ts";
 
 type Row = Record<string, string | number | undefined>;
@@ -12,12 +12,17 @@ const MAX_CELL_CHARACTERS = 32_000;
 
 export function renderCsv(report: Report, listProblems: boolean): string {
   const rows = listProblems
-    ? everyProblem(report).map(({ group, problem }) => ({ ...labelOf(group), ...problemRow(problem) }))
+    ? everyProblem(report).map(({ group, problem }) => ({
+        ...labelOf(group),
+        ...problemRow(problem),
+        ...lastColumns(group, problem),
+      }))
     : report.groups.flatMap((group) =>
         [{ ...group, tier: "all" }, ...group.tiers].map((score) => ({
           ...labelOf(group),
           tier: score.tier,
           ...scoreRow(score),
+          ...lastColumns(group, score),
         })),
       );
   return [Object.keys(rows[0]), ...rows.map(Object.values)]
@@ -26,8 +31,13 @@ export function renderCsv(report: Report, listProblems: boolean): string {
 }
 
 function labelOf(group: Group): Row {
-  const columns = ["model", "method", "language", ...FACETS] as const;
+  const columns = ["model", "method", "language", "runner", "dialect", "dataset", "settings"] as const;
   return Object.fromEntries(columns.map((name) => [name, group[name]]));
+}
+
+function lastColumns({ isolation, rules, flagged }: Group, { cost }: Score | ProblemResult): Row {
+  const { protocol, submissions, max_runs } = rules ?? {};
+  return { cost, isolation, protocol, submissions, max_runs, flagged_runs: flagged.length };
 }
 
 function scoreRow({ solved, graded, accuracy, interval, errors, solvedBefore, tokens }: Score): Row {

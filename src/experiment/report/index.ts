@@ -3,7 +3,7 @@ import type { Dialect } from "../../../runtime/types.ts";
 import { chooseDialect, chooseName } from "../../api/names.ts";
 import { UsageError } from "../../support/errors.ts";
 import type { RegradeOptions } from "./regrade.ts";
-import type { Group } from "./summary.ts";
+import type { Comparison, Group } from "./summary.ts";
 
 export interface ReportOptions {
   /** Run the stored programs again, and count the new verdicts. */
@@ -12,7 +12,9 @@ export interface ReportOptions {
 
 export interface Report {
   readonly groups: readonly Group[];
-  /** What was left out, and why. */
+  /** Between each two regimes or conditions that are alike in all else. */
+  readonly differences: readonly Comparison[];
+  /** What was left out and why, and what should be checked. */
   readonly warnings: readonly string[];
   /** A group's own `dataset` and `dialect` stay those that it was stored with. */
   readonly regraded?: { readonly dataset?: string; readonly dialect?: Dialect };
@@ -34,11 +36,20 @@ export async function report(
   const warn = (message: string): void => void warnings.push(message);
   const { summarize } = await import("./summary.ts");
   const stored = (await import("./read.ts")).readAllResults(list, warn);
-  if (!options.regrade) return { groups: summarize(stored), warnings };
+  const figuresOf = (results: typeof stored): Pick<Report, "groups" | "differences"> => {
+    const figures = summarize(results);
+    for (const { place, signs } of figures.groups.flatMap((group) =>
+      group.language === "all" ? [] : group.flagged,
+    )) {
+      warn(`the run at ${place} shows signs of a generator: ${signs.slice(0, 3).join("; ")}`);
+    }
+    return figures;
+  };
+  if (!options.regrade) return { ...figuresOf(stored), warnings };
   const { dataset, dialect } = options.regrade;
   const results = await (await import("./regrade.ts")).regrade(stored, options.regrade, warn);
   return {
-    groups: summarize(results),
+    ...figuresOf(results),
     warnings,
     regraded: { dataset, dialect: dialect && chooseDialect(dialect) },
   };

@@ -11,5 +11,5 @@ export function renderJson(report: Report, listProblems: boolean): string {
       return { model, method, language, id, place, before, outcome, failed };
     });
   const regraded = report.regraded && { ...report.regraded, changes };
-  return `${JSON.stringify({ version: 1, groups, regraded, warnings: report.warnings }, null, 2)}\n`;
+  return `${JSON.stringify({ version: 1, groups, differences: report.differences, regraded, warnings: report.warnings }, null, 2)}\n`;
 }

@@ -1,13 +1,20 @@
 /** What the tables and the page both work out from a report's groups. */
 import type { Report } from "./index.ts";
 import { OUTCOMES, type ReportOutcome } from "./result.ts";
-import { compareTiers, FACETS, type Facet, type Group, type ProblemResult } from "./summary.ts";
+import {
+  compareTiers,
+  describeSettings,
+  FACETS,
+  type Facet,
+  type Group,
+  type ProblemResult,
+} from "./summary.ts";
 
 export interface Layout {
   /** The facets that tell groups apart, and so are shown with each. */
   readonly varying: readonly Facet[];
   /** The others, with their one value. */
-  readonly common: readonly (readonly [Facet, string])[];
+  readonly common: readonly (readonly [Facet | "rules", string])[];
   readonly tiers: readonly string[];
   readonly errors: readonly ReportOutcome[];
   /** The heading for `method`. */
@@ -17,12 +24,16 @@ export interface Layout {
 export function layoutOf({ groups }: Report): Layout {
   const varying = FACETS.filter((facet) => groups.some((group) => group[facet] !== groups[0][facet]));
   const methods = new Set(groups.map(({ runner }) => (runner === "esoc ablate" ? "condition" : "regime")));
+  const rules = groups.flatMap((group) => (group.rules ? [group.rules] : []));
+  const shared = Object.entries(rules[0] ?? {}).filter(([name, value]) =>
+    rules.every((each) => each[name] === value),
+  );
+  const facets = FACETS.filter((facet) => !varying.includes(facet)).map(
+    (facet) => [facet, groups[0][facet]] as const,
+  );
   return {
     varying,
-    common: FACETS.filter((facet) => !varying.includes(facet) && groups[0][facet]).map((facet) => [
-      facet,
-      groups[0][facet],
-    ]),
+    common: [...facets, ["rules", describeSettings(shared)] as const].filter(([, value]) => value),
     tiers: [...new Set(groups.flatMap(({ tiers }) => tiers.map(({ tier }) => tier)))].sort(compareTiers),
     errors: OUTCOMES.filter((kind) => groups.some(({ errors }) => errors[kind])),
     method: [...methods].sort().reverse().join(" or "),

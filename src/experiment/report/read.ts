@@ -1,13 +1,16 @@
 /** From paths to results, with one result for each problem of each run. */
 import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { obtain } from "../../../ir/obtain.ts";
 import { extensionOf } from "../../api/names.ts";
 import { UsageError } from "../../support/errors.ts";
 import { findFiles } from "../../support/files/find.ts";
-import { SETTINGS_FILE } from "../ablate/folder.ts";
+import { readSettings, SETTINGS_FILE } from "../ablate/folder.ts";
 import { readLog } from "../eval/log.ts";
-import { type Cell, isGraded, type Result } from "./result.ts";
+import { groups } from "../groups.ts";
+import type { RowRules } from "../harness/results.ts";
+import { DEFAULT_SUBMISSIONS } from "../harness/study.ts";
+import { type Cell, isGraded, type Result, UNRECORDED } from "./result.ts";
 import { isResult, resultOf } from "./rows.ts";
 
 /** Results that belong together get the very same `cell`. Throws `UsageError`. */
@@ -38,7 +41,27 @@ export function readAllResults(paths: readonly string[], warn: (message: string)
       `esolang-run strips Whitespace programs to nothing, so its empty replies there (${emptied.length}) may have been programs`,
     );
   }
+  const capless = results.filter(({ cell }) => cell.settings.max_runs === UNRECORDED);
+  for (const pooled of groups(capless, ({ cell }) => JSON.stringify(cell))) {
+    const other = pooled.find(({ run }) => run !== pooled[0].run);
+    if (other)
+      warn(
+        `the runs at ${pooled[0].place} and ${other.place} do not record their caps, and are pooled as if those were the same`,
+      );
+  }
   return results;
+}
+
+/** Rows of esoc 0.1.0 hold no rules, but their ablation's folder does. */
+function rulesBeside(file: string): RowRules | undefined {
+  try {
+    const settings = readSettings(resolve(file, "../.."));
+    if (!settings || settings.sweep) return undefined;
+    const { protocol, submissions = DEFAULT_SUBMISSIONS, maxRuns, testTimeout, timeout } = settings;
+    return { protocol, submissions, max_runs: maxRuns, test_timeout: testTimeout, timeout };
+  } catch {
+    return undefined;
+  }
 }
 
 /** An agent can write anything in an ablation's other folders, rows of results too. */
@@ -58,11 +81,12 @@ export function holdsResults(file: string): boolean {
 
 function readFile(file: string, named: boolean, warn: (message: string) => void): Result[] {
   const results: Result[] = [];
+  const rules = rulesBeside(file);
   for (const { value, place } of readLog(file)) {
     if (value === undefined) {
       warn(`${place}: the last line is torn, and is left out`);
     } else if (isResult(value)) {
-      results.push(resultOf(value, file, place));
+      results.push(resultOf(value, file, place, rules));
     } else {
       const message = `${place}: this is not a result of esoc eval, esoc ablate or esolang-run`;
       if (named || results.length > 0) throw new UsageError(message);

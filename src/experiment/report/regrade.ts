@@ -92,6 +92,7 @@ async function settingFor(
     cases: cases ?? [],
     limits: { ...result.limits, seconds, steps },
     quick: true,
+    stripped: cell.settings.protocol === "study",
   };
 }
 

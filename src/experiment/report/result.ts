@@ -13,6 +13,9 @@ export function isGraded(outcome: ReportOutcome): boolean {
   return outcome !== "service_error" && outcome !== "pending";
 }
 
+/** A setting that old results do not hold. */
+export const UNRECORDED = "unrecorded";
+
 /** What results must share to be counted together. */
 export interface Cell {
   readonly model: string;
@@ -22,6 +25,8 @@ export interface Cell {
   readonly runner: "esoc eval" | "esolang-run" | "esoc ablate";
   readonly dialect: Dialect;
   readonly dataset: { readonly name: string; readonly sha256?: string };
+  /** In words. Only an ablation has it. */
+  readonly isolation?: string;
   readonly settings: Readonly<Record<string, string | number | undefined>>;
 }
 
@@ -44,6 +49,9 @@ export interface Result extends Usage {
   /** The outcome as stored, once it has been graded again. */
   readonly before?: ReportOutcome;
   readonly attempts: number;
+  /** Of the whole run, for an ablation. */
+  readonly runUsage?: Usage;
+  readonly generatorSigns?: readonly string[];
   readonly error?: string;
   /** In the order in which they were tried. */
   readonly programs: readonly (string | Uint8Array)[];

@@ -7,8 +7,10 @@ import { conform } from "../../support/files/stored.ts";
 import { DEFAULT_SECONDS, faultOf } from "../eval/grade.ts";
 import { tierOf } from "../eval/names.ts";
 import { type EvalRow, isEvalRow, originalTestSchema, parseEvalRow } from "../eval/results.ts";
-import { isResultRow, parseResultRow, programOf, type ResultRow } from "../harness/results.ts";
-import type { FailedTest, ReportOutcome, Result } from "./result.ts";
+import { isResultRow, parseResultRow, programOf, type ResultRow, type RowRules } from "../harness/results.ts";
+import { DEFAULT_SUBMISSIONS } from "../harness/study.ts";
+import { describeIsolation } from "../isolation.ts";
+import { type Cell, type FailedTest, type ReportOutcome, type Result, UNRECORDED } from "./result.ts";
 
 const originalSchema = z.object({
   regime: z.string(),
@@ -30,11 +32,11 @@ export function isResult(value: unknown): boolean {
   return isEvalRow(value) || isResultRow(value) || "problem_id" in Object(value);
 }
 
-/** Throws `UsageError`. */
-export function resultOf(value: unknown, file: string, place: string): Result {
+/** `folderRules` serve an ablation's row that has none of its own. Throws `UsageError`. */
+export function resultOf(value: unknown, file: string, place: string, folderRules?: RowRules): Result {
   if (isResultRow(value)) {
     const row = parseResultRow(value, place);
-    return { ...fromAblation(row), place, run: `${file} ${row.repeat}` };
+    return { ...fromAblation({ rules: folderRules, ...row }), place, run: `${file} ${row.repeat}` };
   }
   const result = isEvalRow(value)
     ? fromEval(parseEvalRow(value, place))
@@ -120,17 +122,39 @@ function crashOf(error: string): ReportOutcome {
 }
 
 function fromAblation(row: ResultRow): Unplaced {
-  const { agent: model, condition: method, language, dialect, submissions } = row;
+  const { agent: model, condition: method, language, dialect, submissions, rules } = row;
   const dataset = { name: row.dataset.source, sha256: row.dataset.sha256 };
   return {
-    cell: { model, method, language, runner: "esoc ablate", dialect, dataset, settings: {} },
+    cell: {
+      model,
+      method,
+      language,
+      runner: "esoc ablate",
+      dialect,
+      dataset,
+      isolation: describeIsolation(row.isolation),
+      settings: settingsOf(rules),
+    },
+    runUsage: row.usage,
+    generatorSigns: row.generator_signs,
     problem: row.problem_id,
     tier: tierOf(row),
     outcome: outcomeOfAblation(row),
     attempts: submissions.length,
     programs: submissions.map((each) => (each.programBase64 === undefined ? each.program : programOf(each))),
     eso: false,
-    limits: { seconds: HARNESS_SECONDS },
+    limits: { seconds: rules?.test_timeout ?? HARNESS_SECONDS },
+  };
+}
+
+function settingsOf(rules: RowRules | undefined): Cell["settings"] {
+  return {
+    protocol: rules?.protocol ?? "esoc",
+    submissions: rules?.submissions ?? DEFAULT_SUBMISSIONS,
+    max_runs: rules ? (rules.max_runs ?? "none") : UNRECORDED,
+    test_timeout: rules?.test_timeout ?? UNRECORDED,
+    timeout: rules ? (rules.timeout ?? "none") : UNRECORDED,
+    session: rules?.per_problem ? "problem" : "whole",
   };
 }
 

@@ -1,8 +1,14 @@
 /** The report's figures: results counted by cell and tier. */
 import { DIALECTS, type Dialect, LANGUAGES, type Language } from "../../../runtime/types.ts";
-import { groups as partition } from "../ablate/summary.ts";
 import { REGIMES, TIERS } from "../eval/names.ts";
-import { clusteredInterval, type Interval } from "../interval.ts";
+import { groups as partition } from "../groups.ts";
+import {
+  clusteredInterval,
+  type Difference,
+  type Interval,
+  pairedDifference,
+  type Trial,
+} from "../interval.ts";
 import { totalUsage, type Usage } from "../usage.ts";
 import { type Cell, type FailedTest, isGraded, OUTCOMES, type ReportOutcome, type Result } from "./result.ts";
 
@@ -46,20 +52,33 @@ export interface Group extends Score {
   readonly dataset: string;
   /** Those in which it differs from a group that is otherwise the same, such as `max_attempts=3`. */
   readonly settings: string;
+  /** Empty, except for an ablation. */
+  readonly isolation: string;
+  /** All the settings of an ablation. */
+  readonly rules?: Cell["settings"];
+  /** The runs that show signs of a generator, each by the place of a row. */
+  readonly flagged: readonly { readonly place: string; readonly signs: readonly string[] }[];
   readonly tiers: readonly (Score & { readonly tier: string })[];
   /** None for `all`. */
   readonly problems: readonly ProblemResult[];
 }
 
-export const FACETS = ["runner", "dialect", "dataset", "settings"] as const;
+export const FACETS = ["runner", "dialect", "dataset", "settings", "isolation"] as const;
 export type Facet = (typeof FACETS)[number];
 
-type Label = Pick<Group, "model" | "method" | "language" | Facet>;
+export type Label = Pick<Group, "model" | "method" | "language" | Facet>;
+
+/** The group with this label, against the one that has the method `against` in its place. */
+export interface Comparison extends Label, Difference {
+  readonly against: string;
+  /** Of that other group. They differ only where the study's protocol gives it other submissions. */
+  readonly againstSettings: string;
+}
 
 const METHODS = [...REGIMES, "direct", "baseline", "text", "library", "compiler"];
 const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
-export function summarize(results: readonly Result[]): Group[] {
+export function summarize(results: readonly Result[]): { groups: Group[]; differences: Comparison[] } {
   const cells = [...new Set(results.map(({ cell }) => cell))];
   const labels = new Map(cells.map((cell) => [cell, labelOf(cell, cells)]));
   const label = ({ cell }: Result): Label => labels.get(cell) as Label;
@@ -67,13 +86,53 @@ export function summarize(results: readonly Result[]): Group[] {
     (a, b) =>
       compareLabels(label(a), label(b)) || compareTiers(a.tier, b.tier) || naturally(a.problem, b.problem),
   );
-  return partition(sorted, (result) => JSON.stringify({ ...label(result), language: "" })).flatMap(
+  const groups = partition(sorted, (result) => JSON.stringify({ ...label(result), language: "" })).flatMap(
     (series) => {
       const languages = partition(series, ({ cell }) => cell.language);
       const each = languages.map((some) => groupOf(label(some[0]), some));
       return each.length === 1 ? each : [...each, groupOf({ ...label(series[0]), language: "all" }, series)];
     },
   );
+  const peers = partition(sorted, (result) => comparisonKey(label(result), result.cell));
+  const differences = peers.flatMap((alike) =>
+    comparisons(
+      partition(alike, (result) => JSON.stringify(label(result))),
+      label,
+    ),
+  );
+  return { groups, differences };
+}
+
+/** Methods are compared only where all else is the same. */
+function comparisonKey(label: Label, { runner, settings }: Cell): string {
+  if (runner !== "esoc ablate") {
+    const { max_attempts: _, ...rest } = settings;
+    return JSON.stringify({ ...label, method: "", settings: rest });
+  }
+  const submissions = settings.protocol === "study" ? undefined : settings.submissions;
+  return JSON.stringify({ ...label, method: "", settings: { ...settings, submissions } });
+}
+
+function comparisons(sides: readonly Result[][], label: (result: Result) => Label): Comparison[] {
+  return sides.flatMap((first, index) =>
+    sides.slice(index + 1).flatMap((second) => {
+      const { method: against, settings: againstSettings } = label(first[0]);
+      const difference =
+        against !== second[0].cell.method && pairedDifference(trialsOf(first), trialsOf(second));
+      return difference ? { ...label(second[0]), against, againstSettings, ...difference } : [];
+    }),
+  );
+}
+
+function trialsOf(results: readonly Result[]): Trial[] {
+  return results
+    .filter(({ outcome }) => isGraded(outcome))
+    .map(({ outcome, problem, run, cell }) => ({
+      solved: outcome === "solved",
+      problem,
+      // Sessions of one problem each share nothing.
+      run: cell.settings.session === "problem" ? undefined : run,
+    }));
 }
 
 export function compareTiers(a: string, b: string): number {
@@ -92,22 +151,24 @@ function compareLabels(a: Label, b: Label): number {
     naturally(a.model, b.model) ||
     compareIn(METHODS, a.method, b.method) ||
     compareIn(DIALECTS, a.dialect, b.dialect) ||
-    naturally(a.runner + a.dataset + a.settings, b.runner + b.dataset + b.settings) ||
+    naturally(
+      a.runner + a.dataset + a.isolation + a.settings,
+      b.runner + b.dataset + b.isolation + b.settings,
+    ) ||
     compareIn(LANGUAGES, a.language, b.language)
   );
 }
 
 function labelOf(cell: Cell, cells: readonly Cell[]): Label {
-  const { model, method, language, runner, dialect, dataset, settings } = cell;
+  const { model, method, language, runner, dialect, dataset, settings, isolation = "" } = cell;
   const namesake = cells.some(
     ({ dataset: other }) => other.name === dataset.name && other.sha256 !== dataset.sha256,
   );
+  // A regime has settings of its own, but the conditions of an ablation are meant to share theirs.
   const siblings = cells.filter(
     (other) =>
-      other.model === model &&
-      other.method === method &&
-      other.language === language &&
-      other.runner === runner,
+      other.runner === runner &&
+      (runner === "esoc ablate" || (other.model === model && other.method === method)),
   );
   const differing = Object.entries(settings).filter(([name, value]) =>
     siblings.some((other) => other.settings[name] !== value),
@@ -119,8 +180,13 @@ function labelOf(cell: Cell, cells: readonly Cell[]): Label {
     runner,
     dialect,
     dataset: namesake && dataset.sha256 ? `${dataset.name} (${dataset.sha256.slice(0, 8)})` : dataset.name,
-    settings: differing.map(([name, value]) => `${name}=${value}`).join(" "),
+    settings: describeSettings(differing),
+    isolation,
   };
+}
+
+export function describeSettings(entries: readonly (readonly [string, unknown])[]): string {
+  return entries.map(([name, value]) => `${name}=${value ?? "none"}`).join(" ");
 }
 
 function groupOf(label: Label, results: readonly Result[]): Group {
@@ -128,18 +194,21 @@ function groupOf(label: Label, results: readonly Result[]): Group {
     tier: some[0].tier,
     ...scoreOf(some),
   }));
+  const runs = partition(results, ({ run, cell }) => `${run} ${cell.language}`).map(([first]) => first);
+  const { runner, settings } = results[0].cell;
   return {
     ...label,
+    ...(runner === "esoc ablate" && { rules: settings }),
     ...scoreOf(results),
+    ...totalUsage(runs.map(({ runUsage = {} }) => runUsage)),
+    flagged: runs.flatMap(({ place, generatorSigns: signs }) => (signs?.length ? { place, signs } : [])),
     tiers: tiers.sort((a, b) => compareTiers(a.tier, b.tier)),
     problems: label.language === "all" ? [] : results.map(problemOf),
   };
 }
 
 function scoreOf(results: readonly Result[]): Score {
-  const trials = results
-    .filter(({ outcome }) => isGraded(outcome))
-    .map(({ outcome, problem, run }) => ({ solved: outcome === "solved", problem, run }));
+  const trials = trialsOf(results);
   const count = (kind: ReportOutcome): number => results.filter(({ outcome }) => outcome === kind).length;
   const errors = OUTCOMES.filter((kind) => kind !== "solved" && count(kind) > 0).map((kind) => [
     kind,

@@ -1,16 +1,16 @@
 /** The report as tables for a terminal. */
-import { table } from "../../support/format.ts";
+import { grouped, table } from "../../support/format.ts";
 import type { Report } from "./index.ts";
 import { describeRegrade, everyProblem, hasChanged, layoutOf } from "./layout.ts";
 import { isGraded } from "./result.ts";
-import type { Group, ProblemResult, Score } from "./summary.ts";
-import { percent, range, spoken } from "./words.ts";
+import type { Group, Label, ProblemResult, Score } from "./summary.ts";
+import { dollars, opponentOf, percent, pointRange, points, range, spoken } from "./words.ts";
 
 export function renderText(report: Report, listProblems: boolean): string {
-  const { groups, regraded } = report;
+  const { groups, differences, regraded } = report;
   const { varying, common, tiers, errors, method } = layoutOf(report);
   const heading = ["model", method, "language", ...varying];
-  const labelOf = (group: Group): string[] => [
+  const labelOf = (group: Label): string[] => [
     group.model,
     group.method,
     group.language,
@@ -34,6 +34,7 @@ export function renderText(report: Report, listProblems: boolean): string {
       .map(({ group, problem }) => [...labelOf(group), problem.id, ...cells(problem)]);
 
   const changes = byProblem(hasChanged, ({ before = "", outcome }) => [spoken(before), spoken(outcome)]);
+  const hasFlags = groups.some(({ flagged }) => flagged.length > 0);
   const ungraded = errors.filter((kind) => !isGraded(kind)).map(spoken);
   const sections = [
     common.length > 0 &&
@@ -44,10 +45,17 @@ export function renderText(report: Report, listProblems: boolean): string {
     regraded && table([[describeRegrade(report)]], "l"),
     section(
       "Accuracy",
-      [...(regraded ? ["before"] : []), "solved", "accuracy", "95% interval"],
+      [
+        ...(regraded ? ["before"] : []),
+        "solved",
+        "accuracy",
+        "95% interval",
+        ...(hasFlags ? ["flagged runs"] : []),
+      ],
       byGroup((group) => [
         ...(regraded ? [`${group.solvedBefore}/${group.graded}`] : []),
         ...scoreCells(group),
+        ...(hasFlags ? [`${group.flagged.length}`] : []),
       ]),
     ),
     section(
@@ -55,6 +63,28 @@ export function renderText(report: Report, listProblems: boolean): string {
       tiers,
       byGroup((group) => tiers.map((name) => tierCell(group.tiers.find(({ tier }) => tier === name)))),
     ),
+    differences.length > 0 &&
+      section(
+        "Paired differences, in percentage points",
+        ["against", "difference", "95% interval", "problems", "better", "worse"],
+        differences.map((each) => [
+          ...labelOf(each),
+          opponentOf(each),
+          points(each.difference),
+          pointRange(each.interval),
+          ...[each.problems, each.better, each.worse].map(String),
+        ]),
+        "lr",
+      ),
+    groups.some(({ tokens, cost }) => tokens || cost !== undefined) &&
+      section(
+        "Tokens and cost",
+        ["in", "out", "cost"],
+        byGroup(({ tokens, cost }) => [
+          ...(tokens ? [tokens.prompt, tokens.completion].map(grouped) : ["-", "-"]),
+          cost === undefined ? "-" : dollars(cost),
+        ]),
+      ),
     errors.length > 0 &&
       section(
         `Kinds of error${ungraded.length > 0 ? ` (${ungraded.join(" and ")}: not counted in the accuracy)` : ""}`,

@@ -48,6 +48,11 @@ export async function runCommand(command: string, options: CommandOptions = {}):
   return result;
 }
 
+/** One word for `sh`, whatever it holds. */
+export function shellWord(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
 async function runUnderCaps(script: string, options: CommandOptions): Promise<CommandResult> {
   const { seconds = 10, outputBytes = 1 << 24, memoryBytes = 2 ** 32, file = "", cwd, env } = options;
   // A cap on address space would refuse runtimes that reserve much and use little, so this caps data.

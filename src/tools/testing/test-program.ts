@@ -11,6 +11,7 @@ import { targetOfFile } from "../../api/names.ts";
 import { evaluateLowered, type RunOptions, runBuilt } from "../../api/run.ts";
 import { lower } from "../../api/source.ts";
 import { readBytes } from "../../support/files/read.ts";
+import { countRuns } from "../../support/run-meter.ts";
 import { readSource } from "../files/source.ts";
 
 export type TestSettings = Omit<RunOptions, "target" | "input" | "onOutput">;
@@ -49,6 +50,7 @@ export async function testProgram({
   const language = targetOfFile(file);
   if (language) {
     const program = language === "wasm" ? readBytes(file) : programBytes(readBytes(file));
+    countRuns(cases.length);
     for (const test of cases) {
       if (buildOnly) programs.push(program);
       else results.push(judge(test, await interpret(program, { ...optionsFor(test), language })));
@@ -56,6 +58,7 @@ export async function testProgram({
     return { bytes: program.length, results, programs, warnings: [] };
   }
   const lowered = await lower(readSource(file));
+  countRuns(cases.length);
   if (target === "evaluator") {
     return {
       results: cases.map((test) => judge(test, evaluateLowered(lowered, optionsFor(test)))),

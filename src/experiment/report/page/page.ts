@@ -7,6 +7,7 @@ import type { Report } from "../index.ts";
 import { everyProblem, layoutOf } from "../layout.ts";
 import type { Group, ProblemResult } from "../summary.ts";
 import { clipped, describeUsage, spoken } from "../words.ts";
+import { capSection, differenceSection, sweepsOf } from "./comparisons.ts";
 import { html, Markup } from "./html.ts";
 import { SCRIPT } from "./script.ts";
 import {
@@ -47,9 +48,9 @@ ${header(page)}
 ${navigation(page)}
 <main>
 <p id="nothing" hidden>No results match these filters.</p>
-${[page.regraded && changeSection(page), accuracySection(page), tierSection(page), errorSection(page), problemSection(page)]}
+${[page.regraded && changeSection(page), accuracySection(page), capSection(page), differenceSection(page), tierSection(page), errorSection(page), problemSection(page)]}
 </main>
-<footer>Intervals are Wilson's. Where a problem is counted more than once, over repeats or languages, they allow for results that tend to agree.</footer>
+<footer>Intervals are Wilson's, and for differences Bonett and Price's. Where a problem is counted more than once, over repeats or languages, they allow for results that tend to agree.</footer>
 <dialog aria-labelledby="title"><form method="dialog"><h2 id="title"></h2><button>Close</button></form><dl></dl></dialog>
 <script type="application/json" id="details">${new Markup(details.replaceAll("<", "\\u003c"))}</script>
 <script>${new Markup(SCRIPT)}</script>
@@ -76,7 +77,8 @@ function header({ groups, layout, warnings }: Page): Markup {
 ${warnings.length > 0 && html`<ul class="warnings">${warnings.map((warning) => html`<li>${warning}</li>`)}</ul>`}</header>`;
 }
 
-function navigation({ groups, layout, regraded }: Page): Markup {
+function navigation(page: Page): Markup {
+  const { groups, differences, layout, regraded } = page;
   const filter = (name: string, title: string, of: (group: Group) => string): Markup | false => {
     const values = [...new Set(groups.map(of))];
     const options = values.map((value) => html`<option value="${value}">${value}</option>`);
@@ -85,7 +87,7 @@ function navigation({ groups, layout, regraded }: Page): Markup {
       html`<select name="${name}" aria-label="${title}" hidden><option value="">Any ${title}</option>${options}</select>`
     );
   };
-  return html`<nav><div>${regraded && html`<a href="#changes">Changes</a>`}<a href="#accuracy">Accuracy</a><a href="#tiers">Tiers</a><a href="#errors">Errors</a><a href="#problems">Problems</a></div>
+  return html`<nav><div>${regraded && html`<a href="#changes">Changes</a>`}<a href="#accuracy">Accuracy</a>${sweepsOf(page).length > 0 && html`<a href="#caps">Caps</a>`}${differences.length > 0 && html`<a href="#differences">Differences</a>`}<a href="#tiers">Tiers</a><a href="#errors">Errors</a><a href="#problems">Problems</a></div>
 <div>${[
     filter("model", "model", ({ model }) => model),
     filter("method", layout.method, ({ method }) => method),

@@ -4,7 +4,7 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const filters = all("nav select");
 function filter() {
   for (const row of all(".row[data-model]")) {
-    row.hidden = filters.some(({ name, value }) => value !== "" && row.dataset[name] !== value);
+    row.hidden = filters.some(({ name, value }) => value !== "" && (row.dataset[name] ?? value) !== value);
   }
   for (const panel of all(".panel")) panel.hidden = !panel.querySelector(".row[data-model]:not([hidden])");
   document.querySelector("#nothing").hidden = all(".panel:not([hidden])").length > 0;

@@ -1,12 +1,13 @@
 /** The page's charts and tables. They are plain elements, so they reflow, print, and need no script. */
 import { LANGUAGES } from "../../../../runtime/types.ts";
-import { groups as partition } from "../../ablate/summary.ts";
+import { counted } from "../../../support/format.ts";
+import { groups as partition } from "../../groups.ts";
 import { LANGUAGE_NAMES } from "../../kit/cards/index.ts";
 import type { Report } from "../index.ts";
 import { describeRegrade, hasChanged, type Layout } from "../layout.ts";
 import { OUTCOMES, type ReportOutcome } from "../result.ts";
-import type { Group, ProblemResult, Score } from "../summary.ts";
-import { percent, range, spoken } from "../words.ts";
+import type { Group, Label, ProblemResult, Score } from "../summary.ts";
+import { dollars, percent, range, spoken } from "../words.ts";
 import { type Content, html, type Markup } from "./html.ts";
 
 export interface Page extends Report {
@@ -27,8 +28,14 @@ export function accuracySection(page: Page): Markup {
     "accuracy",
     "Accuracy",
     html`The share of graded problems that passed every test. The line is the 95% confidence interval.${stored}`,
-    panels(page, page.groups, (group) => html`${intervalBar(group)}${figures(group)}`, axis),
+    panels(page, page.groups, (group) => html`${intervalBar(group)}${figures(group)}`, axis, noteOn),
   );
+}
+
+function noteOn(group: Group): string {
+  const flagged = group.flagged.length > 0 ? `${counted(group.flagged.length, "run")} flagged` : "";
+  const notes = [flagged, group.cost === undefined ? "" : dollars(group.cost)].filter(Boolean);
+  return notes.length > 0 ? ` (${notes.join(", ")})` : "";
 }
 
 export function tierSection(page: Page): Markup {
@@ -114,34 +121,35 @@ export function changeSection(page: Page): Markup {
   return section("changes", "Changed verdicts", describeRegrade(page), panels(page, groups, list));
 }
 
-function section(id: string, title: string, lead: Content, body: Content): Markup {
+export function section(id: string, title: string, lead: Content, body: Content): Markup {
   return html`<section id="${id}"><h2>${title}</h2><p class="lead">${lead}</p>${body}</section>\n`;
 }
 
 /** A panel for each language, with a row for each group: regimes are what a reader compares. */
-function panels(
+export function panels<Row extends Label>(
   page: Page,
-  groups: readonly Group[],
-  chart: (group: Group) => Markup,
+  groups: readonly Row[],
+  chart: (group: Row) => Markup,
   head?: Markup,
+  noteOf?: (group: Row) => string,
 ): Content {
   return (["all", ...LANGUAGES] as const).map((language) => {
     const rows = groups
       .filter((group) => group.language === language)
       .map((group, index, all) => {
         const first = all[index - 1]?.model !== group.model && " first";
-        return html`<div class="row${first}" data-model="${group.model}" data-method="${group.method}" data-language="${languageName(language)}">${label(group, page)}${chart(group)}</div>\n`;
+        return html`<div class="row${first}" data-model="${group.model}" data-method="${group.method}" data-language="${languageName(language)}">${label(group, page, noteOf?.(group))}${chart(group)}</div>\n`;
       });
     return rows.length > 0 && html`<div class="panel"><h3>${languageName(language)}</h3>${head}${rows}</div>`;
   });
 }
 
-function label(group: Group, { layout }: Page): Markup {
+function label(group: Label, { layout }: Page, note?: string): Markup {
   const facets = layout.varying
     .map((facet) => group[facet])
     .filter(Boolean)
     .join(" · ");
-  return html`<div class="label"><span>${group.model}</span> <b>${group.method}</b>${facets && html`<small>${facets}</small>`}</div>`;
+  return html`<div class="label"><span>${group.model}</span> <b>${group.method}</b>${note}${facets && html`<small>${facets}</small>`}</div>`;
 }
 
 function intervalBar({ accuracy, interval: { low, high }, solvedBefore, graded }: Score): Markup {

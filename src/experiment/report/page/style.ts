@@ -68,6 +68,14 @@ section { margin-top: 30px; scroll-margin-top: 64px; }
 .before { top: calc(50% - 5px); width: 10px; height: 10px; margin-left: -5px; border: 2px solid var(--ink); background: var(--card); transform: rotate(45deg); }
 .figures { display: grid; grid-template-columns: 58px 88px 1fr; align-items: baseline; text-align: right; white-space: nowrap; }
 .figures span { font-size: 14px; }
+.signed::after { content: ""; position: absolute; inset: -3px 50% -3px auto; border-right: 1px solid var(--soft); }
+#differences .figures { grid-template-columns: 54px 112px 1fr; }
+.row.sweep { display: block; }
+.sweep > svg { display: block; width: 100%; max-width: 720px; }
+.sweep svg { fill: none; stroke-width: 2; }
+.sweep text { fill: var(--soft); font-size: 12px; }
+.sweep text:not([text-anchor]) { text-anchor: middle; }
+.sweep .rule { stroke: var(--line); stroke-width: 1; }
 .tiers { display: grid; grid-template-columns: repeat(auto-fit, minmax(110px, 1fr)); gap: 6px 20px; }
 .tier { padding-bottom: 3px; font-size: 14px; white-space: nowrap; }
 .tier.none { color: var(--soft); font-size: 12.5px; }

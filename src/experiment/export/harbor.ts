@@ -1,43 +1,36 @@
-/**
- * An ablation's tasks in Harbor's format. A task is a whole session. Its grader is a second container, so that
- * the agent's holds no test, and the verifier only asks it for the score.
- */
+/** An ablation's tasks in Harbor's format. The verifier only asks the grader for the score. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import packageJson from "../../../package.json" with { type: "json" };
 import { build, chooseBackend } from "../../api/build.ts";
 import { EXTENSIONS } from "../../api/names.ts";
-import { sha256 } from "../../support/files/hash.ts";
+import { UsageError } from "../../support/errors.ts";
 import { packagePath } from "../../support/files/package.ts";
-import { storedText } from "../../support/files/stored.ts";
 import { readSource } from "../../tools/files/source.ts";
-import { CONNECTION_FILE } from "../harness/connection.ts";
-import { settleRules } from "../harness/rules.ts";
-import { newState, workspaceFiles } from "../harness/setup.ts";
+import { DEFAULT_OUT, runSeconds } from "../ablate/plan.ts";
+import { PROMPT } from "../ablate/prompt.ts";
 import { type State, stateFiles } from "../harness/state.ts";
+import type { Isolation } from "../isolation.ts";
 import { loadAsset } from "../kit/assets.ts";
 import { type Files, writeNew } from "../kit/write-new.ts";
-import { DEFAULT_OUT, planTasks, runSeconds, type Task, type TaskOptions } from "./plan.ts";
-import { PROMPT } from "./prompt.ts";
+import { type ExportedSession, type ExportOptions, IMAGE, inFolder, PORT, planSessions } from "./sessions.ts";
 
-export interface HarborOptions extends TaskOptions {
-  /** The agent's name in the results that the graders write. */
-  readonly name?: string;
+export interface HarborOptions extends ExportOptions {
+  /** The only hosts that the agent may reach while it works. By default it can reach the internet. */
+  readonly allowHosts?: readonly string[];
 }
 
-const IMAGE = "node:22-bookworm";
-const PORT = 8377;
-
+/** There is no `expose`, which Docker refuses once Harbor puts the services behind its filter. */
 const COMPOSE = `services:
   main:
+    build:
+      context: .
     depends_on:
       grader:
         condition: service_healthy
   grader:
     build:
       context: ./grader
-    expose:
-      - "${PORT}"
     healthcheck:
       test: ["CMD", "node", "-e", "net.connect(${PORT}, '127.0.0.1', () => process.exit())"]
       interval: 2s
@@ -67,54 +60,59 @@ node -p 'const { solved, total } = require(process.argv[1]); solved / total' /lo
 
 /** Gives the tasks' folders. It overwrites no file. Throws `UsageError`. */
 export async function exportHarbor(options: HarborOptions): Promise<string[]> {
-  const { out = DEFAULT_OUT, name = "agent" } = options;
-  const [tasks, seconds, rules] = [await planTasks(options), runSeconds(options), await settleRules(options)];
+  const { out = DEFAULT_OUT, allowHosts: hosts = [] } = options;
+  const wrong = hosts.find((host) => !/^(?:\*\.)?[a-z\d](?:[a-z\d.-]*[a-z\d])?$/i.test(host));
+  if (wrong !== undefined)
+    throw new UsageError(`a host looks like api.example.com or *.example.com, not "${wrong}"`);
+  const isFiltered = hosts.length > 0;
+  const isolation: Isolation = isFiltered
+    ? { sandbox: "container", network: "allowlist", hosts: hosts.toSorted() }
+    : { sandbox: "container", network: "public" };
+  // Behind its filter, Harbor gives all of a task's services one loopback, and no names.
+  const sessions = await planSessions(options, isolation, isFiltered ? "127.0.0.1" : "grader");
+  const seconds = runSeconds(options);
+  const [grader, harness] = [await loadAsset("grader"), await loadAsset("harness")];
   const solutions = new Map<string, Files>();
   const files: Files = {};
-  for (const task of tasks) {
-    // The network is the task's own, so the token need not be secret, and an export can be repeated.
-    const token = sha256(`${task.name} ${rules.dataset.sha256}`);
-    const state = { ...newState(task.kit, rules, name), id: token.slice(0, 16), token };
-    const { id: session, language } = state;
-    const connection = {
-      [CONNECTION_FILE]: storedText({ session, language, token, url: `http://grader:${PORT}` }),
-    };
-    if (!solutions.has(language)) solutions.set(language, await solutionFiles(state));
+  for (const session of sessions) {
+    const { name, state, kit, connection } = session;
+    const solved = `${state.language} ${state.problems[0].id}`;
+    if (!solutions.has(solved)) solutions.set(solved, await solutionFiles(state));
     const taskFiles = {
-      "task.toml": configuration(task, state, seconds),
+      "task.toml": configuration(session, seconds),
       "instruction.md": `The workspace is \`/app\`. ${PROMPT}\n`,
       "environment/Dockerfile": AGENT_DOCKERFILE,
       "environment/docker-compose.yaml": COMPOSE,
-      ...inFolder("environment/workspace", { ...(await workspaceFiles(task.kit, rules)), ...connection }),
+      ...inFolder("environment/workspace", { ...kit, ...connection }),
       ...inFolder("environment/grader", {
         Dockerfile: GRADER_DOCKERFILE,
-        "grader.mjs": await loadAsset("grader"),
+        "grader.mjs": grader,
         ...stateFiles(state),
       }),
-      ...inFolder("tests", { "test.sh": VERIFIER, "harness.mjs": await loadAsset("harness"), ...connection }),
-      ...inFolder("solution", solutions.get(language) ?? {}),
+      ...inFolder("tests", { "test.sh": VERIFIER, "harness.mjs": harness, ...connection }),
+      ...inFolder("solution", solutions.get(solved) ?? {}),
     };
-    Object.assign(files, inFolder(task.name, taskFiles));
+    Object.assign(files, inFolder(name, taskFiles));
   }
   writeNew(out, files);
-  return tasks.map((task) => join(out, task.name));
+  return sessions.map(({ name }) => join(out, name));
 }
 
-function inFolder(folder: string, files: Files): Files {
-  return Object.fromEntries(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text]));
-}
-
-function configuration({ name, condition }: Task, state: State, seconds: number): string {
-  const { language, dialect, dataset, problems, testSeconds } = state;
+function configuration({ name, state }: ExportedSession, seconds: number): string {
+  const { condition, language, dialect, dataset, problems, testSeconds, isolation } = state;
   // JSON's strings are TOML's too.
   const text = (value: string): string => JSON.stringify(value.replace(/[\p{Cc}\p{Cs}]/gu, " "));
   const longestGrading = testSeconds * problems.reduce((most, { cases }) => Math.max(most, cases.length), 0);
-  return `schema_version = "1.1"
+  // The environment stays public, since Harbor installs the agent there first.
+  const network = isolation?.hosts
+    ? `network_mode = "allowlist"\nallowed_hosts = [${isolation.hosts.map(text).join(", ")}]`
+    : 'network_mode = "public"';
+  return `schema_version = "1.4"
 artifacts = [{ source = "/grader/results.jsonl", service = "grader" }]
 
 [task]
 name = ${text(`esoc/${name}`)}
-description = ${text(`Solve a series of problems in ${language}, in the ${condition} condition`)}
+description = ${text(`Solve ${problems.length > 1 ? "a series of problems" : "a problem"} in ${language}, in the ${condition} condition`)}
 keywords = ["esolang", ${text(language)}, "ablation"]
 
 [metadata]
@@ -128,6 +126,7 @@ dataset_sha256 = ${text(dataset.sha256)}
 
 [agent]
 timeout_sec = ${seconds.toFixed(1)}
+${network}
 
 [verifier]
 timeout_sec = ${(longestGrading + 60).toFixed(1)}
@@ -138,6 +137,7 @@ command = "node /grader/grader.mjs export > /grader/results.jsonl"
 timeout_sec = ${(longestGrading + 60).toFixed(1)}
 
 [environment]
+network_mode = "public"
 build_timeout_sec = 1200.0
 cpus = 1
 memory_mb = 4096
