@@ -63,6 +63,16 @@ describe("a reasoning model", () => {
     expect(rows.map((row) => row.temperature_refused)).toEqual([true, true, true]);
   });
 
+  test.each([
+    ["`temperature` is deprecated for this model.", 2],
+    ["Unsupported parameter: 'temperature'", 2],
+    ["too long: {'temperature': 0.2, 'messages': 'print only the sum'}", 1],
+  ])("that says %j gets %i requests", async (message, count) => {
+    const { run, requests } = await bench(firstThenRight(failure(400, message)), [FIRST]);
+    await run();
+    expect(requests).toHaveLength(count);
+  });
+
   test("that refuses a chosen temperature stops the run", async () => {
     const { run } = await bench(strict);
     await expect(run({ env: { OPENROUTER_TEMPERATURE: "0" } })).rejects.toThrow(

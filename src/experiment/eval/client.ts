@@ -21,6 +21,10 @@ const MAX_MESSAGE_LENGTH = 400;
 /** A local server's key is often a word such as `none`, which a program may hold by chance. */
 const MIN_SECRET_LENGTH = 8;
 
+/** Some servers repeat the request in any error, so the word alone is not enough. */
+const NO_TEMPERATURE =
+  /(?:unsupported|not support)[^{}]{0,40}temperature|temperature[^{}:]{0,40}(?:support|deprecated|only|allowed)/i;
+
 const tokens = z.int().nonnegative().catch(0);
 const completionSchema = z.object({
   error: z.unknown().optional(),
@@ -138,7 +142,7 @@ export class Client {
       this.limitField = "max_completion_tokens";
       return true;
     }
-    if (!("temperature" in payload && (parameter === "temperature" || /\btemperature\b/i.test(message))))
+    if (!("temperature" in payload && (parameter === "temperature" || NO_TEMPERATURE.test(message))))
       return false;
     if (this.service.isTemperatureChosen) {
       throw new UsageError(
