@@ -162,6 +162,11 @@ test.each([
     (n) => "m".repeat(n),
   ],
   [
+    "a count that runs far past the line that it indexes",
+    "let line = read_line(); for i in 0..read_int() { if i < line.len() { print(line[i]); } }",
+    (n) => `abc\n${n}`,
+  ],
+  [
     "a sum of numbers that were read",
     "let all = read_ints(); let n = 0; for x in all { n += x; } print(n, all[0]);",
     (n) => "-12 0 14 ".repeat(n / 4),

@@ -5,15 +5,17 @@
  */
 import { Liveness } from "../../../ir/analysis/liveness.ts";
 import { assignSlots } from "../../../ir/analysis/slots.ts";
+import { mentions } from "../../../ir/analysis/variables.ts";
 import type { Builder } from "../../../ir/builder.ts";
 import { lengthOf, splitOffset } from "../../../ir/expr.ts";
 import { obtain } from "../../../ir/obtain.ts";
 import { inPlaceOf, rewriteProgram } from "../../../ir/passes/rewrite.ts";
 import { add } from "../../../ir/primitives/definitions.ts";
-import type { ArrayVar, Cell, Expr, Program, Statement } from "../../../ir/program.ts";
+import type { ArrayVar, Body, Cell, Expr, Program, Statement } from "../../../ir/program.ts";
 import { exactly } from "../../../ir/range.ts";
 import {
   arraysOf,
+  bodiesOf,
   cellsSetBy,
   exprsOf,
   mapExprs,
@@ -21,7 +23,7 @@ import {
   walkBody,
   walkExpr,
 } from "../../../ir/walk.ts";
-import { indexEnd, lengthTests, MOST_OFFSET } from "../arrays/ends.ts";
+import { endOf, indexEnd, lengthTests, MOST_OFFSET } from "../arrays/ends.ts";
 import { hasFixedFormat } from "../arrays/rows.ts";
 import { SEEK_BYTES, totalsOf } from "./costs.ts";
 import { estimateFrequencies } from "./frequencies.ts";
@@ -29,6 +31,9 @@ import { estimateFrequencies } from "./frequencies.ts";
 /** Each row widens every column. About this share of a program's bytes, plus its share of steps, grows with the width. */
 const ROW_COST = 0.3;
 const MOST_ROWS = 5;
+
+/** A counter that stays within this is cheap in unary however seldom it is used. */
+const MOST_UNUSED = 256;
 
 /** The least value that a unary index may take. */
 const LEAST = -2;
@@ -95,6 +100,7 @@ function findSteppers(liveness: Liveness): Map<Cell, Set<Cell>> {
   };
   for (const func of liveness.calls.functions) {
     for (const param of func.params) refused.add(param);
+    findRunaways(func.body, undefined, refused);
     walkBody(func.body, (statement) => {
       for (const cell of cellsSetBy(statement)) note(cell, statement);
       // An array is global, so a recursive call would overwrite it.
@@ -109,6 +115,42 @@ function findSteppers(liveness: Liveness): Map<Cell, Set<Cell>> {
       if ([...from].some((other) => !sources.has(other))) sources.delete(cell);
   }
   return sources;
+}
+
+/**
+ * A step in unary costs in proportion to the value. So it refuses a counter that a loop can take far without ever
+ * paying that price anyway. `used` is what the bodies round this one, in the same loop, use as indexes or copy.
+ */
+function findRunaways(body: Body, used: ReadonlySet<Cell> | undefined, refused: Set<Cell>): void {
+  const here = used && new Set([...used, ...body.flatMap(indexesIn)]);
+  for (const statement of body) {
+    if (here && statement.kind === "set") {
+      const { cell, value } = statement;
+      const { base, offset } = linearForm(value);
+      const grows = offset > 0 && base?.kind === "cell" && cell.range.max > MOST_UNUSED;
+      if (grows && !here.has(cell) && (base.cell === cell || !here.has(base.cell))) refused.add(cell);
+    }
+    const repeats = statement.kind === "loop" || statement.kind === "each";
+    for (const inner of bodiesOf(statement)) findRunaways(inner, repeats ? new Set() : here, refused);
+  }
+}
+
+/** The variables that the statement is sure to index by, to leave a loop by at an array's end, or to copy. */
+function indexesIn(statement: Statement): Cell[] {
+  if (statement.kind === "block") return statement.body.flatMap(indexesIn);
+  const found: Expr[] = statement.kind === "store" ? [statement.index] : [];
+  const leaves = statement.kind === "if" && ["exit", "fault"].includes(statement.yes[0]?.kind);
+  if (statement.kind === "set" && !mentions(statement.value, (variable) => variable === statement.cell))
+    found.push(statement.value);
+  for (const root of exprsOf(statement)) {
+    walkExpr(root, (expr) => {
+      if (expr.kind === "load") found.push(expr.index);
+      else if (leaves && expr.kind === "binary" && endOf(expr.right)?.array) found.push(expr.left);
+    });
+  }
+  return found
+    .map((expr) => linearForm(expr).base)
+    .flatMap((base) => (base?.kind === "cell" ? [base.cell] : []));
 }
 
 /** The steppers that index a fixed array, each with the share of the program's bytes and steps that its seeks take. */
