@@ -82,8 +82,11 @@ export function filled(template: string, partOf: (name: string) => string): stri
 }
 
 function keepsComments({ span, text }: Change): boolean {
+  let rest = text;
   return tokenize(span).comments.every((comment) => {
-    const written = textOf(comment);
-    return text.includes(written.startsWith("//") ? `${written}\n` : written);
+    const written = textOf(comment).replace(/^\/\/.*/, "$&\n");
+    const isKept = rest.includes(written);
+    rest = rest.replace(written, "");
+    return isKept;
   });
 }

@@ -155,7 +155,15 @@ const ROWS: readonly Row[] = [
   ["toString", "int; int", "to_string"],
   ["int parseInt Number atoi stoi parse", "string", "parse_int"],
   ["int parseInt", "string; int", "parse_int"],
-  ["int parseInt Number", "char", "digit_value"],
+  ["parseInt Number", "char", "digit_value"],
+  // Python's gives the digit, and C++'s the code, from which something is then taken.
+  [
+    "int",
+    "char",
+    ([c], _, { span }) =>
+      `${asOperand(c)}${/^ *- *(?:'|48|6[45]|9[67])/.test(textAfter(span)) ? " as int" : ".digit_value()"}`,
+  ],
+  ["not", "bool", "!$0"],
   ["int", "bool", "$0 as int"],
   ["int trunc", "int", "$0"],
   [

@@ -107,6 +107,7 @@ export const MENDED = {
     [`${N} if 1 <= n <= 9 && n in (4, 5) { print("{n}"); }`, "5", "5"],
     [`${S} if s[0] == "a" { print(s.startswith("ab")); }`, "ab", "true"],
     ["let rows = [[1]]; rows.append([]); rows.append([2]); print(rows.len());", "", "3"],
+    [`${S} for c in s { if not (c in 'a'..='z') { print(int(c) + 1, ' ', int(c) - '0'); } }`, "a4", "5 4"],
     ["let a = list(map(int, input().split())); print(a[1]);", "1 2", "2"],
     ["fn half(n: int) -> int {\n return n // 2;\n}\nfn main() { print(half(4)); }", "", "2"],
     [

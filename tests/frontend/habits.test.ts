@@ -74,6 +74,11 @@ test("a fix keeps line ends, the byte order mark and comments", async () => {
   expect(text).toBe(lines("fn main() {", '    print("é", 1 ** /* why */ 2, True) // done', "}\r", "// end"));
 });
 
+test("no edit drops a comment", async () => {
+  const text = whole("print([1].reduce( // why\n|s, x| s + // why\nx, 0));");
+  expect((await fix(text)).text).toBe(text);
+});
+
 test("a fix leaves imported files to themselves", async () => {
   const text = 'import "./a.eso";\nfn main() { f(); }';
   const result = await fix({ text, imports: { "a.eso": "fn f() { print(True); }" } });

@@ -62,6 +62,12 @@ export const EXPRESSIONS: readonly Habit[] = [
   ["not @ $a:sum $test:==|!=|<|<=|>|>= $b:sum", "Eso has no `not`", "write `!`", "!($a $test $b)"],
   ["not @ $a:sum", "Eso has no `not`", "write `!`", "!$a"],
   [
+    "$item:sum @ in $a:sum $mark:..|..= $b:sum",
+    "`in` belongs to `for` alone",
+    "write `($a$mark$b).contains($item)`",
+    "($a$mark$b).contains($item)",
+  ],
+  [
     "$item:sum @ in $items:sum",
     "`in` belongs to `for` alone",
     "write `items.contains(x)`",
@@ -208,4 +214,9 @@ export const EXPRESSIONS: readonly Habit[] = [
   ["| @ &&", ...REFERENCE, without(1)],
   ["(|,|=|[|+|-|==|!=|<|>|<=|>=|+=|-=|if|return @ *", ...REFERENCE, without(1)],
   ["| @ *", ...REFERENCE, without(1)],
+  [
+    "@ * $name",
+    "Eso has no references",
+    "assign to the place itself, as in `items[i] += 1;`, or return the new value",
+  ],
 ];

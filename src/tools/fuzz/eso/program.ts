@@ -12,6 +12,7 @@ import { literal, scalar, someInt, someTheme, someType } from "./literals.ts";
 import { shown } from "./output.ts";
 import { ARRAY_PATTERNS } from "./patterns/arrays.ts";
 import { FORM_PATTERNS } from "./patterns/forms.ts";
+import { NOTATION_PATTERNS } from "./patterns/notations.ts";
 import { OVERFLOW } from "./patterns/overflow.ts";
 import { type Pattern, written } from "./patterns/pattern.ts";
 import { SCALAR_PATTERNS } from "./patterns/scalars.ts";
@@ -29,7 +30,7 @@ export interface DraftOptions {
 
 const BIG_INTEGERS_NEED = ["library", "struct", "string"];
 const THEMES_NEED = ["array", "string", "struct", "nested array", "function", "global"];
-const PATTERNS = [...SCALAR_PATTERNS, ...ARRAY_PATTERNS, ...FORM_PATTERNS];
+const PATTERNS = [...SCALAR_PATTERNS, ...ARRAY_PATTERNS, ...FORM_PATTERNS, ...NOTATION_PATTERNS];
 /** Of the programs that have no aim. */
 const PATTERN_SHARE = 0.55;
 const TRIES_WITH_AN_AIM = 3;

@@ -2,7 +2,7 @@
 import { type Code, code } from "../code.ts";
 import type { Holes, Pattern } from "./pattern.ts";
 
-const COMMON = [
+export const COMMON = [
   "+",
   "*",
   "%",
@@ -38,7 +38,12 @@ function numbers(h: Holes): Code {
   return code`[${h.several(3, 6, () => h.pick<Code | string>(h.below(10), String(h.between(-3, 9))), ", ")}]`;
 }
 
-function overRounds(h: Holes, before: Code | string, steps: readonly (() => string)[], after = ""): Code {
+export function overRounds(
+  h: Holes,
+  before: Code | string,
+  steps: readonly (() => string)[],
+  after = "",
+): Code {
   const lines = h.several(2, 4, () => h.pick(...steps)());
   return code`let b = ${h.below(10)};\n${before}\nfor a in 0..${h.between(2, 4)} {\n${lines}\n}\n${after}\nprintln(b);`;
 }
