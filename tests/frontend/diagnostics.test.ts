@@ -283,7 +283,7 @@ test("a warning does not stop a build", () => {
 
 test.each([
   'println("{n}");\nprintln("{}");',
-  "print(('a' + 1) as char, ('a' + 1) as int, 'c' - 'a');",
+  "print(('a' + 1) as char, ('a' + 1) as int, ' ', 'c' - 'a');",
   "const N = 0;\nfor i in 1..N {}",
   "let a = [1];\na.remove(0);\nread_word();\nread_ints(1);",
   "const A = [1];\nprint_joined(A, ' ');",
