@@ -15,7 +15,8 @@ import { refound } from "./collections.ts";
 import { expect, fits, settled } from "./conversions.ts";
 import type { Origin } from "./declarations.ts";
 import { checkValue } from "./expressions.ts";
-import { callOnModule, foreignCall, reversedMap } from "./foreign-calls.ts";
+import { foreignCall, reversedMap } from "./foreign-calls.ts";
+import { reportModule } from "./foreign-statements.ts";
 import { type Candidate, choose, hidesLibrary, reportNoMatch, wrongCount } from "./overloads.ts";
 import { checkBareVariant } from "./records.ts";
 import { checkSafe } from "./safe.ts";
@@ -74,18 +75,6 @@ export function checkCall(scope: Scope, call: Call): Expr {
 
 function libraryFunctions({ declarations }: Scope, { text, span }: Name): readonly FunctionItem[] {
   return BUILT_INS.has(text) ? [] : declarations.namespace.find("function", text, span.file);
-}
-
-/** Reports `Math.max(a, b)` and the like, unless the program has a variable of that name. */
-function reportModule(scope: Scope, call: Call): boolean {
-  const [first] = call.args;
-  const root = call.isMethod && first.kind === "field" ? first.record : first;
-  if (!call.isMethod || root.kind !== "name" || scope.find(root.name.text)) return false;
-  const advice =
-    scope.declarations.namespace.find("variable", root.name.text, root.span.file).length === 0 &&
-    callOnModule(call);
-  if (advice) scope.report(root.span, `unknown variable \`${root.name.text}\``, advice);
-  return Boolean(advice);
 }
 
 function callWith(

@@ -1,18 +1,17 @@
 /** Blocks, `if`, `match` and `loop`, which may give a value or stand as statements. */
 
-import { isRepeatable, mend, replacing, textBefore } from "../edits.ts";
-import { textOf } from "../source.ts";
 import type * as Ast from "../syntax/ast.ts";
 import { after, asBlock, assignment, constant, define, joined, local, reference, zero } from "./build.ts";
 import { literalValue } from "./constants.ts";
 import { expect, settled, unified } from "./conversions.ts";
 import { checkCoverage } from "./coverage.ts";
 import { checkAs, checkValue } from "./expressions.ts";
+import { reportPop } from "./foreign-statements.ts";
 import { checkPattern, declareBindings, type Match, subjectOf } from "./patterns.ts";
 import type { Loop, Scope, Wanted } from "./scope.ts";
 import { checkStatement } from "./statements.ts";
 import { type Block, type Case, type Expr, errorAt, type Statement } from "./tree.ts";
-import { BOOL, ERROR, isOpen, libraryName, NEVER, NONE, shown } from "./types.ts";
+import { BOOL, ERROR, isOpen, NEVER, NONE, shown } from "./types.ts";
 import { warnOfFloorDivision } from "./warnings.ts";
 
 export const NOTHING: Wanted = { type: NONE };
@@ -160,27 +159,6 @@ export function checkCondition(scope: Scope, branch: Ast.Branch): { condition: E
     condition: after(statements, testOf(match.tests, condition.span)),
     bindings: declareBindings(scope, match),
   };
-}
-
-/** Rust's `while let Some(x) = items.pop()`. */
-function reportPop(scope: Scope, { pattern, condition, body }: Ast.Branch, value: Expr): boolean {
-  if (pattern?.kind !== "variant" || pattern.name.text !== "Some" || pattern.items?.length !== 1)
-    return false;
-  if (condition.kind !== "call" || !/^pop(?:_front|_back)?$/.test(condition.name.text)) return false;
-  if (libraryName(value.type) === "Option" || condition.args.length !== 1) return false;
-  const items = textOf(condition.args[0].span);
-  const start = pattern.span.start - (/let\s+$/.exec(textBefore(pattern.span))?.[0].length ?? 0);
-  const head = `!${items}.is_empty() { let ${textOf(pattern.items[0].span)} = ${textOf(condition.span)};`;
-  const change = replacing(
-    { ...body.span, start, end: body.span.start + 1 },
-    isRepeatable(items) ? head : undefined,
-  );
-  scope.report(
-    pattern.span,
-    `\`${condition.name.text}\` gives the item itself, and no \`Option\``,
-    mend("test `!items.is_empty()` first", change),
-  );
-  return true;
 }
 
 export function testOf(tests: readonly Expr[], span: Expr["span"]): Expr {

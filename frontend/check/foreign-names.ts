@@ -1,7 +1,7 @@
 /** The mends for other languages' names of types, constants and constructors. */
 import { isRepeatable, mend, replacing, rewrite } from "../edits.ts";
 import { type Advice, textOf } from "../source.ts";
-import type { Expression, ExpressionOf, Name, TypeOf } from "../syntax/ast.ts";
+import type { ExpressionOf, Name, TypeOf } from "../syntax/ast.ts";
 
 const CONSTANTS: Readonly<Record<string, string>> = {
   True: "true",
@@ -54,15 +54,4 @@ export function foreignPath({ owner, name, args, span }: ExpressionOf<"path">): 
     return mend(hint, replacing(span, /^i32|int$/.test(type) ? `INT_${name.text}` : undefined));
   }
   return undefined;
-}
-
-/** The stream and the values of C++'s `cout << a << b` or `cin >> a`. */
-export function streamOf(written: Expression): { stream: Name; values: Expression[] } | undefined {
-  const values: Expression[] = [];
-  let left = written;
-  for (; left.kind === "binary" && /^(?:<<|>>)$/.test(left.operator.text); left = left.left)
-    values.push(left.right);
-  const isStream =
-    (left.kind === "name" || left.kind === "path") && /^(?:std::)?(?:cout|cin)$/.test(textOf(left.span));
-  return isStream && "name" in left ? { stream: left.name, values: values.reverse() } : undefined;
 }

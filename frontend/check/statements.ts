@@ -1,5 +1,5 @@
-import { before, behind, mend, replacing, rewrite, textAfter } from "../edits.ts";
-import { type Report, type Span, textOf } from "../source.ts";
+import { before, mend, replacing, rewrite, textAfter } from "../edits.ts";
+import { type Report, textOf } from "../source.ts";
 import type * as Ast from "../syntax/ast.ts";
 import { ungrouped } from "../syntax/ast.ts";
 import { floorDivisionAfter } from "../syntax/floor-division.ts";
@@ -17,37 +17,13 @@ import {
 } from "./control.ts";
 import { expect, settled } from "./conversions.ts";
 import { checkAs, checkExpression, checkValue } from "./expressions.ts";
-import { streamOf } from "./foreign-names.ts";
+import { reportNoValue, reportStream } from "./foreign-statements.ts";
 import { bindPattern, checkPattern, declareBindings, subjectOf } from "./patterns.ts";
 import { isCharacterSum } from "./print-warnings.ts";
 import type { Scope } from "./scope.ts";
 import { type Expr, errorAt, type Statement, type Variable } from "./tree.ts";
-import {
-  BOOL,
-  CHAR,
-  ERROR,
-  INT,
-  isOpen,
-  libraryName,
-  NONE,
-  OPEN,
-  STRING,
-  shown,
-  type Type,
-  typeName,
-} from "./types.ts";
+import { ERROR, INT, isOpen, libraryName, NONE, OPEN, shown, typeName } from "./types.ts";
 import { warnOfFloorDivision, warnOfLostResult } from "./warnings.ts";
-
-const ZEROS = new Map([
-  [INT, "0"],
-  [CHAR, "'\\0'"],
-  [BOOL, "false"],
-  [STRING, '""'],
-]);
-const READERS = new Map([
-  [INT, "read_int()"],
-  [STRING, "read_word()"],
-]);
 
 /** What the name will mean, and for a variable the statement that sets it. */
 export function checkDefinition(
@@ -96,42 +72,6 @@ export function checkDefinition(
     meaning:
       result === undefined ? errorAt(span) : { kind: "constant", value: result, name: name.text, type, span },
   };
-}
-
-function reportNoValue(scope: Scope, span: Span, type: Type): void {
-  const zero =
-    ZEROS.get(type) ?? (type.kind === "array" ? "[]" : libraryName(type) === "Option" ? "None" : undefined);
-  const hint = mend(
-    `write \`= ${zero ?? 0}\`, or another value, before the \`;\``,
-    zero ? behind(span, ` = ${zero}`) : undefined,
-  );
-  scope.report(span, "a variable needs a first value", hint);
-}
-
-/** Reports C++'s `cout << a;` and `cin >> a;`, unless the program has a variable of that name. */
-function reportStream(scope: Scope, written: Ast.Expression): boolean {
-  const found = streamOf(written);
-  if (!found) return false;
-  const { stream, values } = found;
-  if (
-    scope.find(stream.text) ||
-    scope.declarations.namespace.find("variable", stream.text, stream.span.file)[0]
-  )
-    return false;
-  const read = (value: Ast.Expression): string | undefined => {
-    const reader = READERS.get(checkValue(scope, value).type);
-    return reader && `${textOf(value.span)} = ${reader}`;
-  };
-  const parts = values.map(
-    stream.text === "cin" ? read : ({ span }) => textOf(span).replace(/^(?:std::)?endl$/, "'\\n'"),
-  );
-  const text = stream.text === "cin" ? parts.join("; ") : `print(${parts.join(", ")})`;
-  const hint = mend(
-    "use `print(...)` and `read_int()`",
-    replacing(written.span, parts.includes(undefined) ? undefined : text),
-  );
-  scope.report(stream.span, `Eso has no \`${stream.text}\``, hint);
-  return true;
 }
 
 /** Adds what the statement means to `statements`. */

@@ -1,7 +1,7 @@
 /** From the checked program to the IR. docs/front-end.md gives the plan. */
 import type { Body, Program } from "../../ir/program.ts";
-import { type CheckedProgram, type Routine, rootOf, variableOf } from "../check/tree.ts";
-import { isScalar, NONE } from "../check/types.ts";
+import { type CheckedProgram, type Expr, type Routine, rootOf, variableOf } from "../check/tree.ts";
+import { isScalar, libraryName, NONE } from "../check/types.ts";
 import { type Report, textOf } from "../source.ts";
 import { Frame } from "./frame.ts";
 import { type Binding, Homes, Layout } from "./layout.ts";
@@ -66,9 +66,23 @@ export function checkOrderOfGlobals({ globals }: CheckedProgram, usage: ProgramU
   });
 }
 
+function isInMap(place: Expr): boolean {
+  if (place.kind === "index") return isInMap(place.array);
+  return place.kind === "field" && (libraryName(place.record.type) === "Map" || isInMap(place.record));
+}
+
 /** An array and one of its elements can be passed together only to be read. */
 export function checkOverlaps(usage: ProgramUsage, report: Report): void {
   for (const { callee, items, overlaps = [] } of usage.calls) {
+    items.forEach((item, i) => {
+      const variable = variableOf(item);
+      const { globalsWritten } = usage.of(callee);
+      if (isScalar(item.type) || !isInMap(item) || !(globalsWritten & usage.bitOf(variable))) return;
+      if (!usage.of(callee).isEverWritten(callee.params[i])) return;
+      // By then, its room in the map may be another key's.
+      const message = `\`${callee.name}\` changes both \`${textOf(item.span)}\` and the map that holds it`;
+      report(item.span, message, "pass a copy, and assign it to its key after the call");
+    });
     for (const { part, container } of overlaps) {
       if (![part, container].some((i) => usage.of(callee).isEverWritten(callee.params[i]))) continue;
       const [inner, outer] = [textOf(items[part].span), textOf(items[container].span)];

@@ -360,4 +360,12 @@ export const HINTED = [
     "2",
   ],
   ["print(10 / 0);", "another number", "/ 0", "/ 2", "", "5"],
+  [
+    "let m: Map<int, [int]> = Map::new();\nfn f(row: [int]) { m.remove(1); m[2] = [2]; row.push(1); }\nfn main() { m[1] = []; f(m[1]); print(m[2].len()); }",
+    "pass a copy",
+    "f(m[1]);",
+    "let row = m[1]; f(row); m[1] = row;",
+    "",
+    "1",
+  ],
 ] as const;
