@@ -1,5 +1,5 @@
 /**
- * The reference evaluator: what a program means. It stops at a fault, and throws `BrokenPromise` when the
+ * The reference evaluator: what a program means. It stops at a fault, and throws `BrokenInvariant` when the
  * IR itself is wrong, by a value outside its range or a local that is read before it is set.
  *
  * Each function becomes a list of closures with jumps, so deep recursion takes none of the host's stack.
@@ -53,7 +53,7 @@ export interface Evaluation {
   readonly steps: number;
 }
 
-export class BrokenPromise extends Error {
+export class BrokenInvariant extends Error {
   at?: Position;
 }
 
@@ -164,7 +164,7 @@ class Machine {
       if (thrown instanceof Faulted) throw new Faulted({ ...thrown.fault, at: this.traced(thrown.fault.at) });
       const routine = [...this.routines.values()].find(({ code }) => code === this.frame?.code);
       const at = routine?.places[Math.max(0, this.current.next - 1)];
-      if (thrown instanceof BrokenPromise) thrown.at = at;
+      if (thrown instanceof BrokenInvariant) thrown.at = at;
       else if (at) this.host.interruptedAt?.(this.traced(at));
       throw thrown;
     } finally {
@@ -210,7 +210,7 @@ class Machine {
     this.bytes -= bytes;
     this.frame = caller;
     if (!takeResult) return;
-    if (result === undefined) throw new BrokenPromise("a function ended without its result");
+    if (result === undefined) throw new BrokenInvariant("a function ended without its result");
     takeResult(result);
   }
 
@@ -462,7 +462,7 @@ class Machine {
     const slot = this.slot(cell);
     return () => {
       const value = this.current.locals[slot];
-      if (value === undefined) throw new BrokenPromise(`${cell.name} is read before it is set`);
+      if (value === undefined) throw new BrokenInvariant(`${cell.name} is read before it is set`);
       return value;
     };
   }
@@ -485,7 +485,7 @@ class Machine {
     return (value) => {
       this.use(BYTES_PER_VALUE);
       const length = items.push(kept(value, array.range, array.name));
-      if (length > (array.maxLength ?? length)) throw new BrokenPromise(`${array.name} is too long`);
+      if (length > (array.maxLength ?? length)) throw new BrokenInvariant(`${array.name} is too long`);
     };
   }
 
@@ -515,11 +515,11 @@ function fail(kind: FaultKind, at: Position): never {
 }
 
 function missed({ array, inBounds }: Access, kind: FaultKind, at: Position): never {
-  if (inBounds) throw new BrokenPromise(`an access to ${array.name} is out of bounds`);
+  if (inBounds) throw new BrokenInvariant(`an access to ${array.name} is out of bounds`);
   return fail(kind, at);
 }
 
 function kept(value: Integer, range: Range, what: string): Integer {
   if (contains(range, value)) return value;
-  throw new BrokenPromise(`${what} is ${value}, outside ${range.min}..${range.max}`);
+  throw new BrokenInvariant(`${what} is ${value}, outside ${range.min}..${range.max}`);
 }

@@ -107,7 +107,7 @@ export function splitOffset(expr: Expr): { base: Expr; offset: number } {
   return { base: expr, offset: 0 };
 }
 
-export function withoutPromise(expr: Expr): Expr {
+export function withoutRange(expr: Expr): Expr {
   if (!expr.range) return expr;
   const { range: _, ...bare } = expr;
   return bare;

@@ -5,7 +5,7 @@ import type { Builder } from "../../ir/builder.ts";
 import { isLogic, lengthRange, load, negation, rangeOf, splitOffset, toExpr } from "../../ir/expr.ts";
 import { obtain } from "../../ir/obtain.ts";
 import { isComparison, MIRRORED } from "../../ir/ops.ts";
-import { inPlaceOf, promised, rewriteProgram, rewriteProgramBodies } from "../../ir/passes/rewrite.ts";
+import { inPlaceOf, rewriteProgram, rewriteProgramBodies, withRange } from "../../ir/passes/rewrite.ts";
 import { add, sub } from "../../ir/primitives/definitions.ts";
 import { ZERO } from "../../ir/primitives/input.ts";
 import type { ArrayVar, Cell, Expr, ExprOf, Func, Program, Statement } from "../../ir/program.ts";
@@ -84,11 +84,11 @@ function lowerArrays(program: Program): void {
       range: shifted(lengthRange(array), -1),
     }));
   const last = (length: ExprOf<"length">): Expr =>
-    promised(toExpr(lastOf(length.array)), shifted(rangeOf(length), -1));
+    withRange(toExpr(lastOf(length.array)), shifted(rangeOf(length), -1));
   const lowered = (expr: Expr): Expr => {
     const { base, offset } = splitOffset(expr);
     if (base.kind === "length" && offset < INT_MAX)
-      return promised(plus(last(base), offset + 1), rangeOf(expr));
+      return withRange(plus(last(base), offset + 1), rangeOf(expr));
     if (expr.kind === "binary" && isComparison(expr.op)) {
       const isMirrored = expr.left.kind === "length";
       const [op, other, length] = isMirrored

@@ -2,7 +2,7 @@
 import type { Builder } from "../../ir/builder.ts";
 import { binary, load, rangeOf, splitOffset, toExpr } from "../../ir/expr.ts";
 import { isComparison } from "../../ir/ops.ts";
-import { promised } from "../../ir/passes/rewrite.ts";
+import { withRange } from "../../ir/passes/rewrite.ts";
 import { add, div, ge, mul, sub } from "../../ir/primitives/definitions.ts";
 import type { ArrayVar, Body, Cell, Expr, Program } from "../../ir/program.ts";
 import { INT_MAX, NATURAL, UNBOUNDED } from "../../ir/range.ts";
@@ -105,13 +105,13 @@ export class Arrays {
   private expr(expr: Expr): Expr {
     if (expr.kind === "load") {
       return {
-        ...promised(element(expr.array, this.address(expr.array, expr.index)), rangeOf(expr)),
+        ...withRange(element(expr.array, this.address(expr.array, expr.index)), rangeOf(expr)),
         at: expr.at,
       };
     }
     if (expr.kind === "length") {
       const { start, stride, end, byAddress } = this.lane(expr.array);
-      return promised(byAddress ? div(sub(end, start), stride) : toExpr(end), rangeOf(expr));
+      return withRange(byAddress ? div(sub(end, start), stride) : toExpr(end), rangeOf(expr));
     }
     const measured = measuredArray(expr);
     if (measured && expr.kind === "binary" && this.lane(measured).byAddress) {
@@ -135,7 +135,7 @@ function endAddress({ start, stride, end, byAddress }: Lane): Expr {
 }
 
 function element(array: ArrayVar, address: Expr): Expr {
-  return promised(load(HEAP, address), array.range);
+  return withRange(load(HEAP, address), array.range);
 }
 
 function isSmall(expr: Expr): expr is Expr & { kind: "const" } {

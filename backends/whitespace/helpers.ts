@@ -6,7 +6,7 @@
 import { Builder } from "../../ir/builder.ts";
 import { likely, rangeOf, toExpr, unary } from "../../ir/expr.ts";
 import { obtain } from "../../ir/obtain.ts";
-import { promised } from "../../ir/passes/rewrite.ts";
+import { withRange } from "../../ir/passes/rewrite.ts";
 import { add, div, ge, lt, mul, rem, sub } from "../../ir/primitives/definitions.ts";
 import type { Cell, Expr, Func, Position } from "../../ir/program.ts";
 import { INT, INT_MAX, INT_MIN, NATURAL, type Range, union } from "../../ir/range.ts";
@@ -58,7 +58,7 @@ export class Helpers {
 /** Gives a number that is negative just if `left - right` is. */
 function compare(b: Builder, left: Cell, right: Cell): void {
   const difference = (range: Range): Expr =>
-    sub(promised(toExpr(left), range), promised(toExpr(right), range));
+    sub(withRange(toExpr(left), range), withRange(toExpr(right), range));
   b.if(likely(lt(right, 0), RARELY), () => {
     b.if(ge(left, 0), () => b.return(left));
     b.return(difference(NEGATIVE));
@@ -73,18 +73,18 @@ function divide(b: Builder, kind: "div" | "rem", dividend: Cell, divisor: Cell):
   const sign = b.let("sign", 1, { min: -1, max: 1 });
   b.if(likely(lt(size, 0), RARELY), () => {
     // The least integer has no opposite, and goes only into itself.
-    b.if(likely(lt(promised(toExpr(size), divisor.range), -INT_MAX), RARELY), () => {
+    b.if(likely(lt(withRange(toExpr(size), divisor.range), -INT_MAX), RARELY), () => {
       b.if(lt(dividend, -INT_MAX), () => b.return(kind === "div" ? 1 : 0));
       b.return(kind === "div" ? 0 : dividend);
     });
     b.set(size, unary("neg", size));
     b.set(sign, -1);
   });
-  const by = promised(toExpr(size), POSITIVE);
+  const by = withRange(toExpr(size), POSITIVE);
   const give = (value: Expr): void => b.return(kind === "div" ? mul(value, sign) : value);
-  b.if(likely(ge(dividend, 0), 1 - RARELY), () => give(operator(promised(toExpr(dividend), NATURAL), by)));
+  b.if(likely(ge(dividend, 0), 1 - RARELY), () => give(operator(withRange(toExpr(dividend), NATURAL), by)));
   if (dividend.range.min > INT_MIN) {
-    give(unary("neg", operator(promised(unary("neg", dividend), NATURAL), by)));
+    give(unary("neg", operator(withRange(unary("neg", dividend), NATURAL), by)));
     return;
   }
   const oneLess = b.let("one_less", sub(-1, dividend), NATURAL);

@@ -3,7 +3,7 @@ import { NOWHERE } from "../../ir/builder.ts";
 import { binary, exact, rangeOf, sameExpr, toExpr } from "../../ir/expr.ts";
 import { obtain } from "../../ir/obtain.ts";
 import { isComparison } from "../../ir/ops.ts";
-import { promised } from "../../ir/passes/rewrite.ts";
+import { withRange } from "../../ir/passes/rewrite.ts";
 import { div, mul, rem, sub } from "../../ir/primitives/definitions.ts";
 import type { Cell, Expr, ExprOf, Position, StatementOf } from "../../ir/program.ts";
 import { BOOL, clamp, INT, INT_MAX, INT_MIN, isWithin, NATURAL, type Range } from "../../ir/range.ts";
@@ -126,12 +126,12 @@ class Selector {
 
   private value(expr: Expr): Expr {
     if (expr.kind === "unary") {
-      return promised(sub(expr.op === "not" ? 1 : 0, this.value(expr.operand)), rangeOf(expr));
+      return withRange(sub(expr.op === "not" ? 1 : 0, this.value(expr.operand)), rangeOf(expr));
     }
     if (isLogical(expr)) return this.truth(expr, temporary(BOOL));
     const lowered = mapOperands(expr, (operand) => this.value(operand));
     const divides = lowered.kind === "binary" && (lowered.op === "div" || lowered.op === "rem");
-    return divides ? promised(this.division(lowered), rangeOf(lowered)) : lowered;
+    return divides ? withRange(this.division(lowered), rangeOf(lowered)) : lowered;
   }
 
   private truth(condition: Expr, cell: Cell): Expr {
@@ -173,7 +173,7 @@ class Selector {
     this.set(result, binary(kind, operands[0], operands[1]));
     this.jump(after);
     this.current = slow;
-    const narrowed = (operand: Expr): Expr => (signed(operand) ? promised(operand, NEGATIVE) : operand);
+    const narrowed = (operand: Expr): Expr => (signed(operand) ? withRange(operand, NEGATIVE) : operand);
     this.help(kind, operands.every(signed) ? operands : operands.map(narrowed), result);
     this.jump(after);
     this.current = after;

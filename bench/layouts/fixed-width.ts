@@ -1,7 +1,7 @@
 /** The usual way to hold a long number in Brainfuck: a fixed count of digits, each in a cell of its own. No signs. */
 import type { Builder } from "../../ir/builder.ts";
 import { negation, type Operand, toExpr } from "../../ir/expr.ts";
-import { promised } from "../../ir/passes/rewrite.ts";
+import { withRange } from "../../ir/passes/rewrite.ts";
 import { add, div, eq, ge, lt, mul, ne, rem, sub } from "../../ir/primitives/definitions.ts";
 import { isDigit, NINE, ZERO } from "../../ir/primitives/input.ts";
 import type { Cell } from "../../ir/program.ts";
@@ -31,7 +31,7 @@ export class FixedWidth {
       const byte = b.cell("byte", BYTE);
       b.read("raw", byte);
       b.exitIf(negation(isDigit(byte)), done);
-      const digit = sub(promised(toExpr(byte), { min: ZERO, max: NINE }), ZERO);
+      const digit = sub(withRange(toExpr(byte), { min: ZERO, max: NINE }), ZERO);
       if (this.base === 10) return this.shift(number, digit);
       const carry = b.let("carry", digit, { min: 0, max: 9 });
       for (const cell of number) this.split(add(mul(cell, 10), carry), this.base, carry, cell);
@@ -61,7 +61,7 @@ export class FixedWidth {
       const total = sign > 0 ? add(cell, change) : sub(add(cell, base), change);
       const column = b.let("column", total, { min: 0, max: 2 * base - 1 });
       const settle = (over: boolean) => (): void => {
-        b.set(cell, promised(sub(column, over ? base : 0), cell.range));
+        b.set(cell, withRange(sub(column, over ? base : 0), cell.range));
         b.set(carry, +(over === sign > 0));
       };
       b.if(ge(column, base), settle(true), settle(false));
@@ -89,7 +89,7 @@ export class FixedWidth {
     this.repeat(this.length, () => {
       this.shift(product, 0);
       b.while(ne(top, 0), () => {
-        b.set(top, promised(sub(top, 1), top.range));
+        b.set(top, withRange(sub(top, 1), top.range));
         this.add(product, factor);
       });
       this.shift(count, 0);
@@ -107,7 +107,7 @@ export class FixedWidth {
       b.loop((done) => {
         b.exitIf(this.isLess(rest, divisor), done);
         this.add(rest, divisor, -1);
-        b.set(number[0], promised(add(number[0], 1), number[0].range));
+        b.set(number[0], withRange(add(number[0], 1), number[0].range));
       });
     });
   }
@@ -139,7 +139,7 @@ export class FixedWidth {
     b.loop((done) => {
       body(left);
       b.exitIf(eq(left, 0), done);
-      b.set(left, promised(sub(left, 1), left.range));
+      b.set(left, withRange(sub(left, 1), left.range));
     });
   }
 }

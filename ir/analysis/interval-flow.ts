@@ -1,5 +1,5 @@
 /** The expression half of range analysis: what a value can be, and what a test or an annotation says of a cell. */
-import { isLogic, lengthRange, sameExpr, splitOffset, toExpr, withoutPromise } from "../expr.ts";
+import { isLogic, lengthRange, sameExpr, splitOffset, toExpr, withoutRange } from "../expr.ts";
 import { obtain } from "../obtain.ts";
 import { BINARY, type Comparison, isComparison, MIRRORED, NEGATED, SHIFTS, UNARY } from "../ops.ts";
 import type { ArrayVar, Expr, ExprOf } from "../program.ts";
@@ -216,6 +216,6 @@ function isConstant(range: Range): boolean {
 
 function annotated(expr: Expr, range: Range, visible: Range): Expr {
   if (isConstant(range)) return toExpr(range.min);
-  if (isWithin(visible, range)) return withoutPromise(expr);
+  if (isWithin(visible, range)) return withoutRange(expr);
   return expr.range && sameRange(expr.range, range) ? expr : { ...expr, range };
 }

@@ -8,7 +8,7 @@ import type { ArrayVar, Cell, Expr, Program, Statement } from "../program.ts";
 import { INT_MAX } from "../range.ts";
 import { functionsOf, mapExprs, rewriteExpr, walkExprs } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
-import { inPlaceOf, promised, rewriteProgram } from "./rewrite.ts";
+import { inPlaceOf, rewriteProgram, withRange } from "./rewrite.ts";
 
 export function arraysToCounters(program: Program, { target, unchecked }: PassOptions): boolean {
   const functions = functionsOf(program);
@@ -27,7 +27,7 @@ export function arraysToCounters(program: Program, { target, unchecked }: PassOp
   const guarded = !unchecked && !target.exactIntegers;
   const counted = (expr: Expr): Expr => {
     const counter = expr.kind === "length" && counters.get(expr.array);
-    return counter ? promised(toExpr(counter), rangeOf(expr)) : expr;
+    return counter ? withRange(toExpr(counter), rangeOf(expr)) : expr;
   };
   return rewriteProgram(program, (original) => {
     const statement = mapExprs(original, (root) => rewriteExpr(root, counted));

@@ -6,7 +6,7 @@ import type { Body, Expr, Program, Statement } from "../program.ts";
 import { BYTE } from "../range.ts";
 import { mapExprs, rewriteExpr, someStatement } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
-import { promised, rewriteProgram } from "./rewrite.ts";
+import { rewriteProgram, withRange } from "./rewrite.ts";
 
 export function assumeNoFaults(program: Program, { unchecked }: PassOptions): boolean {
   return rewriteProgram(program, (statement) => {
@@ -39,5 +39,5 @@ function mayNotFinish({ kind }: Statement): boolean {
 function withoutCast(expr: Expr): Expr {
   if (expr.kind !== "unary" || expr.op !== "to_char") return expr;
   const { operand } = expr;
-  return operand.kind === "const" ? toExpr(operand.value & BYTE.max) : promised(operand, BYTE);
+  return operand.kind === "const" ? toExpr(operand.value & BYTE.max) : withRange(operand, BYTE);
 }

@@ -11,7 +11,7 @@ import type { Expr, Program } from "../program.ts";
 import { GREATEST_BOUND, INT, magnitude } from "../range.ts";
 import { exprsOf, functionsOf, mapOperands, operandsOf, someStatement } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
-import { inPlaceOf, lowerExprs, promised, rewriteProgram } from "./rewrite.ts";
+import { inPlaceOf, lowerExprs, rewriteProgram, withRange } from "./rewrite.ts";
 
 /** One test where numbers are read spares most of those where they are divided. */
 export function boundReads(program: Program, { target }: PassOptions): boolean {
@@ -36,7 +36,7 @@ export function checkDivisions(program: Program, { target }: PassOptions): boole
       if (!isTooLong(operand)) return operand;
       const value = named(b, operand);
       faultIfOverflows(b, value);
-      return promised(value, INT);
+      return withRange(value, INT);
     });
   };
   return rewriteProgram(program, (statement) =>

@@ -13,7 +13,7 @@ import type { ArrayVar, Expr, ExprOf, Program, Statement } from "../program.ts";
 import { BYTE, contains, fitsInt, INT, UNBOUNDED } from "../range.ts";
 import { mapOperands } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
-import { inPlaceOf, lowerExprs, promised, rewriteProgram } from "./rewrite.ts";
+import { inPlaceOf, lowerExprs, rewriteProgram, withRange } from "./rewrite.ts";
 
 export function checkFaults(program: Program, { target }: PassOptions): boolean {
   const calls = new CallGraph(program);
@@ -80,7 +80,7 @@ function checkBits(b: Builder, expr: ExprOf<"binary">): Expr {
     if (fitsInt(rangeOf(operand))) return operand;
     const value = named(b, operand);
     faultIfOverflows(b, value);
-    return promised(value, INT);
+    return withRange(value, INT);
   };
   const left = fitted(expr.left);
   const shifts = expr.op === "shl" || expr.op === "shr";

@@ -17,7 +17,7 @@ import type { Body, Cell, Expr, Program, Statement } from "../program.ts";
 import { BOOL, INT } from "../range.ts";
 import { areSame, exprsOf, mapExprs, mapOperands, operandsOf } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
-import { inPlaceOf, lowerExprs, promised, rewriteProgramBodies } from "./rewrite.ts";
+import { inPlaceOf, lowerExprs, rewriteProgramBodies, withRange } from "./rewrite.ts";
 
 /** How many statements after a check are searched for the arithmetic that it guards. */
 const LOOK_AHEAD = 8;
@@ -84,7 +84,7 @@ function checkedBy(statement: Statement): Expr | undefined {
 /** Puts the cell in the place of the value, from `start` on, for as long as the value stays the same. */
 function reuse(body: Statement[], start: number, value: Expr, cell: Cell): void {
   const replace = (expr: Expr): Expr =>
-    sameExpr(exact(expr), exact(value)) ? promised(toExpr(cell), rangeOf(expr)) : mapOperands(expr, replace);
+    sameExpr(exact(expr), exact(value)) ? withRange(toExpr(cell), rangeOf(expr)) : mapOperands(expr, replace);
   let changed = false;
   for (let index = start; !changed && index < Math.min(body.length, start + LOOK_AHEAD); index++) {
     const statement = mapExprs(body[index], replace);

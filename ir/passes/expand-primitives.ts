@@ -21,7 +21,7 @@ import type { InputFacts, Primitive, TargetTraits } from "../target-traits.ts";
 import { InvalidIr } from "../verify.ts";
 import { exprsOf, functionsOf, someStatement, walkBody, walkExprs } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
-import { inPlaceOf, lowerExprs, promised, rewriteProgram } from "./rewrite.ts";
+import { inPlaceOf, lowerExprs, rewriteProgram, withRange } from "./rewrite.ts";
 
 /** The program holds what only another target can do. */
 export class ForeignIr extends InvalidIr {}
@@ -164,7 +164,7 @@ class Expander {
     if (this.native.has("divmod")) return;
     this.statements(["divmod"], (b, statement) => {
       const [quotient, remainder] = this.divide(b, statement.left, statement.right);
-      const rest = named(b, promised(remainder, rangeOf(binary("rem", statement.left, statement.right))));
+      const rest = named(b, withRange(remainder, rangeOf(binary("rem", statement.left, statement.right))));
       b.set(statement.quotient, quotient);
       b.set(statement.remainder, rest);
     });

@@ -14,13 +14,13 @@ import {
   splitOffset,
   toExpr,
   unary,
-  withoutPromise,
+  withoutRange,
 } from "../expr.ts";
 import { BINARY, type BinaryOp, type Comparison, isComparison, MIRRORED, UNARY } from "../ops.ts";
 import type { Expr, ExprOf } from "../program.ts";
 import { BOOL, contains, fitsInt, INT, isWithin, magnitude } from "../range.ts";
 import { rewriteExpr } from "../walk.ts";
-import { promised } from "./rewrite.ts";
+import { withRange } from "./rewrite.ts";
 
 const COMMUTATIVE: ReadonlySet<BinaryOp> = new Set(["add", "mul", "bit_and", "bit_or", "bit_xor"]);
 
@@ -44,8 +44,8 @@ function foldTop(expr: Expr): Expr {
   if (!folded) return expr;
   const { at, chance } = expr;
   const placed = at && !folded.at && "op" in folded ? { ...folded, at } : folded;
-  const kept = likely(fitsInt(rangeOf(withoutPromise(expr))) ? placed : exact(placed), chance);
-  return expr.range ? promised(kept, expr.range) : kept;
+  const kept = likely(fitsInt(rangeOf(withoutRange(expr))) ? placed : exact(placed), chance);
+  return expr.range ? withRange(kept, expr.range) : kept;
 }
 
 function constant(result: number | string): Expr | undefined {

@@ -12,7 +12,7 @@ import {
 import { rangeOf } from "../expr.ts";
 import type { Body, Cell, Expr, Func, Program, Statement } from "../program.ts";
 import { mapBodies, mapExprs, mapStatements, rewriteExpr } from "../walk.ts";
-import { changeBodies, promised } from "./rewrite.ts";
+import { changeBodies, withRange } from "./rewrite.ts";
 
 const LARGEST_TREE = 60;
 /** How many calls a value that reads a global or an array may pass. */
@@ -86,6 +86,6 @@ class Forwarder {
     };
     if (mentions(value, changed)) return expr;
     this.moved.add(expr.cell);
-    return promised(value, rangeOf(expr));
+    return withRange(value, rangeOf(expr));
   }
 }

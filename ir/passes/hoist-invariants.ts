@@ -5,13 +5,13 @@
 import { CallGraph } from "../analysis/call-graph.ts";
 import { isWorthKeeping } from "../analysis/cost.ts";
 import { mentions } from "../analysis/variables.ts";
-import { isLogic, rangeOf, sameExpr, toExpr, withoutPromise } from "../expr.ts";
+import { isLogic, rangeOf, sameExpr, toExpr, withoutRange } from "../expr.ts";
 import { isArithmetic } from "../ops.ts";
 import type { Expr, Program, StatementOf } from "../program.ts";
 import { fitsInt, INT, magnitude } from "../range.ts";
 import { mapExprs, mapOperands, operandsOf, rewriteBody, rewriteExpr } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
-import { promised, rewriteProgram } from "./rewrite.ts";
+import { rewriteProgram, withRange } from "./rewrite.ts";
 
 const MOST_HOISTED = 16;
 
@@ -24,7 +24,7 @@ export function hoistInvariants(program: Program, { target }: PassOptions): bool
     const hoist = (expr: Expr, certain: boolean): Expr => {
       if (expr.kind === "const" || expr.kind === "cell" || !isWorthKeeping(expr, target)) return expr;
       if (!mentions(expr, (variable) => writes.has(variable))) {
-        const value = certain ? expr : rewriteExpr(expr, withoutPromise);
+        const value = certain ? expr : rewriteExpr(expr, withoutRange);
         let set = hoisted.find((other) => sameExpr(other.value, value));
         if (!set && hoisted.length < MOST_HOISTED && (certain || cannotFault(value))) {
           set = {
@@ -35,7 +35,7 @@ export function hoistInvariants(program: Program, { target }: PassOptions): bool
           };
           hoisted.push(set);
         }
-        if (set) return promised(toExpr(set.cell), rangeOf(expr));
+        if (set) return withRange(toExpr(set.cell), rangeOf(expr));
       }
       return mapOperands(expr, (operand) =>
         hoist(operand, certain && (!isLogic(expr) || operand === expr.left)),

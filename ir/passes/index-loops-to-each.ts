@@ -5,7 +5,7 @@ import { isCellExpr, isConstant, rangeOf, toExpr } from "../expr.ts";
 import type { Body, Expr, Program, Statement, StatementOf } from "../program.ts";
 import { cellsIn, mapExprs, mapStatements, rewriteBody, rewriteExpr } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
-import { promised, rewriteProgramBodies } from "./rewrite.ts";
+import { rewriteProgramBodies, withRange } from "./rewrite.ts";
 
 export function indexLoopsToEach(program: Program, { target }: PassOptions): boolean {
   const calls = new CallGraph(program);
@@ -21,7 +21,7 @@ export function indexLoopsToEach(program: Program, { target }: PassOptions): boo
     const cell = { name: "item", range: array.range, global: false };
     const element = (expr: Expr): Expr =>
       expr.kind === "load" && expr.array === array && isCellExpr(expr.index, counter)
-        ? promised(toExpr(cell), rangeOf(expr))
+        ? withRange(toExpr(cell), rangeOf(expr))
         : expr;
     const inner = rewriteBody(counted.inner, (statement) =>
       mapExprs(statement, (root) => rewriteExpr(root, element)),

@@ -12,7 +12,7 @@ import { RoutinePlace } from "../runtime-place.ts";
 import type { TargetTraits } from "../target-traits.ts";
 import { bodiesOf, mapExprs, rewriteBody, rewriteExpr } from "../walk.ts";
 import type { PassOptions } from "./options.ts";
-import { promised } from "./rewrite.ts";
+import { withRange } from "./rewrite.ts";
 
 const MOST_DEPTH = 160;
 /** For speed, the nodes that one function's copies may add, and that each copy inside a loop may add. */
@@ -137,7 +137,7 @@ function bodyFor(call: StatementOf<"call">): Body {
     if (statement.kind !== "return") return { ...statement, at: place };
     const exit: Statement = { kind: "exit", label, at: place };
     if (!cell || !statement.value || !callee.result) return exit;
-    return [{ kind: "set", cell, value: promised(statement.value, callee.result), at: place }, exit];
+    return [{ kind: "set", cell, value: withRange(statement.value, callee.result), at: place }, exit];
   });
   const params = callee.params.map(
     (param, index): Statement => ({ kind: "set", cell: local(param), value: args[index], at }),

@@ -2,7 +2,7 @@
 import { binary, rangeOf, toExpr } from "../expr.ts";
 import type { Body, Cell, Expr, Position, Statement } from "../program.ts";
 import { mapBodies, mapExprs, mapOperands, mapStatements } from "../walk.ts";
-import { promised } from "./rewrite.ts";
+import { withRange } from "./rewrite.ts";
 
 /** Where a value is first computed. A division's site serves both `/` and `%`. */
 export interface Site {
@@ -43,7 +43,7 @@ export class KeptValues {
   private replaced(original: Expr, before: Statement[], at: Position): Expr {
     const used = this.uses.get(original);
     const held = used?.cells.get(roleOf(used, original));
-    if (held) return promised(toExpr(held), rangeOf(original));
+    if (held) return withRange(toExpr(held), rangeOf(original));
     const site = this.sites.get(original);
     const expr = mapOperands(original, (operand) => this.replaced(operand, before, at));
     if (!site || site.wanted.size === 0) return expr;

@@ -4,7 +4,7 @@
  */
 import { CallGraph } from "../analysis/call-graph.ts";
 import { mentions } from "../analysis/variables.ts";
-import { binary, exact, isLogic, rangeOf, sameExpr, splitOffset, toExpr, withoutPromise } from "../expr.ts";
+import { binary, exact, isLogic, rangeOf, sameExpr, splitOffset, toExpr, withoutRange } from "../expr.ts";
 import { type FaultKind, isComparison } from "../ops.ts";
 import type { Body, Cell, Expr, Program, Statement } from "../program.ts";
 import { contains, fitsInt, INT } from "../range.ts";
@@ -79,7 +79,7 @@ function boundOf(condition: Expr, sums?: ReadonlyMap<Cell, Expr>): Bound | undef
   if (condition.op === "eq" && !isEmpty) return undefined;
   const [high, low] = condition.op === "gt" || condition.op === "ge" ? [a, b] : [b, a];
   const margin = low.offset - high.offset + (condition.op === "gt" || condition.op === "lt" ? 1 : 0);
-  return { high: withoutPromise(high.base), low: withoutPromise(low.base), margin };
+  return { high: withoutRange(high.base), low: withoutRange(low.base), margin };
 }
 
 function stricter(condition: Expr, later: readonly Bound[]): Expr {

@@ -6,7 +6,7 @@ import { verify } from "../verify.ts";
 import { adoptNames } from "./adopt-names.ts";
 import { arraysToCounters } from "./arrays-to-counters.ts";
 import { assumeNoFaults, dropFaults } from "./assume-no-faults.ts";
-import { backdatePromises } from "./backdate-promises.ts";
+import { backdateRanges } from "./backdate-ranges.ts";
 import { boundReads, checkDivisions } from "./check-divisions.ts";
 import { checkFaults } from "./check-faults.ts";
 import { coalesceCopies, coalesceUpdates } from "./coalesce-cells.ts";
@@ -38,7 +38,7 @@ import { implyStart, stateStart } from "./start-state.ts";
 import { streamArrays } from "./stream-arrays.ts";
 import { loopTailCalls } from "./tail-calls.ts";
 import { inferRangesAndThread } from "./thread-jumps.ts";
-import { tidyPromises } from "./tidy-promises.ts";
+import { tidyAnnotations } from "./tidy-annotations.ts";
 
 /** Changes the program in place, and says whether its code has changed. Ranges and names alone do not count. */
 type Pass = (program: Program, options: PassOptions) => boolean;
@@ -56,7 +56,7 @@ const SIMPLIFY: Pass[] = [
   splitVariables,
   // These two annotate differences and indexes, and range analysis builds on that.
   propagateValues,
-  backdatePromises,
+  backdateRanges,
   inferRangesAndThread,
   ...TIDY,
   ...PRUNE,
@@ -177,7 +177,7 @@ function optimize(run: Run): void {
     ...TIDY,
     inferRanges,
     ...TIDY,
-    tidyPromises,
+    tidyAnnotations,
     implyStart,
   );
 }

@@ -21,7 +21,7 @@ import type { TargetTraits } from "../target-traits.ts";
 import { mapExprs, mapOperands } from "../walk.ts";
 import { KeptValues, type Site } from "./kept-values.ts";
 import type { PassOptions } from "./options.ts";
-import { changeBodies, promised } from "./rewrite.ts";
+import { changeBodies, withRange } from "./rewrite.ts";
 
 export function propagateValues(program: Program): boolean {
   return numberValues(program, undefined);
@@ -183,7 +183,7 @@ class Numbering extends ForwardFlow<Known> {
       const { cell } = expr;
       this.value = this.heldBy(cell).value;
       const holder = this.setCounts.get(cell) === 1 && !cell.global && this.holderOf(this.value, cell.range);
-      return holder && holder !== cell ? promised(toExpr(holder), rangeOf(expr)) : expr;
+      return holder && holder !== cell ? withRange(toExpr(holder), rangeOf(expr)) : expr;
     }
     if (isLogic(expr) || (expr.kind === "binary" && isComparison(expr.op))) {
       const before = this.state;
@@ -200,7 +200,7 @@ class Numbering extends ForwardFlow<Known> {
     else if (expr.kind === "unary") this.value = this.table.of(expr.op, values[0], values[0]);
     else {
       this.value = this.table.of(expr.op, values[0], values[1]);
-      if (expr.op === "sub") result = promised(result, this.known.differences.of(values[0], values[1]));
+      if (expr.op === "sub") result = withRange(result, this.known.differences.of(values[0], values[1]));
       this.relateResult(expr, values);
       const divides = expr.op === "div" || expr.op === "rem";
       if (divides && this.target && dividesInPairs(this.target))
@@ -221,7 +221,7 @@ class Numbering extends ForwardFlow<Known> {
 
   private reused(expr: Expr, place: Value, always: boolean): Expr {
     const holder = this.holderOf(this.value, INT);
-    if (holder) return promised(toExpr(holder), rangeOf(expr));
+    if (holder) return withRange(toExpr(holder), rangeOf(expr));
     const site = this.known.sites.get(place);
     if (site) return this.kept.use(site, expr);
     if (!always) return expr;

@@ -39,7 +39,7 @@ export function inPlaceOf(statement: Statement, build: (b: Builder) => void): Bo
 }
 
 /** The expression, with the annotation that its value is in the range. */
-export function promised(expr: Expr, range: Range): Expr {
+export function withRange(expr: Expr, range: Range): Expr {
   const known = rangeOf(expr);
   return expr.kind === "const" || isWithin(known, range) ? expr : { ...expr, range: clamp(known, range) };
 }
@@ -56,7 +56,7 @@ export function lowerExprs(b: Builder, statement: Statement, lowering: Lowering)
       b.at = expr.at ?? at;
       const result = toExpr(lowering(b, lowered));
       b.at = at;
-      return result === lowered ? result : promised(result, rangeOf(lowered));
+      return result === lowered ? result : withRange(result, rangeOf(lowered));
     }
     // Each test that needs statements goes inside those before it, where analysis knows that they held.
     const stages: { needed: Body; test: Expr }[] = [];

@@ -2,12 +2,12 @@
 import { exprSize } from "../analysis/cost.ts";
 import { mentions } from "../analysis/variables.ts";
 import { constantsOf, sameStatement } from "../compare.ts";
-import { isCellExpr, isConstant, rangeOf, sameExpr, withoutPromise } from "../expr.ts";
+import { isCellExpr, isConstant, rangeOf, sameExpr, withoutRange } from "../expr.ts";
 import type { Body, Expr, Program, Statement, StatementOf } from "../program.ts";
 import { BOOL, BYTE, contains, fitsInt, isWithin, union } from "../range.ts";
 import { areSame, exprsOf, mapExprs, mapOperands, operandsOf } from "../walk.ts";
 import { combine, fold, isTruthValue, opposite } from "./fold.ts";
-import { promised, rewriteProgramBodies } from "./rewrite.ts";
+import { rewriteProgramBodies, withRange } from "./rewrite.ts";
 
 /** Conditions are joined only up to this size, so that no tree grows deep. */
 const LARGEST_CONDITION = 80;
@@ -135,9 +135,9 @@ function joined(first: Statement, second: If): Statement | undefined {
   if (!isWithin(cell.range, BOOL) || reads(action.value)) return undefined;
   let value: Expr | undefined;
   if (isCellExpr(second.condition, cell))
-    value = logic("and", promised(first.value, BOOL), promised(action.value, BOOL));
+    value = logic("and", withRange(first.value, BOOL), withRange(action.value, BOOL));
   else if (isCellExpr(opposite(second.condition), cell)) {
-    value = logic("or", promised(first.value, BOOL), promised(action.value, BOOL));
+    value = logic("or", withRange(first.value, BOOL), withRange(action.value, BOOL));
   } else if (first.value.kind === "const" && !reads(second.condition)) {
     value = selection(second.condition, action.value, first.value);
   }
@@ -153,14 +153,14 @@ function unified(a: Statement, b: Statement): Statement | undefined {
   if (a.kind === "if" || "body" in a || !sameStatement(a, b)) return undefined;
   const others = exprsOf(b);
   let next = 0;
-  return mapExprs(a, (expr) => withSharedPromises(expr, others[next++]));
+  return mapExprs(a, (expr) => withSharedRanges(expr, others[next++]));
 }
 
-function withSharedPromises(a: Expr, b: Expr): Expr {
+function withSharedRanges(a: Expr, b: Expr): Expr {
   const others = operandsOf(b);
   let next = 0;
-  const bare = mapOperands(withoutPromise(a), (operand) => withSharedPromises(operand, others[next++]));
-  return promised(bare, union(rangeOf(a), rangeOf(b)));
+  const bare = mapOperands(withoutRange(a), (operand) => withSharedRanges(operand, others[next++]));
+  return withRange(bare, union(rangeOf(a), rangeOf(b)));
 }
 
 /** Makes one statement of each run of texts, and of each run of constants pushed on one array. */

@@ -16,7 +16,7 @@ import type { ArrayVar, Body, Label, Program, Statement, StatementOf } from "../
 import { BYTE, contains } from "../range.ts";
 import { copyOf } from "../rename.ts";
 import { bodiesOf, rewriteBody, someStatement, walkBody } from "../walk.ts";
-import { inPlaceOf, promised, rewriteProgramBodies } from "./rewrite.ts";
+import { inPlaceOf, rewriteProgramBodies, withRange } from "./rewrite.ts";
 
 /** The most statements between the start of an array's life and its scan. */
 const MOST_DISTANCE = 100;
@@ -88,7 +88,7 @@ class Streamer {
         if (!waits) b.read("line_char", byte);
         b.exitIf(eq(byte, 0), label);
         if (measured) b.push(array, byte);
-        b.set(cell, promised(toExpr(byte), array.range));
+        b.set(cell, withRange(toExpr(byte), array.range));
         b.append(leaves && fill !== this.lastInput ? finishingLine(scan.body) : scan.body);
         if (waits) b.read("line_char", byte);
       });
@@ -172,7 +172,7 @@ function spelledOut(statement: Statement, array: ArrayVar): Body {
   if (statement.kind !== "read_line" || statement.array !== array) return [statement];
   return inPlaceOf(statement, (b) => {
     b.clear(array);
-    forEachLineByte(b, (byte) => b.push(array, promised(toExpr(byte), array.range)));
+    forEachLineByte(b, (byte) => b.push(array, withRange(toExpr(byte), array.range)));
   });
 }
 

@@ -1,6 +1,6 @@
 import { NEEDS_HIGH_BYTES } from "../../backends/backend.ts";
 import type { CallContexts } from "../../ir/call-contexts.ts";
-import { BrokenPromise, evaluateOn } from "../../ir/evaluate.ts";
+import { BrokenInvariant, evaluateOn } from "../../ir/evaluate.ts";
 import { FAULT_KINDS } from "../../ir/ops.ts";
 import type { Position } from "../../ir/program.ts";
 import { RUNTIME_FILE } from "../../ir/runtime-place.ts";
@@ -52,7 +52,7 @@ export function evaluateLowered(lowered: Lowered, options: IoOptions, contexts?:
     if (fault) ending = failureAt(lowered, fault);
   } catch (thrown) {
     ending = endingOf(thrown, new Uint8Array(0));
-    if (thrown instanceof BrokenPromise && lowered.isIr) {
+    if (thrown instanceof BrokenInvariant && lowered.isIr) {
       ending = { ...locate({ message: thrown.message }, thrown.at), verdict: "runtime_error" };
     } else if (place && ending.error?.limit) ending = locate(ending.error, place);
   }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { BrokenPromise, evaluate } from "../../ir/evaluate.ts";
+import { BrokenInvariant, evaluate } from "../../ir/evaluate.ts";
 import { BINARY } from "../../ir/ops.ts";
 import { parseProgram } from "../../ir/parse.ts";
 import { printProgram } from "../../ir/print.ts";
@@ -105,7 +105,7 @@ describe("the evaluator", () => {
   });
 
   it.each(["write_int $x", "$x = 5:0..4"])("finds the broken promise in %s", (body) => {
-    expect(() => evaluate(main(body))).toThrow(BrokenPromise);
+    expect(() => evaluate(main(body))).toThrow(BrokenInvariant);
   });
 });
 

@@ -5,7 +5,7 @@
 import type { Builder } from "../../../ir/builder.ts";
 import { binary, exact, type Operand, rangeOf, toExpr, unary } from "../../../ir/expr.ts";
 import { isBitOp, SHIFTS } from "../../../ir/ops.ts";
-import { inPlaceOf, lowerExprs, promised, rewriteProgram } from "../../../ir/passes/rewrite.ts";
+import { inPlaceOf, lowerExprs, rewriteProgram, withRange } from "../../../ir/passes/rewrite.ts";
 import {
   add,
   type Definition,
@@ -96,7 +96,7 @@ class BitLowering {
 }
 
 function within(value: Operand, range: Range): Expr {
-  return promised(toExpr(value), range);
+  return withRange(toExpr(value), range);
 }
 
 const NEGATIVE: Range = { min: INT_MIN, max: -1 };
@@ -168,7 +168,7 @@ const SHIFT_LEFT: Definition = {
   params: { value: { min: -(2 ** 35), max: 2 ** 35 }, count: SHIFTS },
   result: INT,
   build(b, [value, count]) {
-    const near = (expr: Expr): Expr => promised(exact(expr), value.range);
+    const near = (expr: Expr): Expr => withRange(exact(expr), value.range);
     byFactors(b, count, (factor) =>
       b.set(value, near(mul(factor === 2 ? value : exact(rem(value, 2 ** 28)), factor))),
     );

@@ -7,7 +7,7 @@ import { mentions, readCounts, setCounts, type Variable } from "../../../ir/anal
 import { Builder } from "../../../ir/builder.ts";
 import { isCellExpr, rangeOf, toExpr } from "../../../ir/expr.ts";
 import { obtain } from "../../../ir/obtain.ts";
-import { inPlaceOf, promised, rewriteProgram } from "../../../ir/passes/rewrite.ts";
+import { inPlaceOf, rewriteProgram, withRange } from "../../../ir/passes/rewrite.ts";
 import type { Body, Cell, Expr, Func, Program, Statement, StatementOf } from "../../../ir/program.ts";
 import type { Range } from "../../../ir/range.ts";
 import { renameBody } from "../../../ir/rename.ts";
@@ -109,7 +109,7 @@ class CallLowering {
         return inPlaceOf(call, (b) => {
           this.writeCall(b, call);
           if (!cell || !callee.result) return;
-          const result = promised(
+          const result = withRange(
             passingOf(callee.result).decode(toExpr(this.channel(0, callee.result))),
             cell.range,
           );
@@ -216,7 +216,7 @@ function substituted(body: Body, cells: ReadonlyMap<Cell, Cell>): Body {
   const annotated = rewriteBody(body, (original) => {
     const statement = mapExprs(original, (root) => rewriteExpr(root, annotate));
     return statement.kind === "set"
-      ? { ...statement, value: promised(statement.value, statement.cell.range) }
+      ? { ...statement, value: withRange(statement.value, statement.cell.range) }
       : statement;
   });
   return cells.size === 0 ? body : renameBody(annotated, { cell: (cell) => cells.get(cell) ?? cell });
@@ -231,7 +231,7 @@ function forward(body: Statement[], start: number, cell: Cell, uses: number, res
   const replace = (expr: Expr): Expr => {
     if (!isCellExpr(expr, cell)) return expr;
     left--;
-    return promised(result, rangeOf(expr));
+    return withRange(result, rangeOf(expr));
   };
   const rewritten: Statement[] = [];
   for (let position = start; position < body.length && left > 0; position++) {

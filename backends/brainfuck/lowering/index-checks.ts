@@ -7,7 +7,7 @@
  */
 import { forEachOperand, forEachWrite, mentions, type Variable } from "../../../ir/analysis/variables.ts";
 import { load, rangeOf, sameExpr, toExpr } from "../../../ir/expr.ts";
-import { inPlaceOf, promised, rewriteProgramBodies } from "../../../ir/passes/rewrite.ts";
+import { inPlaceOf, rewriteProgramBodies, withRange } from "../../../ir/passes/rewrite.ts";
 import type { ArrayVar, Body, Expr, Program, Statement, StatementOf } from "../../../ir/program.ts";
 import { bodiesOf, mapExprs, mapStatements, rewriteExpr } from "../../../ir/walk.ts";
 import { indexEnd, lengthTests } from "../arrays/ends.ts";
@@ -92,7 +92,8 @@ function foldIntoLoad({ array, index }: Check, body: Statement[], position: numb
   const loaded = load(array, index);
   const inputs = variablesOf(loaded);
   const cell = { name: `${array.name} element`, global: false, range: array.range };
-  const reuse = (expr: Expr): Expr => (sameExpr(expr, loaded) ? promised(toExpr(cell), rangeOf(expr)) : expr);
+  const reuse = (expr: Expr): Expr =>
+    sameExpr(expr, loaded) ? withRange(toExpr(cell), rangeOf(expr)) : expr;
   let isUsed = false;
   for (
     let later = position + 1, valid = true;

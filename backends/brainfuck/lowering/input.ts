@@ -6,7 +6,7 @@
 import type { Builder } from "../../../ir/builder.ts";
 import { exact, isCellExpr, negation, rangeOf, toExpr, unary } from "../../../ir/expr.ts";
 import { isRawRead, READ_RANGES, type ReadKind, readsNumber } from "../../../ir/ops.ts";
-import { inPlaceOf, promised, rewriteProgram, rewriteProgramBodies } from "../../../ir/passes/rewrite.ts";
+import { inPlaceOf, rewriteProgram, rewriteProgramBodies, withRange } from "../../../ir/passes/rewrite.ts";
 import { add, any, eq, mul, ne, sub } from "../../../ir/primitives/definitions.ts";
 import {
   CR,
@@ -49,7 +49,7 @@ export function lowerLines(program: Program): void {
     if (statement.kind !== "read_line") return statement;
     return inPlaceOf(statement, (b) => {
       b.clear(statement.array);
-      forEachLineByte(b, (byte) => b.push(statement.array, promised(toExpr(byte), { min: 1, max: 255 })));
+      forEachLineByte(b, (byte) => b.push(statement.array, withRange(toExpr(byte), { min: 1, max: 255 })));
     });
   });
 }
@@ -77,7 +77,7 @@ export function lowerInput(program: Program, compact: boolean): Lookahead {
 function withBytesInPlace(body: Body, ahead: Cell): Body {
   let alias: Cell | undefined;
   const replace = (expr: Expr): Expr =>
-    alias && isCellExpr(expr, alias) ? promised(toExpr(ahead), rangeOf(expr)) : expr;
+    alias && isCellExpr(expr, alias) ? withRange(toExpr(ahead), rangeOf(expr)) : expr;
   const substitute = (statement: Statement): Statement =>
     mapExprs(statement, (expr) => rewriteExpr(expr, replace));
   const ends = (statement: Statement): boolean =>
@@ -138,7 +138,7 @@ class Input implements Lookahead {
     const range = READ_RANGES[what];
     const free = (expr: Expr): Expr => (checked ? exact(expr) : expr);
     const sum = isWithin(range, cell.range) ? cell : b.cell("number", range);
-    const size = promised(toExpr(sum), { ...range, min: 0 });
+    const size = withRange(toExpr(sum), { ...range, min: 0 });
     b.set(sum, 0);
     const { ending } = this;
     const sign = b.let("sign", ending ?? 0, checked ? ENDINGS : BOOL);
@@ -147,7 +147,7 @@ class Input implements Lookahead {
     b.loop((done) => {
       const byte = ending ? raw(b) : this.take(b);
       const digit = (): void => {
-        const value = sub(promised(toExpr(byte), { min: ZERO, max: NINE }), ZERO);
+        const value = sub(withRange(toExpr(byte), { min: ZERO, max: NINE }), ZERO);
         b.set(sum, free(add(free(mul(size, 10)), value)));
         b.set(started, 1);
       };

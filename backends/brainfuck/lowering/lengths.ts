@@ -4,7 +4,7 @@
  */
 import { lengthRange, rangeOf, toExpr } from "../../../ir/expr.ts";
 import { obtain } from "../../../ir/obtain.ts";
-import { inPlaceOf, promised } from "../../../ir/passes/rewrite.ts";
+import { inPlaceOf, withRange } from "../../../ir/passes/rewrite.ts";
 import { add, sub } from "../../../ir/primitives/definitions.ts";
 import type { ArrayVar, Body, Cell, Expr, Program, Statement, StatementOf } from "../../../ir/program.ts";
 import {
@@ -31,7 +31,7 @@ export function countLengths(program: Program): void {
   const replace = (body: Body, mayScan: boolean): Body => {
     const indexOf = (array: ArrayVar, index: Expr): Expr => (indexEnd(array, index) ? index : rewrite(index));
     const rewrite = (expr: Expr): Expr => {
-      if (expr.kind === "length") return promised(toExpr(counterOf(expr.array)), rangeOf(expr));
+      if (expr.kind === "length") return withRange(toExpr(counterOf(expr.array)), rangeOf(expr));
       if (expr.kind === "load") return { ...expr, index: indexOf(expr.array, expr.index) };
       const isCheap = lengthTests(expr)?.tests.every(
         ({ array, than }) => mayScan || !array || !than.array || isUnary(than.array) || isUnary(array),
@@ -67,7 +67,7 @@ export function countLengths(program: Program): void {
     const counter = "array" in statement && counters.get(to ?? statement.array);
     const length = counter && (to ? toExpr(counterOf(statement.array)) : lengthAfter(statement, counter));
     if (!length) return to ? statement : mapBodies(statement, (body) => mapStatements(body, count));
-    return [statement, ...inPlaceOf(statement, (b) => b.set(counter, promised(length, counter.range)))];
+    return [statement, ...inPlaceOf(statement, (b) => b.set(counter, withRange(length, counter.range)))];
   };
   for (const func of functions) func.body = mapStatements(func.body, count);
 }

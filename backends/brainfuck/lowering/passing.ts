@@ -1,5 +1,5 @@
 /** How a value goes through a place that values of other ranges share: an argument's channel, or a stack. */
-import { promised } from "../../../ir/passes/rewrite.ts";
+import { withRange } from "../../../ir/passes/rewrite.ts";
 import { add, sub } from "../../../ir/primitives/definitions.ts";
 import type { Expr } from "../../../ir/program.ts";
 import { BYTE, isWithin, NATURAL, type Range, UNBOUNDED, union } from "../../../ir/range.ts";
@@ -25,7 +25,7 @@ export const PASSED_RANGES: Readonly<Record<Passing["kind"], Range>> = {
 
 export function passingOf(range: Range): Passing {
   const { min, max } = range;
-  const same = (value: Expr): Expr => promised(value, range);
+  const same = (value: Expr): Expr => withRange(value, range);
   if (!fitsCell(range) || max - min > COUNTS.max) {
     const kind = isWithin(range, BYTE) ? "byte" : "number";
     return { kind, range: kind === "byte" ? BYTE : union(range, NATURAL), encode: same, decode: same };
@@ -35,6 +35,6 @@ export function passingOf(range: Range): Passing {
     kind: "count",
     range: counts,
     encode: (value) => (min === 0 ? same(value) : sub(same(value), min)),
-    decode: (count) => (min === 0 ? same(count) : add(promised(count, counts), min)),
+    decode: (count) => (min === 0 ? same(count) : add(withRange(count, counts), min)),
   };
 }

@@ -5,7 +5,7 @@
 import { forEachRead, forEachWrite, isCell, type Variable } from "../../../ir/analysis/variables.ts";
 import type { Builder } from "../../../ir/builder.ts";
 import { lengthOf, load, type Operand, toExpr } from "../../../ir/expr.ts";
-import { inPlaceOf, lowerExprs, promised, rewriteProgram } from "../../../ir/passes/rewrite.ts";
+import { inPlaceOf, lowerExprs, rewriteProgram, withRange } from "../../../ir/passes/rewrite.ts";
 import { add, type Definition, Definitions, le, mul, sub } from "../../../ir/primitives/definitions.ts";
 import { indexLoop } from "../../../ir/primitives/each.ts";
 import type { ArrayVar, Cell, Expr, Program, Statement } from "../../../ir/program.ts";
@@ -78,7 +78,7 @@ class Pool {
       for (const value of statement.values) definitions.call(b, this.push(), number, value);
     else if (statement.kind === "pop") {
       const last = toExpr(definitions.value(b, this.pop(), number));
-      if (statement.cell) b.set(statement.cell, promised(last, statement.array.range));
+      if (statement.cell) b.set(statement.cell, withRange(last, statement.array.range));
     }
   }
 
@@ -135,7 +135,7 @@ class Pool {
       params: { array: NATURAL },
       result: this.items.range,
       build: (b, [array]) => {
-        const length = b.let("length", promised(sub(load(this.lengths, array), 1), NATURAL), NATURAL);
+        const length = b.let("length", withRange(sub(load(this.lengths, array), 1), NATURAL), NATURAL);
         b.store(this.lengths, array, length);
         b.return(this.definitions.value(b, this.load(), array, length));
       },

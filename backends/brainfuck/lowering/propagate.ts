@@ -5,7 +5,7 @@
 import { Liveness } from "../../../ir/analysis/liveness.ts";
 import { isCell, readCounts, setCounts, type Variable } from "../../../ir/analysis/variables.ts";
 import { rangeOf, splitOffset } from "../../../ir/expr.ts";
-import { promised, rewriteProgram } from "../../../ir/passes/rewrite.ts";
+import { rewriteProgram, withRange } from "../../../ir/passes/rewrite.ts";
 import type { Cell, Expr, Func, Program, Statement } from "../../../ir/program.ts";
 import { cellsSetBy, exprsOf, mapExprs, rewriteExpr, walkBody, walkExpr } from "../../../ir/walk.ts";
 import { hasFixedFormat } from "../arrays/rows.ts";
@@ -44,7 +44,7 @@ export function propagateIndexes(program: Program): void {
   }
   const replace = (expr: Expr): Expr => {
     const copy = expr.kind === "cell" && copies.get(expr.cell);
-    return copy ? promised(copy.value, rangeOf(expr)) : expr;
+    return copy ? withRange(copy.value, rangeOf(expr)) : expr;
   };
   rewriteProgram(program, (statement) =>
     statement.kind === "set" && copies.has(statement.cell)

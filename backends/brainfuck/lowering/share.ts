@@ -5,7 +5,7 @@
 import { Builder } from "../../../ir/builder.ts";
 import { rangeOf, toExpr } from "../../../ir/expr.ts";
 import { obtain } from "../../../ir/obtain.ts";
-import { inPlaceOf, lowerExprs, promised } from "../../../ir/passes/rewrite.ts";
+import { inPlaceOf, lowerExprs, withRange } from "../../../ir/passes/rewrite.ts";
 import type { ArrayVar, Body, Cell, Expr, Func, Program, Statement } from "../../../ir/program.ts";
 import { union } from "../../../ir/range.ts";
 import { RoutinePlace } from "../../../ir/runtime-place.ts";
@@ -106,7 +106,7 @@ class Sharer {
       const b = new Builder(place);
       func.body = b.capture(() => {
         const result = site.build(b, func.params);
-        if (result !== undefined && func.result) b.return(promised(toExpr(result), func.result));
+        if (result !== undefined && func.result) b.return(withRange(toExpr(result), func.result));
       });
     }
   }

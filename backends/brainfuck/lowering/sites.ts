@@ -2,7 +2,7 @@
 import type { Builder } from "../../../ir/builder.ts";
 import { binary, exact, load, type Operand, rangeOf, toExpr, unary } from "../../../ir/expr.ts";
 import { isBitOp, isComparison, READ_RANGES, readsNumber } from "../../../ir/ops.ts";
-import { promised } from "../../../ir/passes/rewrite.ts";
+import { withRange } from "../../../ir/passes/rewrite.ts";
 import type { ArrayVar, Cell, Expr, ExprOf, Statement } from "../../../ir/program.ts";
 import { exactly, type Range, UNBOUNDED, union } from "../../../ir/range.ts";
 import { endOf, indexEnd, lengthTests } from "../arrays/ends.ts";
@@ -43,8 +43,8 @@ export function siteOf(node: Expr | Statement): Site | undefined {
   }
   if (!("array" in node) || ("index" in node && indexEnd(node.array, node.index))) return undefined;
   const { array } = node;
-  const index = "index" in node ? [promised(node.index, { ...UNBOUNDED, min: 0 })] : [];
-  const value = "value" in node ? [promised(node.value, array.range)] : [];
+  const index = "index" in node ? [withRange(node.index, { ...UNBOUNDED, min: 0 })] : [];
+  const value = "value" in node ? [withRange(node.value, array.range)] : [];
   const common = { name: node.kind, array, operands: [...index, ...value] };
   switch (node.kind) {
     case "load":
@@ -118,7 +118,7 @@ export function accessSite(site: Site, array: ArrayVar, positions: Positions): S
     const element = b.cell("element", result);
     positions.set(position, array);
     const store = (): void => {
-      b.store(array, position, promised(toExpr(item), array.range));
+      b.store(array, position, withRange(toExpr(item), array.range));
       b.set(element, cheapest);
     };
     b.if(stores, store, () => b.set(element, load(array, position)));

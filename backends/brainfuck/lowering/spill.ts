@@ -8,7 +8,7 @@ import { forEachRead, isCell } from "../../../ir/analysis/variables.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { load, rangeOf } from "../../../ir/expr.ts";
 import { obtain } from "../../../ir/obtain.ts";
-import { inPlaceOf, promised, rewriteProgram } from "../../../ir/passes/rewrite.ts";
+import { inPlaceOf, rewriteProgram, withRange } from "../../../ir/passes/rewrite.ts";
 import type { ArrayVar, Body, Cell, Expr, Program, Statement } from "../../../ir/program.ts";
 import { NATURAL, type Range, union } from "../../../ir/range.ts";
 import { renameBody } from "../../../ir/rename.ts";
@@ -35,7 +35,7 @@ export function spillVariables(program: Program, tuning: Tuning): void {
   const array: ArrayVar = { name: "spilled variables", range };
   const reload = (expr: Expr): Expr => {
     const position = expr.kind === "cell" ? positions.get(expr.cell) : undefined;
-    return position === undefined ? expr : promised(load(array, position), rangeOf(expr));
+    return position === undefined ? expr : withRange(load(array, position), rangeOf(expr));
   };
   /** Makes a local to stand in for each spilled cell, and writes the stores from those. */
   const standIns = (b: Builder, cells: readonly Cell[]): ((cell: Cell) => Cell) => {
@@ -56,7 +56,7 @@ export function spillVariables(program: Program, tuning: Tuning): void {
         b.store(
           array,
           positions.get(statement.cell) as number,
-          promised(statement.value, statement.cell.range),
+          withRange(statement.value, statement.cell.range),
         ),
       );
     let cell = (each: Cell): Cell => each;

@@ -2,7 +2,7 @@
 import { arrayUses } from "../../../ir/analysis/array-uses.ts";
 import type { Builder } from "../../../ir/builder.ts";
 import { type Operand, rangeOf, toExpr } from "../../../ir/expr.ts";
-import { inPlaceOf, lowerExprs, promised, rewriteProgram } from "../../../ir/passes/rewrite.ts";
+import { inPlaceOf, lowerExprs, rewriteProgram, withRange } from "../../../ir/passes/rewrite.ts";
 import { add, type Definition, Definitions, eq, ge } from "../../../ir/primitives/definitions.ts";
 import type { ArrayVar, Cell, Expr, Program } from "../../../ir/program.ts";
 import { magnitude } from "../../../ir/range.ts";
@@ -25,7 +25,7 @@ export function lowerTables(program: Program): void {
   const definitions = new Definitions();
   const lookUp = (b: Builder, table: Table, operand: Operand): Cell => {
     const indexes = { min: 0, max: table.values.length - 1 };
-    const index = promised(toExpr(operand), indexes);
+    const index = withRange(toExpr(operand), indexes);
     if (table.isShared) return definitions.value(b, table, index);
     const value = b.cell(table.name, table.result);
     select(b, b.let("index", index, rangeOf(index)), table.values, value);
@@ -45,7 +45,7 @@ export function lowerTables(program: Program): void {
       const body = b.capture(() => {
         b.exitIf(ge(index, length), statement.label);
         b.set(statement.cell, lookUp(b, table, index));
-        b.set(index, promised(add(index, 1), index.range));
+        b.set(index, withRange(add(index, 1), index.range));
         b.append(statement.body);
       });
       b.add({ kind: "loop", label: statement.label, body });
@@ -85,7 +85,7 @@ function select(b: Builder, index: Cell, values: readonly number[], value: Cell,
   const found = (): void => b.set(value, values[at]);
   if (at >= index.range.max) found();
   else
-    b.if(eq(promised(toExpr(index), { ...index.range, min: at }), at), found, () =>
+    b.if(eq(withRange(toExpr(index), { ...index.range, min: at }), at), found, () =>
       select(b, index, values, value, at + 1),
     );
 }

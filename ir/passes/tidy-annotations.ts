@@ -1,5 +1,5 @@
 /** Last touches for the back ends: no range annotation that says nothing, and a test for zero where that is the same. */
-import { likely, rangeOf, withoutPromise } from "../expr.ts";
+import { likely, rangeOf, withoutRange } from "../expr.ts";
 import { BINARY, isComparison } from "../ops.ts";
 import type { Expr, Program } from "../program.ts";
 import { isWithin } from "../range.ts";
@@ -7,12 +7,12 @@ import { mapExprs, rewriteExpr } from "../walk.ts";
 import { combine } from "./fold.ts";
 import { rewriteProgram } from "./rewrite.ts";
 
-export function tidyPromises(program: Program): boolean {
+export function tidyAnnotations(program: Program): boolean {
   return rewriteProgram(program, (statement) => mapExprs(statement, (root) => rewriteExpr(root, tidied)));
 }
 
 function tidied(expr: Expr): Expr {
-  const bare = withoutPromise(expr);
+  const bare = withoutRange(expr);
   if (expr.range && !isWithin(rangeOf(bare), expr.range)) return expr;
   if (bare.kind !== "binary" || !isComparison(bare.op) || bare.right.kind !== "const") return bare;
   const { op, left, right } = bare;

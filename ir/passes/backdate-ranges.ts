@@ -9,10 +9,10 @@ import type { Body, Cell, Expr, Program, Statement } from "../program.ts";
 import { clamp, type Range } from "../range.ts";
 import { replaced } from "../rename.ts";
 import { areSame, cellsSetBy, exprsOf, functionsOf, operandsOf, rewriteBodies } from "../walk.ts";
-import { changeBodies, promised } from "./rewrite.ts";
+import { changeBodies, withRange } from "./rewrite.ts";
 import { isJump } from "./simplify-statements.ts";
 
-export function backdatePromises(program: Program): boolean {
+export function backdateRanges(program: Program): boolean {
   return changeBodies(functionsOf(program), (func) => {
     const sets = setCounts(func);
     return rewriteBodies(func.body, (body) => backdated(body, sets));
@@ -36,7 +36,8 @@ function backdated(body: Body, sets: ReadonlyMap<Cell, number>): Body {
       const need = needs.get(cell);
       needs.delete(cell);
       if (!need) continue;
-      if (statement.kind === "set") statement = replaced(statement, "value", promised(statement.value, need));
+      if (statement.kind === "set")
+        statement = replaced(statement, "value", withRange(statement.value, need));
       else if (!cell.global && sets.get(cell) === 1) cell.range = clamp(cell.range, need);
     }
     if (mayHalt(statement)) needs.clear();
