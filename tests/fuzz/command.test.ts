@@ -40,6 +40,15 @@ describe("our own code", () => {
     expect(readdirSync(space.folder)).toEqual([]);
   });
 
+  test.each(["brainfuck", "befunge98", "shakespeare", "unlambda"])(
+    "nor do variations of the examples, on %s",
+    { tags: ["long"] },
+    (target) => {
+      const command = `esoc fuzz -t ${target} --generator corpus --seed 1 --runs 8 --jobs 1 --json`;
+      expect(JSON.parse(workspace().sh(command).stdout)).toMatchObject({ findings: [], programs: 8 });
+    },
+  );
+
   test("the findings in tests/fuzz/findings stay mended", () => {
     const { status, stdout } = workspace().sh(`esoc fuzz --replay '${packagePath("tests/fuzz/findings")}'`);
     expect(stdout).toMatch(/^(?:ok .*\n)+\d+ findings replayed, 0 still failing/);
