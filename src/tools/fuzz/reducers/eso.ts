@@ -33,7 +33,8 @@ export function esoReductions({ program, input, features, mostSteps }: Case): Re
     if (printed === undefined || (/[^\0-\x7f]/.test(printed) && isAscii)) return undefined;
     const left = features.filter(
       (feature) =>
-        SIGNS[feature as EsoFeature]?.test(text) ?? (text.includes(feature) || !whole.includes(feature)),
+        SIGNS[feature as EsoFeature]?.test(text) ??
+        (text.includes(feature) || (/\w/.test(feature) && !whole.includes(feature))),
     );
     return { program: bytesOf(text), input: given, features: isGenerated ? left : features, mostSteps };
   };

@@ -130,6 +130,33 @@ export const ARRAY_PATTERNS: readonly Pattern[] = [
       return code`let s = ${h.string()};\nlet t = ${word(h)} + ${h.char()};\nlet rows = [${h.pick("s", word(h))}, t];\n${h.several(2, 5, () => h.pick(...steps)())}\nrows.push(s + t);\nfor row in rows {\nfor c in row { print(c as int, " "); }\nprintln();\n}`;
     },
   ],
+  // A global that is also an argument, and that a function further down reads or changes.
+  [
+    1.5,
+    [...ARRAYS, "global", "function", "nested array"],
+    (h) => {
+      const rows = h.item("g", (name) => code`let ${name} = [[1, 2], [3]];`);
+      const use = h.pick(
+        `print(${rows}[0][0], ${rows}[0].len());`,
+        `${rows}[0][0] += 1;`,
+        `${rows}[0].push(4);`,
+      );
+      const inner = h.item("f", (name) => code`fn ${name}() {\n${use}\n}`);
+      const middle = h.item("f", (name) => code`fn ${name}() {\n${inner}();\n}`);
+      const isWhole = h.pick(true, false);
+      const row = isWhole ? "p[0]" : "p";
+      const outer = h.item("f", (name) => {
+        const change = h.pick(`${row}[0] += n;`, `${row}.push(n);`);
+        return code`fn ${name}(p: ${isWhole ? "[[int]]" : "[int]"}, n: int) {\n${change}\n${middle}();\nprint(${row}[0], ${row}.len());\n}`;
+      });
+      const calls = h.several(
+        2,
+        3,
+        () => code`${outer}(${h.pick(rows, rows, "own")}${isWhole ? "" : "[0]"}, ${h.below(10)});`,
+      );
+      return code`let own = [[5]];\n${calls}\nfor x in ${rows}[0] { println(x); }`;
+    },
+  ],
   // Input that need not be stored.
   [
     3,

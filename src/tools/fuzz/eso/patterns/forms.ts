@@ -139,6 +139,9 @@ export const FORM_PATTERNS: readonly Pattern[] = [
         () => `for (i, x) in ${source()}${h.pick(".enumerate()", ".zip(items)")} { print(i + x); }`,
         () => `println(${source()}.${h.pick("any", "all")}(|x| ${test()}));`,
         () => `println(${source()}.fold(1, |all, x| (all * 3 + x) % 1000));`,
+        () =>
+          `for x in (${h.pick("0", "a", "b")}${h.pick("..", "..=")}${h.pick("5", "b + 3")})${h.pick(".rev()", ".rev()", ".step_by(3)", ".rev().step_by(2)")} { print(x); }`,
+        () => `for x in items.map(|x| { print('m'); x + a }) { print(${h.pick("x", "x > b")}); }`,
         () => `println(${twice}(|x| ${body()}, a));`,
         () => `items.sort_by_key(|x| ${h.pick("-x", "x % 3", "x * x")});`,
         () => `items = items[1..] + [items.${h.pick("min", "max")}_by_key(|x| x % 4)];`,

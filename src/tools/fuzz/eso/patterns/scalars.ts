@@ -11,7 +11,7 @@ function algebra(h: Holes, depth: number): string {
   return h.pick(
     `(${left} + ${right})`, `(${left} - ${right})`, `(${right} + ${left})`, `(${right} - ${left})`, `(-(${left}))`,
     `(${left} * ${factor})`, `(${left} ${h.pick("/", "%")} ${factor || 5})`,
-    `(${left} ${h.pick("<<", ">>", "&", "|", "^")} ${h.pick(0, 1, 1, 2, 3, 7)})`,
+    `(${left} ${h.pick("<<", ">>", "&", "|", "^")} ${h.pick(0, 0, 1, 1, 2, 3, 7)})`,
   );
 }
 
@@ -72,6 +72,7 @@ export const SCALAR_PATTERNS: readonly Pattern[] = [
       const lines = [
         () => `println(${truth()}, ${truth()} as int);`,
         () => `if ${truth()} { p = ${logic(h, 0)}; } else { p = ${logic(h, 0)}; }\nprintln(p);`,
+        () => `if ${truth()} { p = ${logic(h, 0)}; } else { p = ${logic(h, 0)}; print(a); }\nprintln(p);`,
         () => `p = ${truth()};\nif ${h.pick("p", "!p")} { p = ${truth()}; }\nprintln(p);`,
         () => `if ${decided()}(a, b, p) { print('y'); } else { print('n'); }`,
         () => `if ${truth()} { print(a); continue; } else if ${truth()} { ${h.pick("break;", "print(b);")} }`,
