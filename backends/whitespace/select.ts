@@ -126,7 +126,8 @@ class Selector {
 
   private value(expr: Expr): Expr {
     if (expr.kind === "unary") {
-      return withRange(sub(expr.op === "not" ? 1 : 0, this.value(expr.operand)), rangeOf(expr));
+      const difference = sub(expr.op === "not" ? 1 : 0, this.value(expr.operand));
+      return withRange(expr.exact ? exact(difference) : difference, rangeOf(expr));
     }
     if (isLogical(expr)) return this.truth(expr, temporary(BOOL));
     const lowered = mapOperands(expr, (operand) => this.value(operand));
