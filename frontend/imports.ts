@@ -1,11 +1,21 @@
 /** Reads and parses a program's files. Each is taken once, so files may import each other. */
 import { LIMITS } from "./limits.ts";
-import { Refusal, type Report, type Source, SourceFile } from "./source.ts";
+import { Refusal, type Report, type Source, SourceFile, type Span } from "./source.ts";
 import type { ImportItem, Item } from "./syntax/ast.ts";
 import { parse } from "./syntax/parser.ts";
 
 /** Gives the same path whenever it is the same file. Throws an Error whose message is the cause. */
 export type ReadImport = (specifier: string, fromPath: string) => Source;
+
+/** The file without a first line that starts with `#!/`. Throws `Refusal` if it is not text. */
+export function codeOf(file: SourceFile): Span {
+  const nul = file.text.indexOf("\0");
+  if (nul >= 0) {
+    const message = "this is not Eso source: it holds a NUL byte";
+    throw new Refusal({ span: { file, start: nul, end: nul + 1 }, message, hint: "save it as UTF-8 text" });
+  }
+  return { file, start: /^#!\/.*/.exec(file.text)?.[0].length ?? 0, end: file.text.length };
+}
 
 /** The items of all files, each file's after those of the files it imports. Only failed imports are left. */
 export function loadItems(entry: SourceFile, readImport: ReadImport | undefined, report: Report): Item[] {
@@ -23,13 +33,7 @@ export function loadItems(entry: SourceFile, readImport: ReadImport | undefined,
     if (length > LIMITS.sourceLength) {
       throw new Refusal({ span, message: `the program is longer than ${LIMITS.sourceLength} characters` });
     }
-    const nul = file.text.indexOf("\0");
-    if (nul >= 0) {
-      const message = "this is not Eso source: it holds a NUL byte";
-      throw new Refusal({ span: { file, start: nul, end: nul + 1 }, message, hint: "save it as UTF-8 text" });
-    }
-    const shebang = /^#!\/.*/.exec(file.text)?.[0] ?? "";
-    const items = parse({ file, start: shebang.length, end: file.text.length }, report);
+    const items = parse(codeOf(file), report);
     for (const item of items) {
       const source = item.kind === "import" && read(item);
       if (source && !paths.has(source.path)) load(new SourceFile(source));

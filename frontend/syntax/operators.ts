@@ -7,6 +7,10 @@ const LEVELS = ["||", "&&", "== != < <= > >=", "|", "^", "&", "<< >> >>>", "+ -"
 const COMPARISON = 2;
 const PRECEDENCE = new Map(LEVELS.flatMap((marks, level) => marks.split(" ").map((mark) => [mark, level])));
 
+export function levelOf(text: string): number | undefined {
+  return PRECEDENCE.get(text);
+}
+
 export function isOperator(text: string): boolean {
   return PRECEDENCE.has(text);
 }

@@ -20,6 +20,7 @@ export { casesIn, type TestCase } from "./cases.ts";
 export { check } from "./check.ts";
 export { type Problem, parseDataset } from "./dataset.ts";
 export { applyEdits, type Fixed, fix } from "./fix.ts";
+export { format } from "./format.ts";
 export { type InterpretOptions, type IoOptions, interpret, type Outcome } from "./interpret.ts";
 export type { CaseResult } from "./judge.ts";
 export { EXTENSIONS } from "./names.ts";

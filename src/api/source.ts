@@ -31,11 +31,15 @@ export interface Lowered {
 
 const IR_HEADER = /^(?:\s|\/\/[^\r\n]*[\r\n])*esoc_ir\b/;
 
+export function isIr(text: string): boolean {
+  return IR_HEADER.test(text.slice(0, 1 << 16));
+}
+
 /** Throws `CompileError`. */
 export async function lower(source: SourceInput): Promise<Lowered> {
   const { text, path = "main.eso", imports = {} } = sourceFileOf(source);
   const texts = new Map([[path, text]]);
-  if (IR_HEADER.test(text.slice(0, 1 << 16))) {
+  if (isIr(text)) {
     return { path, program: await parseIr(text, path, texts), warnings: [], texts, isIr: true };
   }
   const readImport: ReadImport = (specifier, from) => {

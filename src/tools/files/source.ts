@@ -6,8 +6,9 @@ import { extensionOf, targetOfFile } from "../../api/names.ts";
 import type { SourceFile } from "../../api/source.ts";
 import { UsageError } from "../../support/errors.ts";
 import { findFiles } from "../../support/files/find.ts";
-import { readText } from "../../support/files/read.ts";
+import { readBytes, readText } from "../../support/files/read.ts";
 import { attempt } from "../../support/files/system-error.ts";
+import { writeAtomically } from "../../support/files/write.ts";
 
 const MAX_SOURCE_BYTES = 32 * 1024 * 1024;
 
@@ -29,6 +30,17 @@ export function readSource(path: string): SourceFile {
     }));
   };
   return { ...main, imports };
+}
+
+/** Replaces a file's text, in the encoding that it has. Throws `UsageError`. */
+export function rewriteSource(path: string, text: string): void {
+  writeAtomically(path, encodedLike(readBytes(path), text));
+}
+
+function encodedLike([first]: Uint8Array, text: string): Uint8Array {
+  if (first < 0xfe) return Buffer.from(first === 0xef ? `\ufeff${text}` : text);
+  const bytes = Buffer.from(`\ufeff${text}`, "utf16le");
+  return first === 0xfe ? bytes.swap16() : bytes;
 }
 
 /** The files named, and the Eso in the folders named. Throws `UsageError` if there is none. */
