@@ -1,6 +1,7 @@
 /** From Eso source to the IR: parse, check, desugar, lower. */
 
 import type { Program } from "../ir/program.ts";
+import type { Listener } from "./check/listener.ts";
 import { checkProgram } from "./check/program.ts";
 import { desugar } from "./desugar/program.ts";
 import type { Diagnostic } from "./diagnostic.ts";
@@ -18,6 +19,8 @@ export type Library = readonly Source[];
 export interface FrontendOptions {
   readonly library: Library;
   readonly readImport?: ReadImport;
+  /** With one, the program is only checked, and the result has no `program`. */
+  readonly listener?: Listener;
 }
 
 export interface FrontendResult {
@@ -26,19 +29,22 @@ export interface FrontendResult {
   readonly diagnostics: Diagnostic[];
 }
 
-export function compileSource(source: Source, { library, readImport }: FrontendOptions): FrontendResult {
+export function compileSource(
+  source: Source,
+  { library, readImport, listener }: FrontendOptions,
+): FrontendResult {
   const problems = new Problems();
   const { report } = problems;
   try {
     const entry = new SourceFile(source);
-    const checked = checkProgram(loadItems(entry, readImport, report), entry, library, problems);
+    const checked = checkProgram(loadItems(entry, readImport, report), entry, library, problems, listener);
     if (!checked || problems.count > 0) return { diagnostics: problems.diagnostics() };
     desugar(checked);
     const usage = new ProgramUsage(checked);
     checkOrderOfGlobals(checked, usage, report);
     checkOverlaps(usage, report);
     warnOfChangedCopies(usage, problems.warn);
-    if (problems.count > 0) return { diagnostics: problems.diagnostics() };
+    if (problems.count > 0 || listener) return { diagnostics: problems.diagnostics() };
     return { program: lowerProgram(checked, usage), diagnostics: problems.diagnostics() };
   } catch (thrown) {
     if (!(thrown instanceof Refusal)) throw thrown;

@@ -11,7 +11,7 @@ export interface Source {
 export class SourceFile {
   readonly path: string;
   readonly text: string;
-  private lineStarts?: number[];
+  private starts?: number[];
 
   constructor(
     source: Source,
@@ -22,9 +22,19 @@ export class SourceFile {
   }
 
   locate(offset: number): { line: number; column: number } {
-    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), (match) => match.index + 1)];
     const line = countUpTo(this.lineStarts, offset);
     return { line, column: offset - this.lineStarts[line - 1] + 1 };
+  }
+
+  /** A place past the end of its line, or of the file, is at that end. */
+  offsetOf(line: number, column: number): number {
+    const [start = this.text.length, next = this.text.length + 1] = this.lineStarts.slice(line - 1, line + 1);
+    return Math.min(start + column - 1, next - 1);
+  }
+
+  private get lineStarts(): number[] {
+    this.starts ??= [0, ...Array.from(this.text.matchAll(/\n/g), (match) => match.index + 1)];
+    return this.starts;
   }
 }
 

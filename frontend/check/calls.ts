@@ -158,6 +158,7 @@ function callOneOf(
 ): Expr {
   const { declarations } = scope;
   const chosen = choose(scope, name, args, items);
+  if (chosen) declarations.listener?.called(name, chosen.item);
   if (!chosen || chosen.bindings.list.includes(ERROR)) return errorAt(span);
   const { item, bindings, params } = chosen;
   if (args.some((arg, i) => !fits(scope, arg, params[i]))) {

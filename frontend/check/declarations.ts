@@ -4,6 +4,7 @@ import { LIMITS } from "../limits.ts";
 import { type Advice, Refusal, type Report, type Span } from "../source.ts";
 import type { Definition, FunctionItem, Name, TypeItem } from "../syntax/ast.ts";
 import { ConstantEvaluator } from "./constants.ts";
+import type { Listener } from "./listener.ts";
 import type { Namespace, Space } from "./namespace.ts";
 import { suggest } from "./suggest.ts";
 import type { Expr, Routine, Variable } from "./tree.ts";
@@ -53,6 +54,7 @@ export class Declarations {
     report: Report,
     readonly warn: Report,
     private readonly define: (item: Definition) => Expr,
+    readonly listener?: Listener,
   ) {
     this.report = (span, message, hint) => {
       this.errors++;

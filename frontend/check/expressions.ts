@@ -39,6 +39,7 @@ export function checkValue(scope: Scope, syntax: Ast.Expression, isLeftSide = fa
   scope.enterExpression(syntax.span, isLeftSide);
   const expr = checkExpression(scope, syntax);
   scope.leaveExpression(isLeftSide);
+  scope.declarations.listener?.typed(syntax.span, expr.type);
   const written = ungrouped(syntax);
   if (expr.type === NONE && written.kind === "call")
     scope.report(

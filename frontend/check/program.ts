@@ -5,6 +5,7 @@ import { type Problems, placeOf, Refusal, type Source, type SourceFile, textOf }
 import type { Declaration, Definition, FunctionItem, Item } from "../syntax/ast.ts";
 import { Declarations } from "./declarations.ts";
 import { checkFunction } from "./functions.ts";
+import type { Listener } from "./listener.ts";
 import { warnOfLostChanges } from "./lost-changes.ts";
 import { Namespace, spaceOf } from "./namespace.ts";
 import { Scope } from "./scope.ts";
@@ -19,6 +20,7 @@ export function checkProgram(
   entry: SourceFile,
   library: readonly Source[],
   { report, warn }: Problems,
+  listener?: Listener,
 ): CheckedProgram | undefined {
   const globals = new Map<Definition, CheckedProgram["globals"][number]>();
   const declarations: Declarations = new Declarations(
@@ -38,11 +40,14 @@ export function checkProgram(
         const initializer = { name: item.name.text, params: [], result: NONE, body };
         globals.set(item, { variable: statement.variable, initializer });
       }
+      listener?.typed(item.name.span, meaning.type);
       return meaning;
     },
+    listener,
   );
 
   const own = declareAll(declarations, items, entry);
+  listener?.declared(items, declarations.namespace, entry);
   for (const item of own) {
     if (item.kind === "struct" || item.kind === "enum") declarations.types.declared(item, item.name);
     // A generic function is checked once with types that fit everything, in case nothing calls it.

@@ -115,6 +115,10 @@ export class Scope {
   declare(name: string, meaning: Expr): void {
     obtain(this.meanings, name, () => []).push(meaning);
     this.declared.push(name);
+    this.declarations.listener?.typed(
+      (meaning.kind === "variable" ? meaning.variable : meaning).span,
+      meaning.type,
+    );
   }
 
   find(name: string): Expr | undefined {

@@ -4,6 +4,8 @@ import { runCli } from "./run-cli.ts";
 
 void runCli({
   ...COMPILER_COMMANDS,
+  fmt: ["Lay out Eso source in the one style", () => import("./fmt.ts")],
+  lsp: ["Serve an editor as a language server", () => import("./lsp.ts")],
   fuzz: ["Test our compiler, or your interpreter, on generated programs", () => import("./fuzz.ts")],
   kit: ["Write a workspace for an agent, with or without the helper library", () => import("./kit.ts")],
   cases: ["Write the 80 benchmark problems with fresh tests", () => import("./cases.ts")],
