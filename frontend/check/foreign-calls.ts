@@ -1,4 +1,6 @@
 /** The library functions of other languages, and how Eso writes each. */
+
+import { obtain } from "../../ir/obtain.ts";
 import {
   asOperand,
   filled,
@@ -226,6 +228,9 @@ const ROWS: readonly Row[] = [
   ["printf", "string(?:; T)*", printf],
 ];
 
+const ROWS_BY_NAME = new Map<string, Row[]>();
+for (const row of ROWS) for (const name of row[0].split(" ")) obtain(ROWS_BY_NAME, name, () => []).push(row);
+
 export interface ForeignCall {
   readonly advice: Advice;
   /** The function that does the same with the same arguments. */
@@ -236,8 +241,7 @@ export function foreignCall(call: Call, types: readonly string[]): ForeignCall |
   const { name, span } = call;
   // A map whose type only its `get` could have told is an error by now.
   if (types.includes("error") && name.text !== "get") return undefined;
-  const row = ROWS.find(([names, pattern]) => {
-    if (!names.split(" ").includes(name.text)) return false;
+  const row = ROWS_BY_NAME.get(name.text)?.find(([, pattern]) => {
     const wanted = pattern.replace(/\b[ANCT]\b/g, (kind) => KINDS[kind as keyof typeof KINDS]);
     return new RegExp(`^(?:${wanted})$`).test(types.join("; "));
   });
