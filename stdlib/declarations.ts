@@ -17,7 +17,8 @@ export interface Module {
   readonly declarations: readonly Declaration[];
 }
 
-const DOCUMENTED = /((?:^\/\/\/.*\n)+)((fn|const|struct|enum) (\w+).*?)(?: \{|;)?$/gm;
+/** A struct keeps its private fields to itself. */
+const DOCUMENTED = /((?:^\/\/\/.*\n)+)((fn|const|struct|enum) (\w+).*?)(?: \{(?: _.*)?|;)?$/gm;
 
 export function declarationsIn(source: string): Module {
   const text = source.replaceAll("\r\n", "\n");

@@ -244,7 +244,7 @@ function list(parts: readonly Part[], owner: string, isFirst: boolean): Doc {
   const docs = items.map((item) => bare(item, owner));
   const lastComma = lastCommaOf(parts, items, owner, isFirst);
   const isRigid = ["type", "index", "group", "repeat"].includes(owner) || ["<", "|"].includes(opener.text);
-  if (isPlain && (isRigid || endsInClosure(items, docs, owner))) {
+  if (isPlain && (isRigid || endsInBlock(items, docs, owner))) {
     const joined = docs.map((doc, index) => [index > 0 ? ", " : "", doc]);
     return [opener.text, joined, lastComma === "," ? "," : "", closer.text];
   }
@@ -279,10 +279,11 @@ function isOneToken([{ kind, parts }, other]: readonly Part[]): boolean {
   return !other && (kind === "token" || (kind === "unary" && parts[1].kind === "token"));
 }
 
-/** A last argument that is a closure with a block opens on the line of the call. */
-function endsInClosure(items: readonly Part[][], docs: readonly Doc[], owner: string): boolean {
+/** A last argument that is a closure with a block opens on the line of the call. So does a lone block, `match` or `if`. */
+function endsInBlock(items: readonly Part[][], docs: readonly Doc[], owner: string): boolean {
   const last = items.at(-1)?.[0];
-  if (owner !== "call" || last?.kind !== "closure") return false;
+  if (owner !== "call" || !last) return false;
+  if (last.kind !== "closure") return items.length === 1 && ["block", "match", "if"].includes(last.kind);
   const value = last.parts.at(-1)?.parts[0];
   return ["block", "match"].includes(value?.kind ?? "") && Number.isFinite(widthOf(docs.slice(0, -1)));
 }

@@ -19,7 +19,13 @@ test("lays out every form", async () => {
   expect(await format(formatted)).toBe(formatted);
 });
 
+test("the standard library and the examples are formatted", async () => {
+  for (const path of findSources(["stdlib", "examples"].map(packagePath)))
+    expect(await format(readText(path)), path).toBe(readText(path));
+});
+
 test.each([
+  ["a lone block on the line of its call", "f(match a{_=>1});", "f(match a {\n    _ => 1,\n});\n"],
   ["a tuple of one", "let t=(1,);let(a,)=t;", "let t = (1,);\nlet (a,) = t;\n"],
   ["a struct in a head", "if p==P{x,}{f()}", "if p == P { x, } { f() }\n"],
   ["a value that is dropped", "if a{f()};;", "if a { f() };\n"],
