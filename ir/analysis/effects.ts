@@ -44,9 +44,21 @@ export function touches(effects: Effects, variable: Variable): boolean {
 export function commute(earlier: Effects, later: Effects, withinLine: () => boolean = () => false): boolean {
   if (earlier.writes.meets(later.reads.union(later.writes)) || earlier.reads.meets(later.writes))
     return false;
+  // A test that can fault may be why the later code has lost its own tests, and has the ranges that it has.
+  if (earlier.halts && readsOutside(earlier) && readsOutside(later)) return false;
   const shows = (effects: Effects): boolean => effects.output || effects.halts;
   if (later.input && (earlier.input || shows(earlier))) return false;
   return !shows(later) || (!shows(earlier) && (!earlier.input || withinLine()));
+}
+
+/** Whether it reads a variable that only other code sets. */
+function readsOutside({ reads, writes }: Effects): boolean {
+  return reads.minus(writes).keys().length > 0;
+}
+
+/** The effects of a body that is given a new value of the cell each time that it runs. */
+export function alsoSetting(effects: Effects, cell: Variable): Effects {
+  return { ...effects, writes: effects.writes.with(cell, true), assigns: effects.assigns.with(cell, true) };
 }
 
 export function isInput({ kind }: Statement): boolean {

@@ -1,7 +1,7 @@
 /** Makes one walk of two walks over the same array. With one walk left, the array may not be needed at all. */
 import { CallGraph } from "../analysis/call-graph.ts";
 import { escapes } from "../analysis/counted-loop.ts";
-import { commute } from "../analysis/effects.ts";
+import { alsoSetting, commute } from "../analysis/effects.ts";
 import { toExpr } from "../expr.ts";
 import type { Body, Program, Statement, StatementOf } from "../program.ts";
 import { rewriteProgramBodies } from "./rewrite.ts";
@@ -16,7 +16,8 @@ export function fuseScans(program: Program): boolean {
     between: Body,
     second: StatementOf<"each">,
   ): Body | undefined => {
-    const [earlier, later] = [[first], [...between, second]].map((body) => calls.effectsOfBody(body));
+    const earlier = calls.effectsOfBody([first]);
+    const later = alsoSetting(calls.effectsOfBody([...between, ...second.body]), second.cell);
     if (earlier.writes.has(first.array) || !commute(earlier, later)) return undefined;
     if ([first.body, between, second.body].some(escapes)) return undefined;
     if (calls.effectsOfBody(first.body).writes.has(first.cell)) return undefined;

@@ -6,7 +6,7 @@ import { type ArrayUses, arrayUses } from "../analysis/array-uses.ts";
 import { CallGraph } from "../analysis/call-graph.ts";
 import { isSmall } from "../analysis/cost.ts";
 import { escapes } from "../analysis/counted-loop.ts";
-import { bothEffects, commute, isInput, touches } from "../analysis/effects.ts";
+import { alsoSetting, bothEffects, commute, isInput, touches } from "../analysis/effects.ts";
 import { readsOneLine } from "../analysis/one-line.ts";
 import { mentions, readCounts, replacesArray, type Variable } from "../analysis/variables.ts";
 import { isCellExpr, toExpr } from "../expr.ts";
@@ -99,12 +99,11 @@ class Streamer {
   /** Scans each element where it is pushed. */
   private streamPushes(region: Body, scan: Each): Body | undefined {
     const { array, cell } = scan;
-    const inside = this.calls.effectsOfBody(scan.body);
+    const inside = alsoSetting(this.calls.effectsOfBody(scan.body), cell);
     if (escapes(scan.body) || escapes(region) || touches(inside, array)) return undefined;
     const { early, filling } = this.separated(region.flatMap((statement) => spelledOut(statement, array)));
     const outside = this.calls.effectsOfBody(filling);
-    if (touches(outside, cell) || !commute(outside, inside, () => readsOneLine(filling, this.calls)))
-      return undefined;
+    if (!commute(outside, inside, () => readsOneLine(filling, this.calls))) return undefined;
     const passesOn = this.reads.get(cell) === 1 && sinkOf(scan);
     let copies = 0;
     let possible = true;

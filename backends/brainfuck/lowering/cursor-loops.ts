@@ -1,8 +1,11 @@
 /** Chooses the loops that run as cursor loops (../arrays/cursor.ts), and gives each a single way out. */
+import { Liveness } from "../../../ir/analysis/liveness.ts";
+import { isLocal } from "../../../ir/analysis/variables.ts";
 import { lengthRange } from "../../../ir/expr.ts";
 import { inPlaceOf, rewriteProgram } from "../../../ir/passes/rewrite.ts";
 import { eq } from "../../../ir/primitives/definitions.ts";
 import type { ArrayVar, Body, Expr, Label, Program, Statement, StatementOf } from "../../../ir/program.ts";
+import { clamp, exactly } from "../../../ir/range.ts";
 import {
   arraysIn,
   bodiesOf,
@@ -17,6 +20,7 @@ import {
 } from "../../../ir/walk.ts";
 import { indexEnd, lengthTests } from "../arrays/ends.ts";
 import { hasFixedFormat } from "../arrays/rows.ts";
+import { countingFor } from "../flow/counting.ts";
 import { fitsCell } from "../numbers/representation.ts";
 import { wholeRowOperation } from "./each.ts";
 
@@ -142,12 +146,24 @@ function baseOf(loop: Loop): ArrayVar | undefined {
 
 /** The pointer must come home before anything else happens, so every way out of a cursor loop goes by its end. */
 export function giveSingleExits(program: Program, loops: CursorLoops): void {
-  rewriteProgram(program, (statement) =>
-    isLoop(statement) && loops.has(statement.label) ? withSingleExit(statement) : statement,
+  let liveness: Liveness | undefined;
+  const replacements = new Map<Label, Body>();
+  for (const { body } of functionsOf(program)) {
+    walkBody(body, (statement) => {
+      if (!isLoop(statement) || !loops.has(statement.label)) return;
+      replacements.set(
+        statement.label,
+        withSingleExit(statement, () => (liveness ??= new Liveness(program))),
+      );
+    });
+  }
+  rewriteProgram(
+    program,
+    (statement) => (isLoop(statement) && replacements.get(statement.label)) || statement,
   );
 }
 
-function withSingleExit(loop: Loop): Body {
+function withSingleExit(loop: Loop, analyse: () => Liveness): Body {
   const inner = new Set([loop.label]);
   walkBody(loop.body, (statement) => "body" in statement && inner.add(statement.label));
   const leaves = (statement: Statement): boolean =>
@@ -169,7 +185,16 @@ function withSingleExit(loop: Loop): Body {
     });
   });
   way.range = { min: 0, max: ways.size };
+  // The ways now meet, so a local that only one of them sets would seem to be live before the loop.
+  const liveness = analyse();
+  const setOnTheWay = [...ways.values()]
+    .reduce((live, { onward }) => live.union(liveness.before(onward)), liveness.after(loop))
+    .minus(liveness.before(loop));
   return inPlaceOf(loop, (b) => {
+    for (const cell of setOnTheWay.keys().filter(isLocal)) {
+      const { range } = cell;
+      b.set(cell, fitsCell(range) ? countingFor(range).origin : clamp(exactly(0), range).min);
+    }
     if (loop.kind === "each") b.set(way, 0);
     b.append([{ ...loop, body }]);
     for (const { number, onward } of ways.values()) b.if(eq(way, number), () => b.append([onward]));
