@@ -1,5 +1,6 @@
 import type { Position, Program } from "../ir/program.ts";
 import type { OptimizationLevel, TargetTraits } from "../ir/target-traits.ts";
+import type { BrainfuckMachine } from "../runtime/brainfuck-machine.ts";
 import { type Dialect, LANGUAGES } from "../runtime/types.ts";
 
 export { DIALECTS } from "../runtime/types.ts";
@@ -10,7 +11,7 @@ export type Target = (typeof TARGETS)[number];
 /** What follows `error: ` where an Unlambda program, built without `highBytes`, would need them. */
 export const NEEDS_HIGH_BYTES = "build with --high-bytes";
 
-export interface EmitOptions {
+export interface EmitOptions extends BrainfuckMachine {
   readonly dialect: Dialect;
   readonly optimize: OptimizationLevel;
   /** Room for arrays and recursion, for a target whose memory is fixed when it is built. */

@@ -1,3 +1,4 @@
+import { type BrainfuckMachine, machineOf } from "./brainfuck-machine.ts";
 import { Stop } from "./stop.ts";
 import type { Dialect, Input, Limits, RunOptions } from "./types.ts";
 
@@ -14,6 +15,7 @@ export type Groundwork = Map<string, unknown>;
 /** What a running program sees of the world: its input, its output and its limits. */
 export class Session {
   readonly dialect: Dialect;
+  readonly machine: BrainfuckMachine;
   readonly strict: boolean;
   readonly plain: boolean;
   readonly maxSteps: number;
@@ -39,6 +41,7 @@ export class Session {
 
   constructor(options: RunOptions, programBytes: number, dialectStepCap = Number.POSITIVE_INFINITY) {
     this.dialect = options.dialect ?? "standard";
+    this.machine = machineOf(options);
     this.strict = options.strict ?? false;
     this.plain = options.plain ?? false;
     this.profile = options.profile ? new Float64Array(programBytes) : undefined;

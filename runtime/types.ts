@@ -1,3 +1,5 @@
+import type { BrainfuckMachine } from "./brainfuck-machine.ts";
+
 export const LANGUAGES = ["brainfuck", "befunge98", "whitespace", "shakespeare", "unlambda"] as const;
 export type Language = (typeof LANGUAGES)[number];
 
@@ -17,7 +19,7 @@ export interface Limits {
 /** All of the input, or a function that blocks for the next piece and gives an empty one at the end. */
 export type Input = string | Uint8Array | (() => Uint8Array);
 
-export interface RunOptions {
+export interface RunOptions extends BrainfuckMachine {
   dialect?: Dialect;
   input?: Input;
   /** Receives output as it is made, and before each wait for input. The result then holds none. */

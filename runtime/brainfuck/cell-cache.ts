@@ -1,18 +1,27 @@
 import { type Code, Opcode } from "../wasm-encoder.ts";
 import { TAPE_ADDRESS } from "./tape.ts";
+import type { Width } from "./width.ts";
 
-/** A cell's value mod 256: a constant, plus a local if there is one. */
+/** A cell's value, before it is reduced to the width: a constant, plus a local if there is one. */
 interface Held {
   local: number | undefined;
   constant: number;
   /** Whether the tape lacks this value. */
   changed: boolean;
-  /** Whether the local is from 0 to 255. */
-  byte: boolean;
+  /** Whether the local is within the width. */
+  reduced: boolean;
 }
 
 /** The locals that a cache may use. */
 export const CACHE_LOCALS = 12;
+
+export function loadOf({ bytes }: Width): number {
+  return bytes === 1 ? Opcode.load8 : bytes === 2 ? Opcode.load16 : Opcode.load;
+}
+
+function storeOf({ bytes }: Width): number {
+  return bytes === 1 ? Opcode.store8 : bytes === 2 ? Opcode.store16 : Opcode.store;
+}
 
 /** Writes WebAssembly for work on cells, and keeps them in locals until it is told to flush. */
 export class CellCache {
@@ -21,6 +30,7 @@ export class CellCache {
 
   constructor(
     private readonly code: Code,
+    private readonly width: Width,
     private readonly pointerLocal: number,
     firstLocal: number,
   ) {
@@ -37,37 +47,38 @@ export class CellCache {
     this.hold(offset);
   }
 
-  /** Pushes the cell times `factor`, from 0 to 255. */
+  /** Pushes the cell times `factor`, reduced to the width. */
   push(offset: number, factor = 1): void {
     const held = this.hold(offset);
     this.pushUnmasked(held);
     if (factor !== 1) this.code.constant(factor).op(Opcode.mul);
-    if (factor !== 1 || !held.byte || held.constant !== 0) this.code.constant(255).op(Opcode.and);
+    if (factor !== 1 || !held.reduced || held.constant !== 0)
+      this.code.constant(this.width.mask).op(Opcode.and);
   }
 
   /** Records a 0 that is to be stored, or that the tape has already. */
   setZero(offset: number, changed: boolean): void {
     this.drop(offset);
-    this.held.set(offset, { local: undefined, constant: 0, changed, byte: true });
+    this.held.set(offset, { local: undefined, constant: 0, changed, reduced: true });
   }
 
   add(offset: number, amount: number): void {
     const held = this.hold(offset);
-    held.constant = (held.constant + amount) & 255;
+    held.constant = (held.constant + amount) & this.width.mask;
     held.changed = true;
   }
 
-  /** Adds a multiple of a local that holds a byte. */
+  /** Adds a multiple of a local that is within the width. */
   addMultiple(offset: number, local: number, factor: number): void {
     const { code } = this;
     const held = this.hold(offset);
-    held.byte = held.local === undefined && factor === 1;
+    held.reduced = held.local === undefined && factor === 1;
     if (held.local === undefined) code.constant(0);
     else code.get(held.local);
     code.get(local);
-    if (factor !== 1 && factor !== 255) code.constant(factor).op(Opcode.mul);
+    if (factor !== 1 && factor !== this.width.mask) code.constant(factor).op(Opcode.mul);
     held.local ??= this.takeLocal();
-    code.op(factor === 255 ? Opcode.sub : Opcode.add).set(held.local);
+    code.op(factor === this.width.mask ? Opcode.sub : Opcode.add).set(held.local);
     held.changed = true;
   }
 
@@ -89,8 +100,8 @@ export class CellCache {
   private hold(offset: number): Held {
     let held = this.held.get(offset);
     if (!held) {
-      held = { local: this.takeLocal(), constant: 0, changed: false, byte: true };
-      this.code.access(Opcode.load8, this.pushAddress(offset)).set(held.local as number);
+      held = { local: this.takeLocal(), constant: 0, changed: false, reduced: true };
+      this.code.access(loadOf(this.width), this.pushAddress(offset)).set(held.local as number);
       this.held.set(offset, held);
     }
     return held;
@@ -116,7 +127,7 @@ export class CellCache {
     if (!held.changed) return;
     const rest = this.pushAddress(offset);
     this.pushUnmasked(held);
-    this.code.access(Opcode.store8, rest);
+    this.code.access(storeOf(this.width), rest);
     held.changed = false;
   }
 
@@ -127,7 +138,7 @@ export class CellCache {
 
   /** Pushes part of a cell's address, and gives the rest, which the instruction holds. */
   private pushAddress(offset: number): number {
-    const address = TAPE_ADDRESS + offset;
+    const address = TAPE_ADDRESS + offset * this.width.bytes;
     this.code.get(this.pointerLocal).plus(Math.min(address, 0));
     return Math.max(address, 0);
   }

@@ -2,7 +2,7 @@
  * Compiles a loop to WebAssembly. A function runs one loop from the start of its body: it takes the pointer,
  * the fuel (steps that it may still take) and a bound on the pointer, and gives back the first two. Where the
  * fuel is spent or an end of the tape is near, it writes its state to memory and gives a pointer of -1, and
- * the interpreter goes on from there.
+ * the interpreter goes on from there. The pointer and its bound count bytes, and all else here counts cells.
  */
 import { Code, Opcode, type WasmFunction } from "../wasm-encoder.ts";
 import { CACHE_LOCALS, CellCache } from "./cell-cache.ts";
@@ -10,11 +10,14 @@ import { mostSteps } from "./fold.ts";
 import { type LoopShape, type Reach, reachFrom } from "./loop-shapes.ts";
 import { Kind, type Op } from "./op.ts";
 import { writeScan } from "./scan.ts";
+import { MOST_TURNS, turnsOf, type Width } from "./width.ts";
 
 /** While the pointer is below its bound, this many cells to its right are on the tape. */
 export const AHEAD = 256;
-/** The host's one function takes a `Transfer`'s command, pointer and fuel. */
+/** The host's first function takes a `Transfer`'s command, pointer and fuel. */
 const TRANSFER = 0;
+/** Its second takes a long loop's turns, cost and saving. It counts those steps, or says that they are too many. */
+const LONG_LOOP = 1;
 /** A loop with more operations gets a function of its own, since only a call enters optimised code. */
 const INLINE_OPS = 600;
 
@@ -40,19 +43,21 @@ export class LoopCompiler {
     readonly ops: readonly Op[],
     readonly shapes: ReadonlyMap<number, LoopShape>,
     readonly repeatCost: number,
+    readonly width: Width,
   ) {}
 
   /** Compiles a loop, and gives the number by which to call it. */
   compile(open: number): number {
     const code = new FunctionWriter(this).write(open);
     this.opens.push(open);
-    return TRANSFER + this.functions.push({ params: 3, results: 2, locals: 2 + CACHE_LOCALS, code });
+    return LONG_LOOP + this.functions.push({ params: 3, results: 2, locals: 2 + CACHE_LOCALS, code });
   }
 }
 
 class FunctionWriter {
   private readonly code = new Code();
-  private readonly cells = new CellCache(this.code, POINTER, FIRST_CACHED);
+  private readonly cells: CellCache;
+  private readonly bytes: number;
   private readonly giveUp = this.code.open(Opcode.block);
   /** The true pointer is this far from the local, which moves only in loops that do not end where they began. */
   private shift = 0;
@@ -62,7 +67,10 @@ class FunctionWriter {
   private owed = 0;
   private knownTurns: number | undefined;
 
-  constructor(private readonly unit: LoopCompiler) {}
+  constructor(private readonly unit: LoopCompiler) {
+    this.cells = new CellCache(this.code, unit.width, POINTER, FIRST_CACHED);
+    this.bytes = unit.width.bytes;
+  }
 
   write(open: number): Code {
     const { code } = this;
@@ -130,11 +138,14 @@ class FunctionWriter {
       this.count(op, offset);
     } else if (op.kind === Kind.AddTurns) {
       if (this.knownTurns === undefined) cells.addMultiple(offset, TURNS, op.value);
-      else cells.add(offset, this.knownTurns * op.value);
+      else cells.add(offset, Math.imul(this.knownTurns, op.value));
     } else {
       cells.flush();
       cells.forget();
-      code.constant(op.command).get(POINTER).plus(offset);
+      code
+        .constant(op.command)
+        .get(POINTER)
+        .plus(offset * this.bytes);
       code.get(FUEL).plus(op.rest - this.owed);
       code.op(Opcode.call).unsigned(TRANSFER);
     }
@@ -143,19 +154,31 @@ class FunctionWriter {
   private count(op: Op, offset: number): void {
     const { code, cells } = this;
     const known = cells.constantAt(offset);
-    this.knownTurns = known === undefined ? undefined : (known * op.value) & 255;
+    const turns = known === undefined ? undefined : turnsOf(known, op.value, this.unit.width.mask);
+    this.knownTurns = turns !== undefined && turns <= MOST_TURNS ? turns : undefined;
     if (this.knownTurns === 0) return;
     if (this.shift + op.least < this.safe.least) this.guardCount(op, offset);
     if (this.knownTurns === undefined) {
-      code.get(FUEL);
       cells.push(offset, op.value);
-      code.tee(TURNS).constant(op.cost).op(Opcode.mul).op(Opcode.sub);
+      code.set(TURNS);
+      if (this.bytes > 1) this.openUnlessLong(op, offset);
+      code.get(FUEL).get(TURNS).constant(op.cost).op(Opcode.mul).op(Opcode.sub);
       if (op.saving !== 0) code.get(TURNS).constant(0).op(Opcode.ne).op(Opcode.add);
       code.set(FUEL);
+      if (this.bytes > 1) code.close();
     } else {
       this.owed += this.knownTurns * op.cost - op.saving;
     }
     cells.setZero(offset, true);
+  }
+
+  /** Counts the steps of a long loop, and opens a branch for any other. */
+  private openUnlessLong(op: Op, offset: number): void {
+    const { code } = this;
+    code.get(TURNS).constant(MOST_TURNS).op(Opcode.gtUnsigned).open(Opcode.if);
+    code.get(TURNS).constant(op.cost).constant(op.saving).op(Opcode.call).unsigned(LONG_LOOP).op(Opcode.eqz);
+    this.giveUpBefore(op, offset);
+    code.op(Opcode.else);
   }
 
   /** A counter of 0 may lie near cell 0: its loop then adds nothing to the margin there. */
@@ -164,15 +187,21 @@ class FunctionWriter {
     cells.load(offset);
     code
       .get(POINTER)
-      .constant(-this.shift - op.least)
+      .constant((-this.shift - op.least) * this.bytes)
       .op(Opcode.lt)
       .open(Opcode.if);
     cells.push(offset);
-    code.open(Opcode.if);
-    cells.flushAside();
+    this.giveUpBefore(op, offset);
+    code.close();
+  }
+
+  /** If the value on the stack is not 0, leaves a `Count` to the plain machine. */
+  private giveUpBefore(op: Op, offset: number): void {
+    this.code.open(Opcode.if);
+    this.cells.flushAside();
     this.spend(this.owed - op.rest - 1);
     this.leave(op.command, offset);
-    code.close().close();
+    this.code.close();
   }
 
   /** A scan or an inner loop. */
@@ -196,11 +225,18 @@ class FunctionWriter {
 
   private call(open: number, moves: boolean): void {
     const { code } = this;
-    code.get(POINTER).plus(this.shift).get(FUEL).get(BOUND);
+    code
+      .get(POINTER)
+      .plus(this.shift * this.bytes)
+      .get(FUEL)
+      .get(BOUND);
     code.op(Opcode.call).unsigned(this.unit.compile(open));
     code.set(FUEL).tee(POINTER).constant(0).op(Opcode.lt).open(Opcode.if);
     code.constant(-1).constant(0).op(Opcode.return).close();
-    code.get(POINTER).plus(-this.shift).set(POINTER);
+    code
+      .get(POINTER)
+      .plus(-this.shift * this.bytes)
+      .set(POINTER);
     if (moves) this.safe = { least: 0, greatest: 0 };
   }
 
@@ -208,9 +244,15 @@ class FunctionWriter {
   private scan({ value: stride, cost }: Op, after: number): void {
     const { code } = this;
     code.get(POINTER).set(TURNS);
-    writeScan(code, stride, POINTER, NEXT);
+    writeScan(code, this.unit.width, stride, POINTER, NEXT);
     const [from, to] = stride > 0 ? [TURNS, POINTER] : [POINTER, TURNS];
-    code.get(FUEL).get(to).get(from).op(Opcode.sub).constant(Math.abs(stride)).op(Opcode.divUnsigned);
+    code
+      .get(FUEL)
+      .get(to)
+      .get(from)
+      .op(Opcode.sub)
+      .constant(Math.abs(stride) * this.bytes)
+      .op(Opcode.divUnsigned);
     code.constant(cost).op(Opcode.mul).op(Opcode.sub).set(FUEL);
     this.spend(-this.unit.repeatCost);
     if (stride > 0) this.testRight(0, after);
@@ -224,7 +266,10 @@ class FunctionWriter {
     this.spend(this.owed);
     this.owed = 0;
     if (!moves || this.shift === 0) return;
-    this.code.get(POINTER).plus(this.shift).set(POINTER);
+    this.code
+      .get(POINTER)
+      .plus(this.shift * this.bytes)
+      .set(POINTER);
     this.safe = { least: this.safe.least - this.shift, greatest: this.safe.greatest - this.shift };
     this.shift = 0;
   }
@@ -240,7 +285,10 @@ class FunctionWriter {
   }
 
   private testLeft(offset: number, command: number): void {
-    this.code.get(POINTER).constant(-offset).op(Opcode.lt);
+    this.code
+      .get(POINTER)
+      .constant(-offset * this.bytes)
+      .op(Opcode.lt);
     this.giveUpIf(command);
     this.safe.least = offset;
   }
@@ -250,7 +298,7 @@ class FunctionWriter {
     this.unit.farthest = Math.max(this.unit.farthest, offset);
     this.code
       .get(POINTER)
-      .plus(this.safe.greatest - AHEAD)
+      .plus((this.safe.greatest - AHEAD) * this.bytes)
       .get(BOUND)
       .op(Opcode.ge);
     this.giveUpIf(command);
@@ -269,7 +317,11 @@ class FunctionWriter {
   }
 
   private leave(command: number, offset: number): void {
-    if (offset !== 0) this.code.get(POINTER).plus(offset).set(POINTER);
+    if (offset !== 0)
+      this.code
+        .get(POINTER)
+        .plus(offset * this.bytes)
+        .set(POINTER);
     this.code.constant(command).set(NEXT).branch(Opcode.br, this.giveUp);
   }
 }

@@ -6,40 +6,54 @@ import { type Folded, fold, longestSteadyLoop } from "./fold.ts";
 import { HotLoops } from "./hot-loops.ts";
 import type { Machine } from "./machine.ts";
 import type { Kind } from "./op.ts";
+import { MOST_TURNS } from "./width.ts";
 
+/** As the offset of an `Enter`, it leaves the segment to the plain machine. */
+export const OFF_THE_TAPE = -(2 ** 30);
 /** Steps between looks at the clock. */
 const SLICE = 1 << 22;
 /** A loop is compiled once the interpreter has turned it this often. */
 const HOT_TURNS = 5000;
+/** Long loops can take the count so high that adding 1 would not change it. */
+const HUGE_COUNT = 2 ** 52;
 
 export function runFast(machine: Machine, hotTurns = HOT_TURNS): void {
   const { session } = machine;
-  const longest = longestSteadyLoop(session.maxSteps);
-  const folded = session.once(`folded ${longest}`, () => fold(machine.commands, machine.repeatCost, longest));
+  const { repeatCost, tape } = machine;
+  const rules = { repeatCost, longestSteadyLoop: longestSteadyLoop(session.maxSteps), mask: tape.width.mask };
+  const folded = session.once(`folded ${Object.values(rules)}`, () => fold(machine.commands, rules));
   runFolded(machine, folded, hotTurns);
 }
 
 /** `counts` takes, by the index of each operation, the runs of an `Enter` and the turns of a `Count` or a `Scan`. */
 export function runFolded(machine: Machine, folded: Folded, hotTurns: number, counts?: Float64Array): void {
-  const { session, tape } = machine;
+  const { session } = machine;
   const patience = new Int32Array(folded.ops.length).fill(hotTurns);
   let hotLoops: HotLoops | undefined;
-  while (!machine.ended) {
-    machine.checkLimits();
-    const fuel = Math.min(session.maxSteps - session.steps - folded.longestSegment, SLICE);
-    if (fuel <= 0) {
-      machine.run(Number.POSITIVE_INFINITY);
-      return;
+  let earlierSteps = 0;
+  try {
+    while (!machine.ended) {
+      machine.checkLimits();
+      const fuel = Math.min(session.maxSteps - session.steps - folded.longestSegment, SLICE);
+      if (fuel <= 0) {
+        machine.run(Number.POSITIVE_INFINITY);
+        return;
+      }
+      const before = session.steps;
+      const enter = folded.ops[folded.entries[machine.next]];
+      if (enter.offset !== OFF_THE_TAPE) machine.reserve(enter.offset, enter.value);
+      const hot = runSlice(machine, folded, patience, fuel, counts);
+      if (hot !== undefined && !counts) {
+        hotLoops ??= new HotLoops(machine, folded, patience);
+        patience[hot] = hotLoops.run(hot) ? 0 : hotTurns;
+      }
+      const stuck = session.steps === before || folded.entries[machine.next] < 0;
+      if (session.steps > HUGE_COUNT && session.maxSteps === Number.POSITIVE_INFINITY)
+        earlierSteps += machine.restartCount();
+      if (stuck) machine.run(Number.POSITIVE_INFINITY, folded.entries);
     }
-    const before = session.steps;
-    tape.reserve(machine.pointer + folded.ops[folded.entries[machine.next]].value);
-    const hot = runSlice(machine, folded, patience, fuel, counts);
-    if (hot !== undefined && !counts) {
-      hotLoops ??= new HotLoops(machine, folded, patience);
-      patience[hot] = hotLoops.run(hot) ? 0 : hotTurns;
-    }
-    const stuck = session.steps === before || folded.entries[machine.next] < 0;
-    if (stuck) machine.run(Number.POSITIVE_INFINITY, folded.entries);
+  } finally {
+    session.steps += earlierSteps;
   }
 }
 
@@ -57,7 +71,8 @@ function runSlice(
   const { session, repeatCost } = machine;
   const { ops } = folded;
   const { cells } = machine.tape;
-  const stepsWhenSpent = session.steps + granted;
+  const { mask } = machine.tape.width;
+  let stepsWhenSpent = session.steps + granted;
   let fuel = granted | 0;
   let pointer = machine.pointer;
   let turns = 0;
@@ -80,13 +95,22 @@ function runSlice(
         cells[pointer + op.offset] += op.value;
         break;
       case 2 satisfies typeof Kind.Count:
-        turns = (cells[pointer + op.offset] * op.value) & 255;
+        turns = Math.imul(cells[pointer + op.offset], op.value) & mask;
+        if (turns >>> 0 > MOST_TURNS) {
+          const steps = (turns >>> 0) * op.cost - op.saving;
+          if (stepsWhenSpent + folded.longestSegment + steps > session.maxSteps) {
+            fuel += op.rest + 1;
+            pointer += op.offset;
+            next = op.command;
+            break running;
+          }
+          stepsWhenSpent += steps;
+        } else if (turns !== 0) fuel -= turns * op.cost - op.saving;
         cells[pointer + op.offset] = 0;
-        if (turns !== 0) fuel -= turns * op.cost - op.saving;
-        if (counts) counts[index - 1] += turns;
+        if (counts) counts[index - 1] += turns >>> 0;
         break;
       case 3 satisfies typeof Kind.AddTurns:
-        cells[pointer + op.offset] += turns * op.value;
+        cells[pointer + op.offset] += Math.imul(turns, op.value);
         break;
       case 4 satisfies typeof Kind.Transfer:
         machine.pointer = pointer + op.offset;

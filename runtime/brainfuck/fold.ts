@@ -8,18 +8,18 @@ import { Kind, type Op } from "./op.ts";
 import { CLOSE, type Commands, LEFT, MINUS, OPEN, PLUS, RIGHT } from "./parse.ts";
 import { steadyTurn } from "./steady-turn.ts";
 import { MARGIN } from "./tape.ts";
+import { MOST_TURNS } from "./width.ts";
 
 export interface Folded {
   readonly ops: readonly Op[];
   /** By the number of a command: the index of the `Enter` that starts there, or -1. */
   readonly entries: Int32Array;
-  /** No segment takes more steps than this. */
+  /** No segment takes more steps than this, apart from its long loops. */
   readonly longestSegment: number;
 }
 
 /** No loop is folded past this many commands of a segment, so that its steps fit in a small integer. */
 const SEGMENT_COMMANDS = 1 << 14;
-const MOST_TURNS = 255;
 const LONGEST_STEADY_LOOP = 1 << 24;
 
 /** The plain machine runs the last `longestSegment` steps before the limit, so that must stay a small part. */
@@ -27,11 +27,18 @@ export function longestSteadyLoop(maxSteps: number): number {
   return Math.min(LONGEST_STEADY_LOOP, maxSteps / 8);
 }
 
-export function fold(commands: Commands, repeatCost: number, longestSteady: number): Folded {
-  return new Folder(commands, repeatCost, longestSteady).fold();
+export interface FoldRules {
+  readonly repeatCost: number;
+  readonly longestSteadyLoop: number;
+  /** That of the cells' width. */
+  readonly mask: number;
 }
 
-/** The most steps that an operation accounts for, unless it is a scan. */
+export function fold(commands: Commands, rules: FoldRules): Folded {
+  return new Folder(commands, rules.repeatCost, rules.longestSteadyLoop, rules.mask).fold();
+}
+
+/** The most steps that an operation accounts for, unless it is a scan or a long loop. */
 export function mostSteps(op: Op): number {
   if (op.kind === Kind.Count) return MOST_TURNS * op.cost;
   return op.kind === Kind.Enter ? op.cost : 0;
@@ -49,6 +56,7 @@ class Folder {
     private readonly commands: Commands,
     private readonly repeatCost: number,
     private readonly longestSteadyLoop: number,
+    private readonly mask: number,
   ) {
     this.entries = new Int32Array(commands.codes.length + 1).fill(-1);
   }
@@ -100,11 +108,11 @@ class Folder {
     if (body && counterStep % 2 !== 0 && fits) {
       this.touch(this.offset + body.least);
       this.touch(this.offset + body.greatest);
-      const count = this.push(Kind.Count, this.offset, inverse(-counterStep), turnCost, open);
+      const count = this.push(Kind.Count, this.offset, inverse(-counterStep) & this.mask, turnCost, open);
       count.least = this.offset + body.least;
       count.saving = this.repeatCost;
       for (const [offset, amount] of body.adds) {
-        if (offset !== 0) this.push(Kind.AddTurns, this.offset + offset, amount & 255, 0, open);
+        if (offset !== 0) this.push(Kind.AddTurns, this.offset + offset, amount & this.mask, 0, open);
       }
       return close + 1;
     }
@@ -116,12 +124,12 @@ class Folder {
   /** Where all later turns of the loop are alike, takes them at the end of the first. */
   private finishSteadyLoop(close: number): void {
     const enter = this.ops[this.enterIndex];
-    const turn = steadyTurn(this.ops.slice(this.enterIndex + 1));
+    const turn = steadyTurn(this.ops.slice(this.enterIndex + 1), this.mask);
     const counterStep = turn?.adds.get(0) ?? 0;
     if (!turn || counterStep % 2 === 0) return;
     const cost = enter.cost + turn.innerCost + this.repeatCost;
     if (cost * MOST_TURNS > this.longestSteadyLoop) return;
-    this.push(Kind.Count, 0, inverse(-counterStep), cost, close).least = enter.offset;
+    this.push(Kind.Count, 0, inverse(-counterStep) & this.mask, cost, close).least = enter.offset;
     for (const [offset, amount] of turn.adds) {
       if (offset !== 0) this.push(Kind.AddTurns, offset, amount, 0, close);
     }
@@ -129,8 +137,8 @@ class Folder {
 
   private add(amount: number, command: number): void {
     const last = this.ops[this.ops.length - 1];
-    if (last.kind === Kind.Add && last.offset === this.offset) last.value = (last.value + amount) & 255;
-    else this.push(Kind.Add, this.offset, amount & 255, 0, command);
+    if (last.kind === Kind.Add && last.offset === this.offset) last.value = (last.value + amount) & this.mask;
+    else this.push(Kind.Add, this.offset, amount & this.mask, 0, command);
   }
 
   private touch(offset: number): void {
@@ -186,9 +194,9 @@ function straightBody(codes: Uint8Array, start: number, end: number): StraightBo
   return body;
 }
 
-/** The inverse of an odd number, mod 256, by Newton's method. */
+/** The inverse of an odd number, mod 2^32, by Newton's method. Each round doubles the bits that are right. */
 function inverse(odd: number): number {
-  const value = odd & 255;
-  const rough = (value * (2 - value * value)) & 255;
-  return (rough * (2 - value * rough)) & 255;
+  let found = odd;
+  for (let bits = 3; bits < 32; bits *= 2) found = Math.imul(found, 2 - Math.imul(odd, found));
+  return found;
 }

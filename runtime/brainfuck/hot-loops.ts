@@ -31,6 +31,8 @@ export class HotLoops {
   private slice = FIRST_SLICE;
   private transfers = 0;
   private stepsWhenSpent = 0;
+  /** The fuel must be spent by this step, or the run could pass its limit before it next looks. */
+  private lastSafeStep = 0;
 
   constructor(
     private readonly machine: Machine,
@@ -49,12 +51,15 @@ export class HotLoops {
     if (!this.memory) return false;
     const loop = this.compiled.get(open) ?? this.compileFor(open);
     if (!loop) return false;
-    tape.reserve(machine.pointer + loop.farthest);
-    const spare = session.maxSteps - session.steps - loop.overrun - SCAN_STEPS * tape.cells.length;
+    machine.reserve(0, loop.farthest);
+    this.lastSafeStep = session.maxSteps - loop.overrun - SCAN_STEPS * tape.cells.length;
+    const spare = this.lastSafeStep - session.steps;
     if (spare <= 0) return false;
-    const fuel = Math.min(spare, this.slice);
+    // The other half is for long loops.
+    const fuel = Math.min(Math.ceil(spare / 2), this.slice);
     this.stepsWhenSpent = session.steps + fuel;
-    const [pointer, left] = loop.run(machine.pointer, fuel, tape.cells.length - AHEAD);
+    const { bytes } = tape.width;
+    const [pointer, left] = loop.run(machine.pointer * bytes, fuel, (tape.cells.length - AHEAD) * bytes);
     if (pointer >= 0) {
       const close = this.folded.ops[open].value;
       this.restore(this.folded.ops[close + 1].command, pointer, left);
@@ -70,7 +75,7 @@ export class HotLoops {
 
   private restore(next: number, pointer: number, fuel: number): void {
     this.machine.next = next;
-    this.machine.pointer = pointer;
+    this.machine.pointer = pointer / this.machine.tape.width.bytes;
     this.machine.session.steps = this.stepsWhenSpent - fuel;
   }
 
@@ -102,16 +107,29 @@ export class HotLoops {
   }
 
   private compile(open: number): void {
-    const unit = new LoopCompiler(this.folded.ops, this.shapes, this.machine.repeatCost);
+    const unit = new LoopCompiler(
+      this.folded.ops,
+      this.shapes,
+      this.machine.repeatCost,
+      this.machine.tape.width,
+    );
     unit.compile(open);
     const transfer = (next: number, pointer: number, fuel: number): void => {
       this.restore(next, pointer, fuel);
       this.machine.transfer();
       if (++this.transfers % TRANSFERS_BETWEEN_CHECKS === 0) this.machine.session.checkTime();
     };
+    const longLoop = (turns: number, cost: number, saving: number): boolean => {
+      const spentAt = this.stepsWhenSpent + (turns >>> 0) * cost - saving;
+      if (spentAt <= this.lastSafeStep) this.stepsWhenSpent = spentAt;
+      return spentAt <= this.lastSafeStep;
+    };
     const functions = instantiate(
       this.memory as WebAssembly.Memory,
-      [{ params: 3, results: 0, call: transfer }],
+      [
+        { params: 3, results: 0, call: transfer },
+        { params: 3, results: 1, call: longLoop },
+      ],
       unit.functions,
     );
     for (const [index, loop] of unit.opens.entries()) {

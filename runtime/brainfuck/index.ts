@@ -6,6 +6,7 @@ import { parse } from "./parse.ts";
 import { runProfiling } from "./profile.ts";
 
 export interface BrainfuckView {
+  /** Below 0 where the tape is open both ways. */
   pointer: number;
   /** The index on the tape of `cells[0]`. */
   firstCell: number;
@@ -40,9 +41,9 @@ export const brainfuck: Interpreter<BrainfuckView> = {
       },
       offset: (): number | undefined => machine.commands.offsets[machine.next],
       view(): BrainfuckView {
-        const { pointer, tape } = machine;
-        const firstCell = pointer - (pointer % VIEW_CELLS);
-        return { pointer, firstCell, cells: [...tape.cells.subarray(firstCell, firstCell + VIEW_CELLS)] };
+        const pointer = machine.tape.positionOf(machine.pointer);
+        const firstCell = Math.floor(pointer / VIEW_CELLS) * VIEW_CELLS;
+        return { pointer, firstCell, cells: machine.tape.stretch(firstCell, VIEW_CELLS) };
       },
     };
   },

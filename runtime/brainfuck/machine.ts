@@ -46,15 +46,29 @@ export class Machine {
     const { session, pointer } = this;
     const { cells } = this.tape;
     if (this.commands.codes[this.next] === WRITE) {
-      session.writeByte(cells[pointer]);
+      session.writeByte(cells[pointer] & 255);
       return;
     }
     const byte = session.readByte();
-    if (byte < 0 && session.strict && cells[pointer] !== 0) {
+    const { eof } = session.machine;
+    if (byte < 0 && session.strict && eof === undefined && cells[pointer] !== 0) {
       const message = "read at the end of input into a cell that is not 0, which some interpreters keep";
       throw new Stop("runtime_error", message);
     }
-    cells[pointer] = Math.max(byte, 0);
+    if (byte >= 0) cells[pointer] = byte;
+    else if (eof !== "unchanged") cells[pointer] = eof ?? 0;
+  }
+
+  /** Makes room for the cells at these offsets from the pointer, as far as it can. */
+  reserve(least: number, greatest: number): void {
+    this.pointer += this.tape.reserve(this.pointer + least, this.pointer + greatest);
+  }
+
+  /** Takes the steps so far out of the count, and gives them. */
+  restartCount(): number {
+    const { steps } = this.session;
+    this.session.steps = this.checkAt = 0;
+    return steps;
   }
 
   /** Calls `action`, and gives any stop that it raises the place of the next command. */
@@ -87,14 +101,15 @@ export class Machine {
             break;
           case RIGHT:
             if (pointer + 1 === cells.length) {
-              tape.require(pointer + 1);
+              pointer = tape.require(pointer + 1);
               cells = tape.cells;
-            }
-            pointer++;
+            } else pointer++;
             break;
           case LEFT:
-            if (pointer === 0) throw new Stop("runtime_error", "the pointer moved left of cell 0");
-            pointer--;
+            if (pointer === 0) {
+              pointer = tape.require(-1);
+              cells = tape.cells;
+            } else pointer--;
             break;
           case OPEN:
             if (cells[pointer] === 0) next = partners[next];

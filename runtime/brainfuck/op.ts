@@ -4,7 +4,7 @@ export const Kind = {
   Enter: 0,
   /** Adds `value`. */
   Add: 1,
-  /** Clears a counter, whose loop turns `cell * value` times (mod 256), at `cost` steps each. */
+  /** Clears a counter, whose loop turns `cell * value` times (at the width of a cell), at `cost` steps each. */
   Count: 2,
   /** Adds `value` times the turns of the last `Count`. */
   AddTurns: 3,

@@ -1,19 +1,20 @@
 /** Counts each command's steps at the speed of folded operations, by counting those and spreading the counts. */
-import { runFolded } from "./fast.ts";
+import { OFF_THE_TAPE, runFolded } from "./fast.ts";
 import { fold } from "./fold.ts";
 import type { Machine } from "./machine.ts";
 import { Kind, type Op } from "./op.ts";
 
 const NEVER_HOT = 2 ** 31 - 1;
-const OFF_THE_TAPE = -(2 ** 30);
 
 export function runProfiling(machine: Machine, profile: Float64Array): void {
   // Where `[` counts again, its steps do not follow from the turns. That dialect's runs are short.
-  if (machine.repeatCost > 0) {
+  // And a long loop that meets the limit on steps would end the run in the middle of a segment.
+  const { width } = machine.tape;
+  if (machine.repeatCost > 0 || (width.bytes > 1 && Number.isFinite(machine.session.maxSteps))) {
     machine.run(Number.POSITIVE_INFINITY);
     return;
   }
-  const folded = fold(machine.commands, 0, 0);
+  const folded = fold(machine.commands, { repeatCost: 0, longestSteadyLoop: 0, mask: width.mask });
   leaveTransfersToPlainMachine(folded.ops);
   const counts = new Float64Array(folded.ops.length);
   try {

@@ -1,6 +1,8 @@
 /** WebAssembly for a loop such as `[>>]`, which moves the pointer until it finds a 0. */
 import { type Code, Opcode, VectorOpcode } from "../wasm-encoder.ts";
+import { loadOf } from "./cell-cache.ts";
 import { TAPE_ADDRESS } from "./tape.ts";
+import type { Width } from "./width.ts";
 
 const VECTOR_BYTES = 16;
 /** With a longer stride, a vector holds too few of the cells to repay its cost. */
@@ -8,13 +10,14 @@ const LONGEST_VECTOR_STRIDE = 4;
 const UNROLLED = 4;
 
 /** The cell at the local `pointer` is not 0. The local `scratch` is lost. */
-export function writeScan(code: Code, stride: number, pointer: number, scratch: number): void {
+export function writeScan(code: Code, width: Width, cells: number, pointer: number, scratch: number): void {
+  const stride = cells * width.bytes;
   const done = code.open(Opcode.block);
   const probe = (): void => {
-    code.get(pointer).access(Opcode.load8, TAPE_ADDRESS + stride);
+    code.get(pointer).access(loadOf(width), TAPE_ADDRESS + stride);
     code.get(pointer).plus(stride).set(pointer).op(Opcode.eqz).branch(Opcode.brIf, done);
   };
-  if (Math.abs(stride) > LONGEST_VECTOR_STRIDE) {
+  if (width.bytes > 1 || Math.abs(stride) > LONGEST_VECTOR_STRIDE) {
     const again = code.open(Opcode.loop);
     for (let turn = 0; turn < UNROLLED; turn++) probe();
     code.branch(Opcode.br, again).close();

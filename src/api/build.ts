@@ -7,14 +7,15 @@ import { prepare } from "../../ir/passes/pipeline.ts";
 import { printProgram } from "../../ir/print.ts";
 import type { Program } from "../../ir/program.ts";
 import { OPTIMIZATION_LEVELS, type OptimizationLevel } from "../../ir/target-traits.ts";
+import type { BrainfuckMachine } from "../../runtime/brainfuck-machine.ts";
 import type { Dialect } from "../../runtime/types.ts";
 import { CompileError, UsageError } from "../support/errors.ts";
-import { chooseDialect, chooseName, chooseTarget, stemOf } from "./names.ts";
+import { chooseDialect, chooseMachine, chooseName, chooseTarget, stemOf } from "./names.ts";
 import { loadBackend } from "./registry.ts";
 import { diagnosticAt, type Lowered, lower, type SourceInput } from "./source.ts";
 import { type SourceMap, sourceMapOf } from "./source-map.ts";
 
-export interface BuildOptions extends FaultOptions {
+export interface BuildOptions extends FaultOptions, BrainfuckMachine {
   readonly target: Target;
   /** The default is `standard`. */
   readonly dialect?: Dialect;
@@ -110,7 +111,16 @@ export async function chooseBackend(
   }
   const dialect = chooseDialect(options.dialect, target);
   const optimize = chooseName("optimization level", OPTIMIZATION_LEVELS, options.optimize ?? "speed");
-  const settings = { dialect, optimize, checked, unchecked, memory, highBytes, verify };
+  const settings = {
+    dialect,
+    optimize,
+    checked,
+    unchecked,
+    memory,
+    highBytes,
+    verify,
+    ...chooseMachine(options),
+  };
   const backend = await loadBackend(target);
   try {
     backend.traits(settings);

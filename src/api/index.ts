@@ -3,6 +3,7 @@ export { TARGETS, type Target } from "../../backends/backend.ts";
 export { type Diagnostic, type Edit, renderDiagnostic } from "../../frontend/diagnostic.ts";
 export type { FaultKind } from "../../ir/ops.ts";
 export { OPTIMIZATION_LEVELS, type OptimizationLevel } from "../../ir/target-traits.ts";
+export type { BrainfuckMachine } from "../../runtime/brainfuck-machine.ts";
 export {
   DIALECTS,
   type Dialect,

@@ -1,14 +1,18 @@
 import { TARGETS, type Target } from "../../backends/backend.ts";
 import type { Diagnostic } from "../../frontend/diagnostic.ts";
 import type { FaultKind } from "../../ir/ops.ts";
+import type { BrainfuckMachine } from "../../runtime/brainfuck-machine.ts";
 import type { RunResult, RunOptions as RuntimeOptions } from "../../runtime/types.ts";
 import { UsageError } from "../support/errors.ts";
-import { chooseDialect, chooseName } from "./names.ts";
+import { chooseDialect, chooseMachine, chooseName } from "./names.ts";
 import { loadRunner } from "./registry.ts";
 
 export type IoOptions = Pick<RuntimeOptions, "input" | "onOutput" | "limits">;
 
-export interface InterpretOptions extends IoOptions, Pick<RuntimeOptions, "dialect" | "strict" | "profile"> {
+export interface InterpretOptions
+  extends IoOptions,
+    BrainfuckMachine,
+    Pick<RuntimeOptions, "dialect" | "strict" | "profile"> {
   readonly language: Target;
 }
 
@@ -33,7 +37,9 @@ export async function interpret(program: string | Uint8Array, options: Interpret
   checkIo(options);
   const runner = await loadRunner(language, chooseDialect(options.dialect, language));
   const { input, onOutput, limits, strict, profile } = options;
-  return outcomeOf(await runner(program, { input, onOutput, limits, strict, profile }));
+  return outcomeOf(
+    await runner(program, { input, onOutput, limits, strict, profile, ...chooseMachine(options) }),
+  );
 }
 
 export function outcomeOf(result: Omit<Outcome, "text">): Outcome {

@@ -1,5 +1,12 @@
 /** The names by which users choose things, and the extensions of files. */
 import { TARGETS, type Target } from "../../backends/backend.ts";
+import {
+  type BrainfuckMachine,
+  CELL_BITS,
+  EOF_RULES,
+  machineOf,
+  OPEN_TAPES,
+} from "../../runtime/brainfuck-machine.ts";
 import { DIALECTS, type Dialect } from "../../runtime/types.ts";
 import { UsageError } from "../support/errors.ts";
 
@@ -29,6 +36,22 @@ export function chooseTarget(given: unknown): Target {
 export function chooseDialect(given: unknown, target?: Target): Dialect {
   const dialect = chooseName("dialect", DIALECTS, given ?? "standard");
   return target === "wasm" ? "standard" : dialect;
+}
+
+/** The Brainfuck machine that the options describe. Throws `UsageError`. */
+export function chooseMachine(options: BrainfuckMachine): BrainfuckMachine {
+  const { cellBits, eof, tape } = options;
+  const check = (name: string, given: unknown, allowed: readonly unknown[], more = ""): void => {
+    if (given === undefined || allowed.includes(given)) return;
+    const choices = allowed.map((each) => JSON.stringify(each)).join(", ");
+    const shown = typeof given === "string" ? JSON.stringify(given) : given;
+    throw new UsageError(`${name} cannot be ${shown}; choose from ${choices}${more}`);
+  };
+  check("cellBits", cellBits, CELL_BITS);
+  check("eof", eof, EOF_RULES);
+  if (!(Number.isSafeInteger(tape) && Number(tape) > 0))
+    check("tape", tape, OPEN_TAPES, ", or a number of cells above 0");
+  return machineOf(options);
 }
 
 /** The extension with its dot, in lower case, or "" if there is none. */

@@ -15,6 +15,7 @@ import {
   addBuildOptions,
   type BuildFlags,
   buildOptionsOf,
+  checkMachineFlags,
   examples,
   jobsOption,
   targetOption,
@@ -56,6 +57,7 @@ export function define(command: Command): void {
 async function buildAll(paths: string[], flags: Flags): Promise<void> {
   const ir = flags.emit === "ir";
   const target = flags.target ?? (ir ? undefined : chooseTarget(targetOfFile(flags.output ?? "")));
+  checkMachineFlags(flags, target);
   const options = { ...buildOptionsOf(flags), target };
   const named = ir ? undefined : targetOfFile(flags.output ?? "");
   // Befunge is often saved as .bf, so only other mismatches are surely slips.

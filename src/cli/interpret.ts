@@ -1,14 +1,22 @@
 import { type Command, Option } from "commander";
+import { type BrainfuckMachine, machineOf } from "../../runtime/brainfuck-machine.ts";
 import { type Dialect, LANGUAGES, type Language } from "../../runtime/types.ts";
 import { interpret } from "../api/interpret.ts";
 import { UsageError } from "../support/errors.ts";
 import { readBytes } from "../support/files/read.ts";
 import { countRuns } from "../support/run-meter.ts";
 import { print } from "../support/streams.ts";
-import { dialectOption, examples, nameOption, seconds } from "./options.ts";
+import {
+  addMachineOptions,
+  checkMachineFlags,
+  dialectOption,
+  examples,
+  nameOption,
+  seconds,
+} from "./options.ts";
 import { failWith, reportRunError, statusOf } from "./outcome.ts";
 
-interface Flags {
+interface Flags extends BrainfuckMachine {
   readonly language: Language;
   readonly code?: string;
   readonly file?: string;
@@ -26,7 +34,8 @@ export function define(command: Command): void {
     .option("-f, --file <file>", "the program's file; - is standard input")
     .option("-i, --input <text>", "the program's input (default: none)")
     .option("-t, --timeout <seconds>", "stop after this long", seconds, 5)
-    .addOption(dialectOption())
+    .addOption(dialectOption());
+  addMachineOptions(command)
     .addHelpText(
       "after",
       examples(
@@ -34,12 +43,21 @@ export function define(command: Command): void {
         `esoc interpret -l brainfuck -f sum.bf -i "2 40" --dialect esolang-bench`,
       ),
     )
-    .action(async ({ language, code, file, input, timeout, dialect }: Flags) => {
+    .action(async (flags: Flags) => {
+      const { language, code, file, input, timeout, dialect } = flags;
+      checkMachineFlags(flags, language);
       const program = code ?? (file === undefined ? undefined : readBytes(file));
       if (program === undefined) throw new UsageError("give the program with --code or --file");
       const limits = { seconds: timeout };
       countRuns(1);
-      const outcome = await interpret(program, { language, dialect, input, limits, onOutput: print });
+      const outcome = await interpret(program, {
+        ...machineOf(flags),
+        language,
+        dialect,
+        input,
+        limits,
+        onOutput: print,
+      });
       reportRunError(outcome, file ?? "<code>");
       failWith(statusOf(outcome));
     });

@@ -2,8 +2,17 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { TARGETS } from "../../backends/backend.ts";
 import { OPTIMIZATION_LEVELS, type OptimizationLevel } from "../../ir/target-traits.ts";
+import {
+  type BrainfuckMachine,
+  CELL_BITS,
+  EOF_RULES,
+  machineFlags,
+  machineOf,
+  OPEN_TAPES,
+} from "../../runtime/brainfuck-machine.ts";
 import { DIALECTS, type Dialect, type Limits } from "../../runtime/types.ts";
 import { chooseName } from "../api/names.ts";
+import { UsageError } from "../support/errors.ts";
 
 const MEGABYTE = 1024 * 1024;
 
@@ -48,7 +57,49 @@ export function jobsOption(): Option {
   return new Option("-j, --jobs <n>", "how many to do at once (default: one a core)").argParser(wholeNumber);
 }
 
-export interface BuildFlags {
+export function addMachineOptions(command: Command): Command {
+  const among =
+    (values: readonly (string | number)[]) =>
+    (text: string): string | number => {
+      const found = values.find((value) => `${value}` === text.toLowerCase());
+      if (found === undefined) throw new InvalidArgumentError(`It should be one of ${values.join(", ")}.`);
+      return found;
+    };
+  const tape = (text: string): string | number => {
+    const value =
+      OPEN_TAPES.find((name) => name === text.toLowerCase()) ?? (/^\d/.test(text) && wholeNumber(text));
+    if (!value)
+      throw new InvalidArgumentError(`It should be ${OPEN_TAPES.join(", ")} or a number of cells above 0.`);
+    return value;
+  };
+  return command
+    .option(
+      "--cell-bits <bits>",
+      "for Brainfuck: the width of a cell: 8, 16, 32 (default: 8)",
+      among(CELL_BITS),
+    )
+    .option(
+      "--eof <value>",
+      "for Brainfuck: what `,` stores at the end of input: 0, -1, unchanged (default: 0)",
+      among(EOF_RULES),
+    )
+    .option(
+      "--tape <shape>",
+      "for Brainfuck: open to the `right`, open `both` ways, or a ring of N cells (default: right)",
+      tape,
+    );
+}
+
+/** A flag that would do nothing is most often a slip, such as a missing `--target`. */
+export function checkMachineFlags(flags: BrainfuckMachine, target: string | undefined): void {
+  const [first] = machineFlags(flags);
+  if (!first || target === "brainfuck") return;
+  throw new UsageError(
+    `${first} is for Brainfuck, ${target ? `not ${target}` : "so it needs --target brainfuck"}`,
+  );
+}
+
+export interface BuildFlags extends BrainfuckMachine {
   readonly dialect: Dialect;
   readonly optimize: OptimizationLevel;
   readonly checked?: boolean;
@@ -64,7 +115,7 @@ export function addBuildOptions(command: Command): Command {
     OPTIMIZATION_LEVELS,
     "what to favour",
   );
-  return command
+  command
     .addOption(dialectOption())
     .addOption(level.default("speed"))
     .option("--checked", "stop at every overflow, even where the target could go on with the exact value")
@@ -73,11 +124,12 @@ export function addBuildOptions(command: Command): Command {
     )
     .option("--memory <n>", "room for arrays and recursion, in Befunge's harness dialects", wholeNumber)
     .option("--high-bytes", "for Unlambda: compute with bytes above 127; the program is then not ASCII");
+  return addMachineOptions(command);
 }
 
 export function buildOptionsOf(flags: BuildFlags): BuildFlags {
   const { dialect, optimize, checked, unchecked, memory, highBytes } = flags;
-  return { dialect, optimize, checked, unchecked, memory, highBytes };
+  return { dialect, optimize, checked, unchecked, memory, highBytes, ...machineOf(flags) };
 }
 
 export interface LimitFlags {

@@ -14,6 +14,7 @@ import {
   addLimitOptions,
   type BuildFlags,
   buildOptionsOf,
+  checkMachineFlags,
   examples,
   type LimitFlags,
   limitsOf,
@@ -50,6 +51,7 @@ export function define(command: Command): void {
 }
 
 async function profileFile(file: string, flags: Flags): Promise<void> {
+  checkMachineFlags(flags, flags.target);
   const source = readSource(file);
   const example = flags.input === undefined && isatty(0) ? casesIn(source)[0] : undefined;
   if (example) printError(`The input is that of the case on line ${example.line}: ${quote(example.input)}\n`);

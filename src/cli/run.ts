@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { TARGETS, type Target } from "../../backends/backend.ts";
+import { machineOf } from "../../runtime/brainfuck-machine.ts";
 import { type IoOptions, interpret, type Outcome } from "../api/interpret.ts";
 import { EXTENSIONS, extensionOf, targetOfFile } from "../api/names.ts";
 import { CompileError, UsageError } from "../support/errors.ts";
@@ -12,6 +13,7 @@ import {
   addLimitOptions,
   type BuildFlags,
   buildOptionsOf,
+  checkMachineFlags,
   examples,
   type LimitFlags,
   limitsOf,
@@ -80,6 +82,7 @@ async function runFile(file: string, flags: Flags): Promise<void> {
   if (language && flags.target && flags.target !== language) {
     throw new UsageError(`${file} is taken for ${language}; to run it as ${flags.target}, use --language`);
   }
+  checkMachineFlags(flags, language ?? flags.target);
   try {
     finish(await (language ? runProgram(file, language, flags) : runEso(file, flags)), flags);
   } catch (thrown) {
@@ -104,7 +107,9 @@ async function runProgram(file: string, language: Target, flags: Flags): Promise
     (await import("./engine.ts")).suitEngineToBrainfuck();
   }
   const { dialect, strict } = flags;
-  const run = await timed(flags, (io) => interpret(program, { ...io, language, dialect, strict }));
+  const run = await timed(flags, (io) =>
+    interpret(program, { ...io, ...machineOf(flags), language, dialect, strict }),
+  );
   if (run.outcome.error) {
     const { withMappedLine } = await import("../tools/files/source-map.ts");
     run.outcome = withMappedLine(run.outcome, file, program);
@@ -129,7 +134,9 @@ async function runEso(file: string, flags: Flags): Promise<Finished> {
   const { target, strict } = flags;
   if (!target) return { ...(await timed(flags, async (io) => evaluateLowered(lowered, io))), name: file };
   const built = await buildLowered(lowered, { ...buildOptionsOf(flags), target });
-  const run = await timed(flags, (io) => runBuilt(lowered, built, { ...io, strict, memory: flags.memory }));
+  const run = await timed(flags, (io) =>
+    runBuilt(lowered, built, { ...io, ...machineOf(flags), strict, memory: flags.memory }),
+  );
   return { ...run, name: `<${target}>`, bytes: built.code.length };
 }
 

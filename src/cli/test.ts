@@ -8,6 +8,7 @@ import {
   addLimitOptions,
   type BuildFlags,
   buildOptionsOf,
+  checkMachineFlags,
   examples,
   jobsOption,
   type LimitFlags,
@@ -47,6 +48,7 @@ export function define(command: Command): void {
 
 async function testPaths(paths: string[], flags: Flags): Promise<void> {
   const { target, dataset, against, strict, jobs } = flags;
+  if (target && target !== "all") checkMachineFlags(flags, target);
   let failed = 0;
   const onProgress: TestOptions["onProgress"] = (result, done, total) => {
     if (!result.passed) failed++;

@@ -8,7 +8,6 @@ import { Machine } from "../../runtime/brainfuck/machine.ts";
 import { Kind } from "../../runtime/brainfuck/op.ts";
 import { parse } from "../../runtime/brainfuck/parse.ts";
 import { openSession, runWith } from "../../runtime/run.ts";
-import { DIALECTS } from "../../runtime/types.ts";
 import { brainfuckGenerator } from "../../src/tools/fuzz/native/brainfuck.ts";
 import { sharedPath } from "../support/outside.ts";
 
@@ -33,6 +32,48 @@ describe.each([true, false])("with plain: %s", (plain) => {
   test("passes bytes above 127, and reads 0 at the end", () => {
     const input = Uint8Array.of(128, 255, 13, 10);
     expect([...run(",.,.,.,.,.-.", { input, plain }).output]).toEqual([...input, 0, 255]);
+  });
+
+  test.each([
+    [8, [0, 0]],
+    [16, [1, 0]],
+    [32, [1, 1]],
+  ])("cells of %i bits hold 256 and 65,536 as %j says", (cellBits, held) => {
+    const times256 = `[>${"+".repeat(256)}<-]>`;
+    const report = "[>>+<<[-]]>>.>";
+    const { output } = run(`+${times256}${report}+${times256}${times256}${report}`, { cellBits, plain });
+    expect([...output]).toEqual(held);
+  });
+
+  test.each([
+    [0, 0],
+    [-1, 255],
+    ["unchanged", 3],
+  ])("the end of input is %s", (eof, byte) => {
+    expect([...run("+++,.", { eof, plain, strict: true }).output]).toEqual([byte]);
+  });
+
+  test("-1 at the end of input fills a wide cell", () => {
+    expect([...run(",+[>+<[-]]>.", { eof: -1, cellBits: 16, plain }).output]).toEqual([0]);
+  });
+
+  test("a tape that is open both ways keeps its cells as it grows", () => {
+    const [left, right] = ["<", ">"].map((move) => move.repeat(5000));
+    expect([...run(`+${left}++${right}.${right}+++${left}${left}.`, { tape: "both", plain }).output]).toEqual(
+      [1, 2],
+    );
+  });
+
+  test.each([1, 5, 1024, 3000])("a ring of %i cells comes round both ways", (tape) => {
+    const [left, right] = ["<", ">"].map((move) => move.repeat(tape));
+    expect([...run(`+${left}.+${right}${right}.`, { tape, plain }).output]).toEqual([1, 2]);
+  });
+
+  test("a tape that is open both ways has the same room wherever it is used", () => {
+    const options = { tape: "both", limits: { memoryBytes: 3000 }, plain };
+    for (const program of ["+[<+]", "+[>+]"]) {
+      expect(run(program, options)).toMatchObject({ steps: 9000, error: { limit: "memoryBytes" } });
+    }
   });
 
   test("nests 50,000 deep", () => {
@@ -79,6 +120,30 @@ test("a profile counts steps by byte", () => {
   expect([...run("++ [-]", { profile: true }).profile]).toEqual([1, 1, 0, 1, 2, 2]);
 });
 
+test("a wide cell that counts the long way round takes its steps, but no time", () => {
+  expect(run("-[-]", { cellBits: 32 }).steps).toBe(2 ** 33);
+  const turns = 60_000;
+  const hot = `${"+".repeat(turns)}[>-[>+<-]>[-]<<-]`;
+  expect(run(hot, { cellBits: 32 }).steps).toBe(turns + 1 + turns * (9 + 7 * (2 ** 32 - 1)));
+});
+
+test("a count of steps past 2^53 still meets the limit on time", () => {
+  const result = run(`+[>-[${"+-".repeat(2000)}-]<,+]`, { cellBits: 32, limits: { seconds: 0.2 } });
+  expect(result.error.limit).toBe("seconds");
+  expect(result.steps).toBeGreaterThan(2 ** 53);
+});
+
+test.each([
+  ["both", -2, -256],
+  [600, 598, 512],
+])("a stepper shows the cells left of the first, on the tape %s", (tape, pointer, firstCell) => {
+  const program = new TextEncoder().encode("<++<+");
+  const stepper = brainfuck.load(program, openSession(brainfuck, program, { tape }));
+  stepper.advance(9);
+  expect(stepper.view()).toMatchObject({ pointer, firstCell });
+  expect(stepper.view().cells.slice(-3)).toEqual([0, 1, 2]);
+});
+
 test("a stepper shows the tape", () => {
   const program = new TextEncoder().encode("++> +");
   const stepper = brainfuck.load(program, openSession(brainfuck, program, {}));
@@ -103,6 +168,16 @@ const { body: anyProgram } = fc.letrec((tie) => ({
   ),
 }));
 
+const anyDialect = fc.constantFrom("standard", "esolang-agentic");
+const anyMachine = fc.oneof(
+  fc.constant({}),
+  fc.record({
+    cellBits: fc.constantFrom(8, 16, 32),
+    eof: fc.constantFrom(0, -1, "unchanged"),
+    tape: fc.constantFrom("right", "both", 1, 7, 290, 1500),
+  }),
+);
+
 const eager = {
   ...brainfuck,
   execute(program, session) {
@@ -124,8 +199,8 @@ test.each([
   const programs = fc
     .tuple(anyProgram, padding, anyProgram)
     .map(([inner, pad, outer]) => `>>+>+>+++[>+[${inner}${pad}-]${outer}<-].>.>.`);
-  const agree = fc.property(programs, fc.constantFrom(...DIALECTS), limits, (program, dialect, limits) => {
-    const options = { dialect, limits, input: "ab\xff" };
+  const agree = fc.property(programs, anyDialect, limits, anyMachine, (program, dialect, limits, machine) => {
+    const options = { ...machine, dialect, limits, input: "ab\xff" };
     expect(runWith(interpreter, program, options)).toEqual(run(program, { ...options, plain: true }));
     const profiling = { ...options, profile: true };
     expect(run(program, profiling)).toEqual(run(program, { ...profiling, plain: true }));
@@ -145,10 +220,14 @@ test("a loop whose later turns are alike agrees with the plain path", () => {
         `${"+>".repeat(start)}>+++[>++>+<<<++++[${visits.join("")}${step}]>.>.>.<<-]`,
     );
   let folded = 0;
-  const agree = fc.property(loops, fc.constantFrom(...DIALECTS), (program, dialect) => {
-    const options = { dialect, limits: { steps: 3e5, outputBytes: 40 } };
+  const agree = fc.property(loops, anyDialect, anyMachine, (program, dialect, machine) => {
+    const options = { ...machine, dialect, limits: { steps: 3e5, outputBytes: 40 } };
     const commands = parse(new TextEncoder().encode(program));
-    const { ops } = fold(commands, 0, longestSteadyLoop(options.limits.steps));
+    const { ops } = fold(commands, {
+      repeatCost: 0,
+      longestSteadyLoop: longestSteadyLoop(options.limits.steps),
+      mask: 255,
+    });
     if (ops.some(({ kind, command }) => kind === Kind.Count && program[command] === "]")) folded++;
     const expected = run(program, { ...options, plain: true });
     expect(run(program, options)).toEqual(expected);
