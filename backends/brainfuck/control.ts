@@ -4,7 +4,6 @@ import type { VariableSet } from "../../ir/analysis/variables.ts";
 import { obtain } from "../../ir/obtain.ts";
 import type { ArrayVar, Body, Cell, Label, Statement, StatementOf } from "../../ir/program.ts";
 import { calleesIn, cellsIn, cellsSetBy, exprsOf, walkExpr } from "../../ir/walk.ts";
-import type { Access } from "./arrays/access.ts";
 import { Cursor, type SlotPairs } from "./arrays/cursor.ts";
 import type { Rows } from "./arrays/rows.ts";
 import type { Elements } from "./arrays/walk.ts";
@@ -16,16 +15,15 @@ import type { Functions } from "./functions.ts";
 import type { CursorLoops, Loop } from "./lowering/cursor-loops.ts";
 import { wholeRowOperation } from "./lowering/each.ts";
 import type { Frequencies } from "./lowering/frequencies.ts";
-import { writeStatement } from "./statements.ts";
+import { type Surroundings, writeStatement } from "./statements.ts";
 import { newSlot, type Slot } from "./tape/code.ts";
 import type { Verbatim } from "./verbatim.ts";
 
 /** What is known of the whole program. */
-export interface Plan {
+export interface Plan extends Surroundings {
   readonly liveness: Liveness;
   readonly frequencies: Frequencies;
   readonly rows: Rows;
-  readonly access: Access;
   readonly cursorLoops: CursorLoops;
   readonly ported: Verbatim["ported"];
   readonly functions: Functions;
@@ -81,7 +79,7 @@ export class Control {
     const after = plan.liveness.after(statement);
     const set = cellsSetBy(statement);
     this.begin(statement, (cell) => after.has(cell) && !set.includes(cell));
-    writeStatement(this.x, plan.access, statement, (cell) => after.has(cell));
+    writeStatement(this.x, plan, statement, (cell) => after.has(cell));
   }
 
   private begin(statement: Statement, survives: (cell: Cell) => boolean): void {
@@ -161,7 +159,7 @@ export class Control {
     const { writer } = m;
     const [before, after] = [this.atIteration(loop), plan.liveness.after(loop)];
     m.storage.keepOnly(m.allocated(before));
-    const away = new Machine(writer, { radix: m.radix, host: plan.rows.carrier }, m.code.ops, m.compact);
+    const away = new Machine(writer, { ...m.storage.space, host: plan.rows.carrier }, m.code.ops, m.compact);
     const base = plan.rows.of(plan.cursorLoops.get(loop.label) as ArrayVar);
     const ported = plan.ported.get(loop.label);
     const port = ported && { ...newSlot("cell", away.storage.space), pin: base.slot };

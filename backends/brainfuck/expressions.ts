@@ -9,7 +9,6 @@ import { condition } from "./conditions.ts";
 import type { BitwiseOp } from "./digits/bits.ts";
 import { shortLimit } from "./digits/products.ts";
 import { isKnown, isSmall } from "./flow/contents.ts";
-import { upFrom } from "./flow/counting.ts";
 import { isWide, type Machine, rangeOfValue, type Stored, type Value } from "./flow/machine.ts";
 import type { Positions } from "./lowering/sites.ts";
 import { bitwise, difference, negate, product, sum, withDigit } from "./numbers/arithmetic.ts";
@@ -18,9 +17,6 @@ import { addInto, divideNarrow, ownNarrow, setNarrow, shiftNarrow } from "./numb
 import { isShortDivisor, type Representation } from "./numbers/representation.ts";
 import { moveWide, toNarrow, toWide } from "./numbers/wide.ts";
 import type { Slot } from "./tape/code.ts";
-
-/** Where to count a character from when `'0'`, `'A'` or `'a'` is taken from it. Signs and spaces lie below '0'. */
-const ORIGINS: Readonly<Record<number, number>> = { 48: 32, 65: 65, 97: 97 };
 
 /** What a profile calls each operator, other than those that give a truth value. */
 const OPERATIONS: Partial<Record<BinaryOp, string>> = {
@@ -94,7 +90,8 @@ export class Expressions {
     const { m } = this;
     const slot = m.storage.slotOf(cell);
     const range = clamp(rangeOfValue(value), cell.range);
-    if (typeof value === "number" && slot.kind === "cell") setNarrow(m, slot, value);
+    if (typeof value === "number" && slot.kind === "cell")
+      setNarrow(m, slot, toNarrow(m, value, cell.range) as number);
     else if (slot.kind === "cell") this.moveTo(slot, toNarrow(m, value, range, slot) as Stored);
     else this.moveTo(slot, toWide(m, value, slot));
     m.storage.claim(slot);
@@ -179,15 +176,14 @@ export class Expressions {
       const isFree = term.kind !== "cell" || m.owns(m.read(term.cell, rangeOf(term)));
       return factor !== 1 ? 0 : !isFree ? 1 : !isSmall(rangeOf(term)) ? 4 : term.kind === "cell" ? 3 : 2;
     };
-    const counting = (-constant) in ORIGINS ? upFrom(ORIGINS[-constant]) : undefined;
     let total: Slot | undefined;
     for (const { expr: term, factor } of terms.sort((a, b) => fitness(b) - fitness(a))) {
       const value = this.narrow(term, rangeOf(term), total ? undefined : hint);
       if (typeof value === "number") constant += value * factor;
-      else if (!total && factor === 1) total = ownNarrow(m, value, hint, counting).slot;
+      else if (!total && factor === 1) total = ownNarrow(m, value, hint).slot;
       else {
         total ??= m.temporary("cell", hint);
-        addInto(m, value, total, factor, counting);
+        addInto(m, value, total, factor);
       }
     }
     const slot = total ?? m.temporary("cell", hint);

@@ -19,6 +19,7 @@ import { Liveness } from "../../ir/analysis/liveness.ts";
 import { assignSlots } from "../../ir/analysis/slots.ts";
 import { BIT_OPS } from "../../ir/ops.ts";
 import type { Cell, Program } from "../../ir/program.ts";
+import { cloneProgram } from "../../ir/rename.ts";
 import type { Primitive, TargetTraits } from "../../ir/target-traits.ts";
 import { localsOf } from "../../ir/walk.ts";
 import type { Backend, EmitOptions, Emitted } from "../backend.ts";
@@ -37,9 +38,11 @@ import { assertLocalsSaved } from "./lowering/recursion.ts";
 import type { Positions } from "./lowering/sites.ts";
 import { FOR_SIZE, FOR_SPEED, type Tuning } from "./lowering/tuning.ts";
 import { Representation } from "./numbers/representation.ts";
+import { type Attempt, fitToRing } from "./ring.ts";
 import { type Op, Writer } from "./tape/code.ts";
 import { render } from "./tape/render.ts";
 import { writeFaultReport } from "./text.ts";
+import { findUpward } from "./upward.ts";
 import { findVerbatim } from "./verbatim.ts";
 
 const NATIVE = new Set<Primitive>([
@@ -62,8 +65,9 @@ const BYTES_PER_NODE = 50;
 export const backend = backendWith({});
 
 export function backendWith(overrides: Partial<Tuning>): Backend {
-  const tuningFor = ({ optimize }: EmitOptions): Tuning => ({
+  const tuningFor = ({ optimize, cellBits = 8 }: EmitOptions): Tuning => ({
     ...(optimize === "size" ? FOR_SIZE : FOR_SPEED),
+    wraps: cellBits === 8,
     ...overrides,
   });
   return {
@@ -85,8 +89,25 @@ function traitsFor({ callBytes }: Tuning): TargetTraits {
 }
 
 function emit(program: Program, options: EmitOptions, tuning: Tuning): Emitted {
-  const { optimize: level, afterRewrite, effort = 1 } = options;
-  const lowered = lower(program, { level, target: traitsFor(tuning), afterPass: afterRewrite }, tuning);
+  const { tape } = options;
+  if (typeof tape !== "number") return generate(program, options, tuning).emitted;
+  return fitToRing(tape, (columns) => generate(cloneProgram(program), options, tuning, columns)).emitted;
+}
+
+function generate(
+  program: Program,
+  options: EmitOptions,
+  tuning: Tuning,
+  ringColumns?: number,
+): Attempt & { emitted: Emitted } {
+  const { optimize: level, afterRewrite, effort = 1, eof } = options;
+  const { wraps } = tuning;
+  const lowered = lower(
+    program,
+    { level, target: traitsFor(tuning), afterPass: afterRewrite },
+    tuning,
+    ringColumns,
+  );
   const { radix, cursorLoops, positions, lookahead, linkage } = lowered;
   const calls = new CallGraph(program);
   const liveness = new Liveness(program, calls, true);
@@ -96,15 +117,24 @@ function emit(program: Program, options: EmitOptions, tuning: Tuning): Emitted {
 
   const ops: Op[] = [];
   const writer = new Writer();
-  const m = new Machine(writer, { radix }, ops, level === "size");
+  const m = new Machine(writer, { radix, wraps }, ops, level === "size");
   allocateSlots(m.storage, program, liveness, representation, positions);
   if (lookahead.ahead && m.storage.has(lookahead.ahead))
     m.storage.slotOf(lookahead.ahead).lookahead = lookahead.peeks ? "often" : "seldom";
   const { arrays, ported } = findVerbatim(liveness, cursorLoops, m.storage);
-  const rows = new Rows(m.storage.space, arrays, needsTrail(program));
+  const rows = new Rows(m.storage.space, arrays, findUpward(program, wraps), needsTrail(program));
   const access = new Access(m, rows, lowered.checkedArrays, hotFrequency(frequencies, tuning));
   const functions = new Functions(m, liveness, linkage);
-  const plan = { liveness, frequencies, rows, access, cursorLoops, ported, functions };
+  const plan = {
+    liveness,
+    frequencies,
+    rows,
+    access,
+    cursorLoops,
+    ported,
+    functions,
+    readsMinusOne: eof === -1,
+  };
   const control = new Control(new Expressions(m, representation, access, positions), plan);
   for (const func of calls.functions.toReversed()) {
     m.storage.enterFunction([...localsOf(func), ...linkage.channels]);
@@ -117,7 +147,8 @@ function emit(program: Program, options: EmitOptions, tuning: Tuning): Emitted {
   writer.weight = 1;
   functions.writeDispatcher();
   writeFaultReport(m);
-  return render(ops, { stepShare: tuning.stepShare, effort, digits: lowered.digits });
+  const { digits, columns } = lowered;
+  return { ...render(ops, { stepShare: tuning.stepShare, effort, digits }), columns };
 }
 
 function allocateSlots(

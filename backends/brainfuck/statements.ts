@@ -11,10 +11,17 @@ import { writeByte, writeInt } from "./output.ts";
 import { spot } from "./tape/code.ts";
 import { writeText } from "./text.ts";
 
-/** `isWanted` says whether a cell that the statement sets is ever read. `access` serves what a cursor loop never does. */
+export interface Surroundings {
+  /** It serves what a cursor loop never does. */
+  readonly access: Access;
+  /** The end of input may store -1. */
+  readonly readsMinusOne: boolean;
+}
+
+/** `isWanted` says whether a cell that the statement sets is ever read. */
 export function writeStatement(
   x: Expressions,
-  access: Access,
+  { access, readsMinusOne }: Surroundings,
   statement: Statement,
   isWanted: (cell: Cell) => boolean,
 ): void {
@@ -32,7 +39,7 @@ export function writeStatement(
     case "divmod":
       return writer.doing("divide", () => divmod(x, statement, isWanted));
     case "read":
-      return writer.doing("read", () => read(x, statement.cell, isWanted(statement.cell)));
+      return writer.doing("read", () => read(x, statement.cell, isWanted(statement.cell), readsMinusOne));
     case "store": {
       const { array, index, value } = statement;
       return writer.doing("store", () => arrays.store(array, x.index(array, index), x.value(value)));
@@ -64,12 +71,20 @@ export function writeStatement(
   }
 }
 
-/** The cell is at 0 first, for interpreters that leave it unchanged at the end of input. */
-function read(x: Expressions, cell: Cell, wanted: boolean): void {
+/**
+ * The cell is at 0 first, for interpreters that leave it unchanged at the end of input. A -1 is made 0 by adding 1,
+ * and taking it off again unless that gave 0.
+ */
+function read(x: Expressions, cell: Cell, wanted: boolean, readsMinusOne: boolean): void {
   const { m } = x;
   const slot = m.storage.take("cell", () => 0, m.storage.slotOf(cell));
   setNarrow(m, slot, 0);
-  m.code.read(spot(slot));
+  const w = m.code;
+  w.read(spot(slot));
+  if (readsMinusOne) {
+    w.add(spot(slot), 1);
+    w.test(spot(slot), () => w.add(spot(slot), -1));
+  }
   m.flow.contents.set(slot, { ...BYTE, offset: 0 });
   if (wanted) x.assign(cell, { slot, range: BYTE });
 }

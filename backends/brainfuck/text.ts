@@ -2,8 +2,7 @@
 import { FAULT_PREFIX } from "../../ir/ops.ts";
 import { isKnown } from "./flow/contents.ts";
 import type { Machine } from "./flow/machine.ts";
-import { wrapped } from "./tape/cell.ts";
-import { type Slot, type Spot, spot, type Writer } from "./tape/code.ts";
+import { newSlot, type Slot, type Spot, spot, type Writer } from "./tape/code.ts";
 
 /** One for small letters, one for spaces and signs, and one to spare. */
 const PENS = 3;
@@ -22,13 +21,13 @@ export function writeText(m: Machine, bytes: readonly number[]): void {
   const compact = m.hasCompactConstants || bytes.length >= LONG_TEXT;
   const held = (slot: Slot): number => contents.get(slot).min - contents.get(slot).offset;
   const distance = (slot: Slot, byte: number): number =>
-    isKnown(contents.get(slot)) ? Math.abs(wrapped(byte - held(slot))) : 300;
+    isKnown(contents.get(slot)) ? Math.abs(byte - held(slot)) : 300;
   const pens: Slot[] = [];
   let pen: Slot | undefined;
   for (const byte of bytes) {
     const cost = (slot: Slot): number => distance(slot, byte) + (slot === pen ? 0 : CHANGE_OF_PEN);
     const nearest = pens.reduce((best, each) => (cost(each) < cost(best) ? each : best), pens[0]);
-    const newPen = Math.abs(wrapped(byte)) + CHANGE_OF_PEN;
+    const newPen = byte + CHANGE_OF_PEN;
     const isFar =
       !nearest || (pens.length < PENS && cost(nearest) > (compact ? Math.min(newPen, COMPACT_PEN) : newPen));
     pen = isFar ? m.storage.take("cell", cost) : nearest;
@@ -46,16 +45,20 @@ export function writeText(m: Machine, bytes: readonly number[]): void {
  * the cells after the selector as pens, whatever they hold:
  *
  *     selector  0  0  110  30  10  60
+ *
+ * One of those may be below 0, so where counts must not wrap, the pens have cells of their own.
  */
 export function writeFaultReport({ writer: w, flow }: Machine): void {
   if (flow.faults.size === 0) return;
   const { selector } = flow.faultSwitch;
-  const cell = (index: number): Spot => spot(selector, index);
+  const { space } = selector;
+  const cell = (index: number): Spot => (space.wraps ? spot(selector, index) : spot(newSlot("cell", space)));
+  const counter = cell(2);
   const pens = [110, 30, 10, 60].map((value, index) => ({ spot: cell(index + 3), value }));
   const before = (): void => {
-    for (let index = 1; index < 3 + pens.length; index++) w.clear(cell(index));
-    w.add(cell(2), 10);
-    w.times(cell(2), () => {
+    for (let index = 1; space.wraps && index < 3 + pens.length; index++) w.clear(cell(index));
+    w.add(counter, 10);
+    w.times(counter, () => {
       for (const pen of pens) w.add(pen.spot, pen.value / 10);
     });
     spell(w, pens, FAULT_PREFIX);

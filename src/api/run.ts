@@ -69,7 +69,7 @@ export async function runBuilt(lowered: Lowered, built: Build, options: BuiltRun
   return outcome.error && !outcome.faultPrinted ? withEsoLine(outcome, built.sourceMap, lowered) : outcome;
 }
 
-type FaultSearch = IoOptions & Pick<BuildOptions, "target" | "dialect" | "memory">;
+type FaultSearch = IoOptions & Pick<BuildOptions, "target" | "dialect" | "memory" | "tape">;
 
 /** Runs a build by `execute`. If its output ends with a fault's message, the result is that fault, at its line. */
 export async function findingFault<Result extends Pick<Outcome, "error"> & Partial<Pick<Outcome, "output">>>(
@@ -91,12 +91,16 @@ export async function findingFault<Result extends Pick<Outcome, "error"> & Parti
 async function explain(
   message: string,
   lowered: Lowered,
-  { target, dialect, limits, memory }: FaultSearch,
+  { target, dialect, limits, memory, tape }: FaultSearch,
   recording: Recording,
 ): Promise<Failure | undefined> {
   const fault = FAULT_KINDS.find((kind) => kind === message);
   const unplaced: Failure = { verdict: "runtime_error", error: { message }, fault };
   if (!fault) return target === "unlambda" && message === NEEDS_HIGH_BYTES ? unplaced : undefined;
+  if (fault === "out of memory" && target === "brainfuck" && typeof tape === "number") {
+    const cause = `an array or the depth of calls has outgrown the tape of ${tape} cells`;
+    return { ...unplaced, error: { message: `${message}: ${cause}` } };
+  }
   // The second program has the target's own faults, and goes on past an overflow where the target does.
   const programs = [
     async () => lowered.program,

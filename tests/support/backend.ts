@@ -2,6 +2,7 @@ import { expect } from "vitest";
 import { compileIr } from "../../backends/compile.ts";
 import { evaluate } from "../../ir/evaluate.ts";
 import { verify } from "../../ir/verify.ts";
+import { machineOf } from "../../runtime/brainfuck-machine.ts";
 import { contractFor } from "../../src/api/contract.ts";
 import { loadBackend, loadRunner } from "../../src/api/registry.ts";
 import { lower } from "../../src/api/source.ts";
@@ -23,7 +24,12 @@ export async function testing(target, ownBackend) {
     const runner = await loadRunner(target, settings.dialect);
     const groundwork = new Map();
     const run = async (input = "", code = emitted.code) => {
-      const rules = { input, strict: settings.dialect === "standard", limits: GENEROUS_LIMITS };
+      const rules = {
+        ...machineOf(settings),
+        input,
+        strict: settings.dialect === "standard",
+        limits: GENEROUS_LIMITS,
+      };
       const { error, output, steps } = await runner(
         code,
         rules,

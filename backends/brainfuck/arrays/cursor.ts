@@ -16,6 +16,7 @@ import { countingOf } from "../flow/counting.ts";
 import type { Path, Split } from "../flow/flow.ts";
 import type { Machine, Stored, Value } from "../flow/machine.ts";
 import { setNarrow, testAndRelease } from "../numbers/narrow.ts";
+import { toNarrow } from "../numbers/wide.ts";
 import { helper, type Slot, type Spot, spot, type Writer } from "../tape/code.ts";
 import type { Arrays, Index } from "./access.ts";
 import { Digits } from "./digit-rows.ts";
@@ -96,7 +97,7 @@ export class Cursor implements Arrays, Elements {
       return this.passElement();
     }
     if (port) {
-      if (typeof value === "number") setNarrow(m, port, value);
+      if (typeof value === "number") setNarrow(m, port, toNarrow(m, value, base.range) as number);
       const { code: w, contents } = m.flow;
       contents.setOffset(w, port, 0);
       contents.set(port, EMPTY);

@@ -12,9 +12,9 @@
 import { obtain } from "../../../ir/obtain.ts";
 import type { ArrayVar } from "../../../ir/program.ts";
 import type { Range } from "../../../ir/range.ts";
+import { LAST_PRINTABLE } from "../flow/contents.ts";
 import { countingFor } from "../flow/counting.ts";
 import { fitsCell } from "../numbers/representation.ts";
-import { CELL_MAX } from "../tape/cell.ts";
 import { newSlot, type Slot, type Space } from "../tape/code.ts";
 
 /** A count travels to and from an array by a trip for each 1 in it, so a wider range is split over two rows. */
@@ -33,7 +33,7 @@ export interface Part {
   readonly mostCount: number;
 }
 
-/** An element is `origin` plus its parts, modulo the size of a cell. */
+/** An element is `origin` plus its parts. */
 export interface FixedRow {
   readonly format: "fixed";
   readonly slot: Slot;
@@ -70,13 +70,20 @@ export function elementFormat(range: Range): string {
 
 function encodingOf(range: Range): { origin: number; factors: number[] } {
   if (range.max - range.min <= SINGLE_SPAN) return { origin: range.min, factors: [1] };
-  const { origin, direction } = range.min < 0 ? { origin: range.min, direction: 1 } : countingFor(range);
+  const { origin, direction } = countingFor(range, true);
   return { origin, factors: [PAIR_BASE * direction, direction] };
 }
 
-/** The cells of a constant, part by part. */
+/** Whether the array's counts start from the last printable character, and so wrap for any byte above it. */
+export function holdsText(array: ArrayVar): boolean {
+  const { origin, factors } = encodingOf(array.range);
+  return hasFixedFormat(array) && origin === LAST_PRINTABLE && factors[0] < 0;
+}
+
+/** The cells of a constant, part by part. A count below 0 is all in the last, which is then right at any width. */
 export function cellsOf({ origin, parts }: FixedRow, value: number): number[] {
-  const count = ((value - origin) * Math.sign(parts[0].factor)) & CELL_MAX;
+  const count = (value - origin) * Math.sign(parts[0].factor);
+  if (count < 0) return [1, count];
   return parts.length === 1 ? [count + 1] : [Math.floor(count / PAIR_BASE) + 1, count % PAIR_BASE];
 }
 
@@ -93,6 +100,8 @@ export class Rows {
     private readonly space: Space,
     /** The arrays whose cells are the bytes themselves. */
     private readonly verbatim: ReadonlySet<ArrayVar>,
+    /** Those that hold text, but are to count up from 0. */
+    private readonly upward: ReadonlySet<ArrayVar>,
     needsTrail: boolean,
   ) {
     this.carrier = newSlot("row", space);
@@ -118,8 +127,9 @@ export class Rows {
     const slot = newSlot("row", this.space);
     slot.names.add(array.name);
     if (!hasFixedFormat(array)) return { format: "digits", slot, range };
-    const { origin, factors } = this.verbatim.has(array) ? { origin: 1, factors: [1] } : encodingOf(range);
-    const span = range.max - range.min;
+    const counted = this.upward.has(array) ? { origin: 0, factors: [PAIR_BASE, 1] } : encodingOf(range);
+    const { origin, factors } = this.verbatim.has(array) ? { origin: 1, factors: [1] } : counted;
+    const span = range.max - Math.min(origin, range.min);
     const parts = factors.map((factor, index) =>
       index === 0
         ? { slot, factor, bias: 1, mostCount: Math.floor(span / Math.abs(factor)) }

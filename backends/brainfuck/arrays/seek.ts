@@ -9,6 +9,7 @@ import { EMPTY, isSmall } from "../flow/contents.ts";
 import { isWide, type Machine, type Stored, type Value } from "../flow/machine.ts";
 import { divideNarrow, drain } from "../numbers/narrow.ts";
 import { ownWide } from "../numbers/wide.ts";
+import { CELL_MAX } from "../tape/cell.ts";
 import { type Slot, type Spot, spot, type Writer } from "../tape/code.ts";
 import { along, farTest, ferry, type Route, visit } from "./routes.ts";
 
@@ -28,6 +29,11 @@ const TENS_RUNGS = 5;
 
 /** A greater constant is treated as a variable would be. */
 const MOST_UNROLLED = 20;
+
+/** The most columns by which a path with a guard passes the end of its row. */
+export function mostOverrun(radix: number): number {
+  return Math.max(CELL_MAX, 2 * radix ** 2) + radix;
+}
 
 /** Ends the use of the index, which is not negative. With a guard, it may stop early once it is past the end. */
 export function seek(m: Machine, path: Path, index: Value): void {

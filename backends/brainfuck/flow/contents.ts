@@ -4,10 +4,9 @@
  */
 import { clamp, type Range } from "../../../ir/range.ts";
 import { clearLane } from "../digits/sums.ts";
-import { wrapped } from "../tape/cell.ts";
 import { helper, type Slot, spot, type Writer } from "../tape/code.ts";
 
-/** The cell holds a value in the range, less `offset`, modulo 256. For a lane it says only that it is in use. */
+/** The cell holds a value in the range, less `offset`. For a lane it says only that it is in use. */
 export interface Content extends Range {
   readonly offset: number;
 }
@@ -18,8 +17,8 @@ export const FILLED: Content = { min: 0, max: 1, offset: 0 };
 /** The widest range whose values are cheap to count out one by one. A wider one is taken to hold text. */
 export const SMALL_SPAN = 31;
 
-/** A typical letter. It is a guess, on which only the number of steps depends. */
-export const TYPICAL_TEXT = 108;
+/** Most text is small letters, which lie just below the last printable character. */
+export const LAST_PRINTABLE = 126;
 
 export function isKnown({ min, max }: Range): boolean {
   return min === max;
@@ -31,7 +30,7 @@ export function isSmall({ min, max }: Range): boolean {
 
 /** Whether the slot is at 0 on the tape. */
 export function isClean(content: Content): boolean {
-  return isKnown(content) && wrapped(content.min - content.offset) === 0;
+  return isKnown(content) && content.min === content.offset;
 }
 
 export class Contents {
@@ -68,7 +67,7 @@ export class Contents {
   /** Makes the cell hold its value less `offset`. */
   setOffset(w: Writer, slot: Slot, offset: number, compact = this.isCompact()): void {
     const content = this.get(slot);
-    addConstant(w, slot, wrapped(content.offset - offset), compact);
+    addConstant(w, slot, content.offset - offset, compact);
     this.set(slot, { ...content, offset });
   }
 
@@ -78,18 +77,14 @@ export class Contents {
     if (isClean(content)) return;
     if (slot.kind === "lane") return clearLane(w, slot);
     const cell = spot(slot);
-    const countTo0 = (by: number): void => w.loop(cell, () => w.add(cell, by), 1);
-    if (!isSmall(content)) {
-      // A range round 0 is that of a difference, which is most often small.
-      if (content.min < -SMALL_SPAN && content.offset === 0) w.add(cell, SMALL_SPAN);
-      return countTo0(content.offset > TYPICAL_TEXT && content.offset < 200 ? 1 : -1);
-    }
-    const least = wrapped(content.min - content.offset);
-    const most = least + content.max - content.min;
-    if (least === most && Math.abs(least) <= 4) return w.add(cell, -least);
-    if (most <= 0) return countTo0(1);
-    w.add(cell, Math.max(0, -least));
-    countTo0(-1);
+    const isText = slot.space.wraps && !isSmall(content) && content.min >= 0 && content.min <= LAST_PRINTABLE;
+    const least = content.min - content.offset;
+    const most = (isText ? Math.min(content.max, LAST_PRINTABLE) : content.max) - content.offset;
+    if (isKnown(content) && Math.abs(least) <= 4) return w.add(cell, -least);
+    // The count must be on a known side of 0, or it could go the long way round.
+    const goesUp = least < 0 && most < -least;
+    addConstant(w, slot, goesUp ? Math.min(0, -most) : Math.max(0, -least), true);
+    w.loop(cell, () => w.add(cell, goesUp ? 1 : -1), 1);
   }
 }
 

@@ -1,19 +1,18 @@
 /**
- * A narrow value is moved by counting, so its cost depends on where the count starts. Any origin gives the right
- * value, since a count that starts on the wrong side wraps around. That is quick only with cells of 8 bits.
+ * A narrow value is moved by counting, so its cost depends on where the count starts. That is an end of its range,
+ * or for text the last printable character. A greater byte still gets its right value, since its count wraps around.
+ * That is quick only with cells of 8 bits, so a build for wider cells counts text up from its least value.
  */
 import { contains, type Range } from "../../../ir/range.ts";
-import { isSmall } from "../flow/contents.ts";
+import { isSmall, LAST_PRINTABLE } from "../flow/contents.ts";
 import type { Slot } from "../tape/code.ts";
 
-/** The value is `origin` plus `direction` times the count, modulo 256. */
+/** The value is `origin` plus `direction` times the count. */
 export interface Counting {
   readonly origin: number;
   readonly direction: 1 | -1;
 }
 
-/** Most text is small letters, which lie just below the last printable character. */
-const LAST_PRINTABLE = 126;
 const LETTER = "m".charCodeAt(0);
 
 const SMALL_LETTERS: Range = { min: "a".charCodeAt(0), max: "z".charCodeAt(0) };
@@ -35,13 +34,11 @@ export function upFrom(origin: number): Counting {
 }
 
 export function countingOf(slot: Slot, range: Range): Counting {
-  return slot.lookahead === "seldom" ? upFrom(range.min) : countingFor(range);
+  return slot.lookahead === "seldom" ? upFrom(range.min) : countingFor(range, slot.space.wraps);
 }
 
-/** A range that goes below zero is taken to hold a small number, such as a character less '0'. */
-export function countingFor(range: Range): Counting {
-  if (isSmall(range)) return upFrom(range.min);
-  if (range.min < 0) return upFrom(Math.min(0, range.max));
+export function countingFor(range: Range, wraps: boolean): Counting {
+  if (isSmall(range) || range.min < 0 || (!wraps && range.max > LAST_PRINTABLE)) return upFrom(range.min);
   return contains(range, LETTER)
     ? { origin: Math.min(range.max, LAST_PRINTABLE), direction: -1 }
     : upFrom(range.min);

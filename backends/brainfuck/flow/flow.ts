@@ -9,7 +9,7 @@
 import { obtain } from "../../../ir/obtain.ts";
 import type { FaultKind } from "../../../ir/ops.ts";
 import { union } from "../../../ir/range.ts";
-import { CELL_MAX, wrapped } from "../tape/cell.ts";
+import { CELL_MAX } from "../tape/cell.ts";
 import {
   ITERATIONS,
   type Op,
@@ -299,7 +299,7 @@ export class Flow {
     const all = this.paths.map((path) => path.contents.get(slot));
     const range = all.reduce(union, all[0]);
     const cost = (offset: number): number =>
-      all.reduce((sum, each) => sum + Math.abs(wrapped(each.offset - offset)) * (isKnown(each) ? 1 : 2), 0);
+      all.reduce((sum, each) => sum + Math.abs(each.offset - offset) * (isKnown(each) ? 1 : 2), 0);
     const offsets = [...new Set(all.map((each) => each.offset))];
     const cheapest = offsets.reduce((best, each) => (cost(each) < cost(best) ? each : best));
     const offset = (isSmall(range) || slot.lookahead) && offsets.length > 1 ? range.min : cheapest;
@@ -313,9 +313,10 @@ export class Flow {
     let max = 0;
     for (const path of holders) {
       const content = path.contents.get(slot);
-      const least = (content.min - content.offset) & CELL_MAX;
+      const least = content.min - content.offset;
       const most = least + content.max - content.min;
-      if (most > CELL_MAX || (this.loopDepth > 0 && holders.length === 1)) this.clearOn([path], slot);
+      if (least < 0 || most > CELL_MAX || (this.loopDepth > 0 && holders.length === 1))
+        this.clearOn([path], slot);
       else max = Math.max(max, most);
     }
     return { min: 0, max, offset: 0 };

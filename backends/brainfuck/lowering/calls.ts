@@ -17,6 +17,7 @@ import { caseDigits, SWITCH_RADIX } from "../flow/switch.ts";
 import { fitsCell } from "../numbers/representation.ts";
 import { keepAlive } from "./keep-alive.ts";
 import { PASSED_RANGES, passingOf } from "./passing.ts";
+import type { Tuning } from "./tuning.ts";
 
 /** The last parameters of each function that has a link: its digits, the highest first. One call needs none. */
 export type Links = Map<Func, readonly Cell[]>;
@@ -60,10 +61,10 @@ export function addLinks(
   });
 }
 
-export function lowerCalls(program: Program, links: Links): Linkage {
+export function lowerCalls(program: Program, links: Links, { wraps }: Tuning): Linkage {
   addLinks(program, links, (func, calls) => calls.calleesOf(func).length > 0);
   const calls = new CallGraph(program);
-  const lowering = new CallLowering(calls, links);
+  const lowering = new CallLowering(calls, links, wraps);
   for (const func of calls.functions) lowering.lowerCallsIn(func);
   for (const func of calls.functions) {
     if (func !== program.main) lowering.lowerFunction(func);
@@ -83,6 +84,7 @@ class CallLowering {
   constructor(
     private readonly calls: CallGraph,
     private readonly links: Links,
+    private readonly wraps: boolean,
   ) {
     for (const func of calls.functions) {
       this.channelsOf(func);
@@ -187,7 +189,7 @@ class CallLowering {
   private resetChannels(b: Builder, except: readonly Cell[]): void {
     for (const channel of [...this.channels.values(), ...this.linkChannels])
       if (!except.includes(channel))
-        b.set(channel, fitsCell(channel.range) ? countingFor(channel.range).origin : 0);
+        b.set(channel, fitsCell(channel.range) ? countingFor(channel.range, this.wraps).origin : 0);
   }
 
   /** One for each parameter. */

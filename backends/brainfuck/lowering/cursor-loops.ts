@@ -23,6 +23,7 @@ import { hasFixedFormat } from "../arrays/rows.ts";
 import { countingFor } from "../flow/counting.ts";
 import { fitsCell } from "../numbers/representation.ts";
 import { wholeRowOperation } from "./each.ts";
+import type { Tuning } from "./tuning.ts";
 
 export type Loop = StatementOf<"loop" | "each">;
 
@@ -145,7 +146,7 @@ function baseOf(loop: Loop): ArrayVar | undefined {
 }
 
 /** The pointer must come home before anything else happens, so every way out of a cursor loop goes by its end. */
-export function giveSingleExits(program: Program, loops: CursorLoops): void {
+export function giveSingleExits(program: Program, loops: CursorLoops, { wraps }: Tuning): void {
   let liveness: Liveness | undefined;
   const replacements = new Map<Label, Body>();
   for (const { body } of functionsOf(program)) {
@@ -153,7 +154,7 @@ export function giveSingleExits(program: Program, loops: CursorLoops): void {
       if (!isLoop(statement) || !loops.has(statement.label)) return;
       replacements.set(
         statement.label,
-        withSingleExit(statement, () => (liveness ??= new Liveness(program))),
+        withSingleExit(statement, wraps, () => (liveness ??= new Liveness(program))),
       );
     });
   }
@@ -163,7 +164,7 @@ export function giveSingleExits(program: Program, loops: CursorLoops): void {
   );
 }
 
-function withSingleExit(loop: Loop, analyse: () => Liveness): Body {
+function withSingleExit(loop: Loop, wraps: boolean, analyse: () => Liveness): Body {
   const inner = new Set([loop.label]);
   walkBody(loop.body, (statement) => "body" in statement && inner.add(statement.label));
   const leaves = (statement: Statement): boolean =>
@@ -193,7 +194,7 @@ function withSingleExit(loop: Loop, analyse: () => Liveness): Body {
   return inPlaceOf(loop, (b) => {
     for (const cell of setOnTheWay.keys().filter(isLocal)) {
       const { range } = cell;
-      b.set(cell, fitsCell(range) ? countingFor(range).origin : clamp(exactly(0), range).min);
+      b.set(cell, fitsCell(range) ? countingFor(range, wraps).origin : clamp(exactly(0), range).min);
     }
     if (loop.kind === "each") b.set(way, 0);
     b.append([{ ...loop, body }]);

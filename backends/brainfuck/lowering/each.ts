@@ -20,7 +20,7 @@ import { inPlaceOf } from "../../../ir/passes/rewrite.ts";
 import { add, ge } from "../../../ir/primitives/definitions.ts";
 import type { ArrayVar, Body, Cell, Expr, Program, Statement, StatementOf } from "../../../ir/program.ts";
 import { NATURAL } from "../../../ir/range.ts";
-import { calleesIn, mapBodies, mapStatements } from "../../../ir/walk.ts";
+import { calleesIn, functionsOf, mapBodies, mapStatements, walkBody } from "../../../ir/walk.ts";
 import { canCopyCells, hasFixedFormat } from "../arrays/rows.ts";
 
 type Each = StatementOf<"each">;
@@ -36,6 +36,23 @@ export function wholeRowOperation({ array, cell, body }: Each): { copyTo: ArrayV
   if (only.kind !== "push" || only.array === array || !canCopyCells(array, only.array)) return undefined;
   const { min, max } = only.array.range;
   return min === max || isCellExpr(only.value, cell) ? { copyTo: only.array } : undefined;
+}
+
+/** The array that the statement copies another into, cell by cell, if it does. */
+export function copyTarget(statement: Statement): ArrayVar | undefined {
+  const whole = statement.kind === "each" && wholeRowOperation(statement);
+  return typeof whole === "object" ? whole.copyTo : undefined;
+}
+
+export function copiesIn(program: Program): { from: ArrayVar; to: ArrayVar }[] {
+  const copies: { from: ArrayVar; to: ArrayVar }[] = [];
+  for (const { body } of functionsOf(program)) {
+    walkBody(body, (statement) => {
+      const to = copyTarget(statement);
+      if (to) copies.push({ from: (statement as Each).array, to });
+    });
+  }
+  return copies;
 }
 
 export function lowerEach(program: Program): void {

@@ -6,7 +6,7 @@ import { lengthRange, rangeOf, toExpr } from "../../../ir/expr.ts";
 import { obtain } from "../../../ir/obtain.ts";
 import { inPlaceOf, withRange } from "../../../ir/passes/rewrite.ts";
 import { add, sub } from "../../../ir/primitives/definitions.ts";
-import type { ArrayVar, Body, Cell, Expr, Program, Statement, StatementOf } from "../../../ir/program.ts";
+import type { ArrayVar, Body, Cell, Expr, Program, Statement } from "../../../ir/program.ts";
 import {
   functionsOf,
   mapBodies,
@@ -14,11 +14,10 @@ import {
   mapOperands,
   mapStatements,
   someStatement,
-  walkBody,
   walkExprs,
 } from "../../../ir/walk.ts";
 import { indexEnd, lengthTests } from "../arrays/ends.ts";
-import { wholeRowOperation } from "./each.ts";
+import { copiesIn, copyTarget } from "./each.ts";
 
 export function countLengths(program: Program): void {
   const counters = new Map<ArrayVar, Cell>();
@@ -54,13 +53,7 @@ export function countLengths(program: Program): void {
   for (const func of functions)
     func.body = replace(func.body, func === program.main || visitsElements(func.body));
 
-  const copies: { from: ArrayVar; to: ArrayVar }[] = [];
-  for (const { body } of functions) {
-    walkBody(body, (statement) => {
-      const to = copyTarget(statement);
-      if (to) copies.push({ from: (statement as StatementOf<"each">).array, to });
-    });
-  }
+  const copies = copiesIn(program);
   for (const array of counters.keys()) for (const { from, to } of copies) if (to === array) counterOf(from);
   const count = (statement: Statement): Statement | Body => {
     const to = copyTarget(statement);
@@ -74,11 +67,6 @@ export function countLengths(program: Program): void {
 
 export function isUnary({ range }: ArrayVar): boolean {
   return range.min === range.max;
-}
-
-function copyTarget(statement: Statement): ArrayVar | undefined {
-  const whole = statement.kind === "each" && wholeRowOperation(statement);
-  return typeof whole === "object" ? whole.copyTo : undefined;
 }
 
 function visitsElements(body: Body): boolean {

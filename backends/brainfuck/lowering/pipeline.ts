@@ -3,8 +3,10 @@ import type { PassOptions } from "../../../ir/passes/options.ts";
 import { removeUnused } from "../../../ir/passes/remove-unused.ts";
 import type { ArrayVar, Program } from "../../../ir/program.ts";
 import { arraysOf } from "../../../ir/walk.ts";
+import { mostOverrun } from "../arrays/seek.ts";
 import { lowerBits } from "./bits.ts";
 import { type Linkage, type Links, lowerCalls } from "./calls.ts";
+import { limitRows } from "./capacity.ts";
 import { type CursorLoops, chooseCursorLoops, giveSingleExits } from "./cursor-loops.ts";
 import { lowerEach } from "./each.ts";
 import { foldIndexChecks } from "./index-checks.ts";
@@ -24,8 +26,10 @@ import { holdIndexesInUnary } from "./unary.ts";
 /** What the rewrites have decided, for code generation. */
 export interface Lowered {
   readonly radix: number;
-  /** The most digits that a lane holds, if there are arrays. */
+  /** The most digits that a lane holds, if there are arrays or the tape is a ring. */
   readonly digits: number;
+  /** On a ring, the most columns that a row takes. */
+  readonly columns: number;
   readonly checkedArrays: ReadonlySet<ArrayVar>;
   readonly cursorLoops: CursorLoops;
   readonly positions: Positions;
@@ -33,7 +37,9 @@ export interface Lowered {
   readonly linkage: Linkage;
 }
 
-export function lower(program: Program, options: PassOptions, tuning: Tuning): Lowered {
+/** `ringColumns` is the room for each row, if the tape is a ring. */
+export function lower(program: Program, options: PassOptions, tuning: Tuning, ringColumns?: number): Lowered {
+  const onRing = ringColumns !== undefined;
   const run = <Rest extends unknown[], Result>(
     rewrite: (program: Program, ...rest: Rest) => Result,
     ...rest: Rest
@@ -52,7 +58,9 @@ export function lower(program: Program, options: PassOptions, tuning: Tuning): L
   run(propagateIndexes);
   if (run(holdIndexesInUnary)) run(removeUnused, options);
   // From here on a load may fault, so none may be dropped or moved.
-  const checkedArrays = run(foldIndexChecks);
+  // An access that checks its own index goes some way past the end, which a short ring cannot spare.
+  const isShort = onRing && ringColumns < 4 * mostOverrun(radix);
+  const checkedArrays = isShort ? new Set<ArrayVar>() : run(foldIndexChecks);
   run(countLengths);
 
   // Variables. All that live across a recursive call exist by now, and a spilled one keeps a loop at home.
@@ -60,13 +68,15 @@ export function lower(program: Program, options: PassOptions, tuning: Tuning): L
   const cursorLoops = chooseCursorLoops(program);
   const links: Links = new Map();
   run(saveLocals, links);
+  const overrun = checkedArrays.size > 0 ? mostOverrun(radix) : 0;
+  const columns = onRing ? overrun + run(limitRows, ringColumns - overrun, radix) : 0;
 
   // Sharing comes before the rewrites that lengthen an operation, so that they lengthen one copy of it.
   const positions = run(shareOperations, cursorLoops, tuning);
   const lookahead = run(lowerInput, options.level === "size");
-  if (arraysOf(program).length > 0) run(checkRoom, radix);
+  if (onRing || arraysOf(program).length > 0) run(checkRoom, radix, onRing);
   const digits = digitsNeeded(program, radix);
-  const linkage = run(lowerCalls, links);
-  run(giveSingleExits, cursorLoops);
-  return { radix, digits, checkedArrays, cursorLoops, positions, lookahead, linkage };
+  const linkage = run(lowerCalls, links, tuning);
+  run(giveSingleExits, cursorLoops, tuning);
+  return { radix, digits, columns, checkedArrays, cursorLoops, positions, lookahead, linkage };
 }

@@ -1,6 +1,6 @@
 /**
- * Beside arrays, the frames lie at the start of the tape, and there are only so many. So a number that is kept
- * in a variable or an array is tested, and one that is far outside 32 bits is the fault `overflow`.
+ * Beside arrays, or on a ring, there are only so many frames. So a number that is kept in a variable or an array
+ * is tested, and one that is far outside 32 bits is the fault `overflow`.
  */
 import type { Builder } from "../../../ir/builder.ts";
 import { exact, rangeOf, toExpr } from "../../../ir/expr.ts";
@@ -12,16 +12,17 @@ import { functionsOf, mapExprs, walkExprs } from "../../../ir/walk.ts";
 
 /**
  * A sum with a number up to this is not tested. It would take over 10^8 of them to pass the one digit that is
- * left to spare, and even then the pointer would leave the tape, rather than a wrong value be kept.
+ * left to spare, and even then the pointer would leave the tape, rather than a wrong value be kept. On a ring
+ * it would not, so there every sum is tested.
  */
 const SMALL_STEP = 255;
 
 /** A number with more digits than this is a fault. */
-function mostDigits(radix: number): number {
+export function mostDigits(radix: number): number {
   return Math.ceil(Math.log(2 ** 33) / Math.log(radix));
 }
 
-export function checkRoom(program: Program, radix: number): void {
+export function checkRoom(program: Program, radix: number, onRing: boolean): void {
   const digits = mostDigits(radix);
   const mayOutgrow = (expr: Expr): boolean => {
     if (magnitude(rangeOf(expr)) < radix ** digits) return false;
@@ -31,7 +32,7 @@ export function checkRoom(program: Program, radix: number): void {
     if (op === "div") return mayOutgrow(left);
     if (op === "rem") return mayOutgrow(left) && mayOutgrow(right);
     const isStep = (step: Expr, from: Expr): boolean =>
-      magnitude(rangeOf(step)) <= SMALL_STEP && !mayOutgrow(from);
+      !onRing && magnitude(rangeOf(step)) <= SMALL_STEP && !mayOutgrow(from);
     return op === "mul" || !(isStep(right, left) || isStep(left, right));
   };
   // A constant has only 32 bits, so the power of the radix comes in two factors.

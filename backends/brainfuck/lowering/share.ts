@@ -80,7 +80,7 @@ class Sharer {
       const saving = loads.saving + stores.saving + SEEK_BYTES;
       const isWide = [loads, stores].every(({ site }) => !fitsCell(rangeOf(site.operands[0])));
       if (!isWide || saving < this.tuning.leastSaving) continue;
-      const site = accessSite(loads.site, array, this.positions);
+      const site = accessSite(loads.site, array, this.positions, this.tuning.wraps);
       const routine = { site, saving, place: new RoutinePlace(nameOf(site)) };
       byName.set("load", routine).set("store", routine);
     }
@@ -151,7 +151,10 @@ class Sharer {
     if (!found || found.routine.saving < this.tuning.leastSaving) return undefined;
     const { routine } = found;
     const { name, array } = routine.site;
-    const site = name === "access" && array ? accessSite(found.site, array, this.positions) : found.site;
+    const site =
+      name === "access" && array
+        ? accessSite(found.site, array, this.positions, this.tuning.wraps)
+        : found.site;
     const { operands, result } = site;
     routine.func ??= {
       name: routine.place.within,

@@ -109,8 +109,8 @@ function operatorSite(expr: ExprOf<"binary">): Site | undefined {
 }
 
 /** A load or a store, as a call of one function that does either, and so has one copy of the seek. */
-export function accessSite(site: Site, array: ArrayVar, positions: Positions): Site {
-  const cheapest = fitsCell(array.range) ? countingFor(array.range).origin : 0;
+export function accessSite(site: Site, array: ArrayVar, positions: Positions, wraps: boolean): Site {
+  const cheapest = fitsCell(array.range) ? countingFor(array.range, wraps).origin : 0;
   const result = union(array.range, exactly(cheapest));
   const [index, value = toExpr(cheapest)] = site.operands;
   const build = (b: Builder, [at, stores, item]: readonly Cell[]): Cell => {

@@ -13,6 +13,8 @@ export interface Tuning {
   readonly mostCells: number;
   /** Past this, arrays are pooled. */
   readonly mostArrays: number;
+  /** Text is counted down from `~`, so that a greater byte wraps around. */
+  readonly wraps: boolean;
 }
 
 export const FOR_SPEED: Tuning = {
@@ -23,6 +25,7 @@ export const FOR_SPEED: Tuning = {
   mostLanes: 32,
   mostCells: 200,
   mostArrays: 32,
+  wraps: true,
 };
 
 export const FOR_SIZE: Tuning = {

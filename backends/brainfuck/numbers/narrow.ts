@@ -1,4 +1,4 @@
-/** Values that are counts in header cells. Sums are worked out modulo 256, and constants cost nothing. */
+/** Values that are counts in header cells. A sum may wrap on its way, and constants cost nothing. */
 import { isWithin, type Range } from "../../../ir/range.ts";
 import { split } from "../digits/products.ts";
 import { compareCells } from "../digits/sums.ts";
@@ -6,7 +6,6 @@ import { EMPTY, isKnown, isSmall } from "../flow/contents.ts";
 import { type Counting, countingFor, countingOf, likelyPart, upFrom } from "../flow/counting.ts";
 import { inverse, type Path, type Split } from "../flow/flow.ts";
 import type { Machine, Stored } from "../flow/machine.ts";
-import { CELL_MAX, wrapped } from "../tape/cell.ts";
 import { helper, keepApart, type Slot, type Spot, spot } from "../tape/code.ts";
 
 /** The bytes that each value in a window adds to its test. */
@@ -70,11 +69,11 @@ export function addInto(m: Machine, value: Stored, to: Slot, factor = 1, how?: C
 }
 
 /** The value as a temporary that may be changed. */
-export function ownNarrow(m: Machine, value: Stored | number, hint?: Slot, how?: Counting): Stored {
+export function ownNarrow(m: Machine, value: Stored | number, hint?: Slot): Stored {
   if (typeof value !== "number" && m.owns(value)) return { slot: value.slot, range: value.range };
   const slot = m.temporary("cell", hint);
   if (typeof value === "number") setNarrow(m, slot, value);
-  else addInto(m, value, slot, 1, how);
+  else addInto(m, value, slot);
   return { slot, range: m.flow.contents.get(slot) };
 }
 
@@ -138,8 +137,7 @@ function testWindow(m: Machine, slot: Slot, window: Range): Split {
 /** `outside` is the rest of the cell's range, if that is all on one side. */
 function testRange(m: Machine, slot: Slot, inside: Range, outside?: Range): Split {
   const { offset } = m.flow.contents.get(slot);
-  const cost = (range: Range): number =>
-    (range.max - range.min) * RUNG + Math.abs(wrapped(range.min - offset));
+  const cost = (range: Range): number => (range.max - range.min) * RUNG + Math.abs(range.min - offset);
   const found =
     outside && cost(outside) < cost(inside) ? inverse(count(m, slot, outside)) : count(m, slot, inside);
   for (const { contents } of found.yes) contents.refine(slot, inside);
@@ -200,10 +198,6 @@ export function byOrder(m: Machine, ordered: boolean, write: (order: Spot) => vo
 export function areEqual(m: Machine, owned: Stored, other: Stored): Split {
   const { slot } = owned;
   addInto(m, other, slot, -1);
-  const { contents } = m.flow;
-  const { min, max, offset } = contents.get(slot);
-  // Only whether it is 0 matters from here on, and wrap-around cannot change that.
-  if (max - min > CELL_MAX) contents.set(slot, { min: -(CELL_MAX >> 1), max: CELL_MAX >> 1, offset });
   const found = isValue(m, slot, 0);
   m.drop(owned);
   return found;
@@ -213,7 +207,9 @@ export function areEqual(m: Machine, owned: Stored, other: Stored): Split {
 export function compareNarrow(m: Machine, a: Stored, b: Stored, ordered: boolean): Orders {
   const { code: w, contents } = m.flow;
   const least = Math.min(contents.get(a.slot).min, contents.get(b.slot).min);
-  const { origin, direction } = ordered ? upFrom(least) : countingFor(contents.get(b.slot));
+  const { origin, direction } = ordered
+    ? upFrom(least)
+    : countingFor(contents.get(b.slot), b.slot.space.wraps);
   keepApart(a.slot, b.slot);
   contents.setOffset(w, a.slot, origin);
   contents.setOffset(w, b.slot, origin);

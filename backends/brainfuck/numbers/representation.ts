@@ -10,6 +10,9 @@ import { CELL_MAX } from "../tape/cell.ts";
 /** The greatest divisor that a narrow value is divided by as it is. The code grows with the divisor. */
 const SHORT_DIVISOR = 25;
 
+/** A term can become a run of `+` as long as itself. */
+const GREATEST_TERM = 1024;
+
 export function fitsCell(range: Range): boolean {
   return range.max - range.min <= CELL_MAX && magnitude(range) <= CELL_MAX;
 }
@@ -77,8 +80,9 @@ export class Representation {
     }
   }
 
-  /** A term of a narrow sum needs only to be right modulo 256. */
+  /** A term of a narrow sum need not fit a cell, since the sum may wrap on its way. */
   isNarrowTerm(expr: Expr): boolean {
+    if (magnitude(rangeOf(expr)) > GREATEST_TERM) return false;
     if (expr.kind === "const") return true;
     if (expr.kind === "binary" && isLinear(expr)) return this.isNarrowOperation(expr) || isSmallNumber(expr);
     return this.isNarrow(expr) || isSmallNumber(expr);

@@ -106,7 +106,9 @@ export function absolute(m: Machine, value: Stored, sign: Slot): Stored {
 
 /** The value, whose range fits a cell, as a narrow one. */
 export function toNarrow(m: Machine, value: Value, range: Range, hint?: Slot): Value {
-  if (typeof value === "number" || !isWide(value)) return value;
+  // A constant that does not fit is in code that never runs.
+  if (typeof value === "number") return Math.min(Math.max(value, range.min), range.max);
+  if (!isWide(value)) return value;
   const wide = ownWide(m, value);
   const most = Math.min(magnitude(range), magnitude(value.range));
   const size = m.temporary("cell", hint);

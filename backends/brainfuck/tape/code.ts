@@ -6,6 +6,8 @@ import type { Position } from "../../../ir/program.ts";
 export interface Space {
   /** The base in which its lanes hold numbers. */
   readonly radix: number;
+  /** The count of a byte above `~` may go the long way round, which is quick only with cells of 8 bits. */
+  readonly wraps: boolean;
   readonly host?: Slot;
 }
 

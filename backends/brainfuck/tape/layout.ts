@@ -10,9 +10,19 @@ export interface LayoutOptions {
   readonly stepShare: number;
   /** The share of the full search to make. */
   readonly effort: number;
-  /** The most digits that a lane ever holds, where it lies beside arrays. */
+  /** The most digits that a lane ever holds, where it lies beside arrays or on a ring. */
   readonly digits: number;
 }
+
+/** The tape that a program can touch, if no lane passes its digits. */
+export interface Extent {
+  readonly fixed: number;
+  /** What each column of the longest row adds. */
+  readonly perColumn: number;
+}
+
+/** Routines look this many columns past the end of a row, beyond those that their addresses name. */
+const SPARE_COLUMNS = 4;
 
 /** Routines look this many frames past the last digit. */
 const SPARE_FRAMES = 2;
@@ -65,6 +75,21 @@ export class Layout {
     if (host) return this.address(spot(host, CURSOR_GAP + widths.cell + outward));
     const beside = slot.kind === "cell" ? index : 0;
     return beside + (widths.row === 0 ? widths.cell + outward : framesEnd - 1 - outward);
+  }
+
+  /** `farthest` is the greatest address in the code. Scans go further, along the frames and the columns. */
+  extent(farthest: number): Extent {
+    let [home, cursor, perColumn] = [0, 0, 0];
+    for (const [{ host }, { widths }] of this.placements) {
+      const cells = widths.cell + this.frames * widths.lane;
+      if (host) cursor = Math.max(cursor, cells);
+      else [home, perColumn] = [cells, widths.row];
+    }
+    const fixed = Math.max(
+      farthest + 1 + SPARE_COLUMNS * perColumn,
+      home + (cursor + SPARE_COLUMNS) * perColumn,
+    );
+    return { fixed, perColumn };
   }
 
   /** For a debugger: the cells of the header, the lowest digits, and the first elements. */

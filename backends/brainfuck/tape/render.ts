@@ -1,23 +1,29 @@
 /** Writes the commands out, with the moves between them. */
 import { type Emitted, type Span, Unsupported } from "../../backend.ts";
-import { wrapped } from "./cell.ts";
 import type { Op, Origin } from "./code.ts";
 import { flatten } from "./flatten.ts";
-import { Layout, type LayoutOptions } from "./layout.ts";
+import { type Extent, Layout, type LayoutOptions } from "./layout.ts";
 
 const MOST_MEGABYTES = 256;
 
-export function render(ops: readonly Op[], options: LayoutOptions): Emitted {
+export function render(ops: readonly Op[], options: LayoutOptions): { emitted: Emitted; extent: Extent } {
   const code = flatten(ops);
   const layout = new Layout(code, options);
   const output = new Output();
+  let farthest = 0;
   for (const { command, spot, as, amount, origin } of code) {
     const address = layout.address(spot);
+    farthest = Math.max(farthest, address);
     if (as) output.renumber(layout.address(as) - address);
     else if (command === "+") output.add(address, amount, origin);
     else output.command(address, command, origin);
   }
-  return { code: new TextEncoder().encode(output.text()), spans: output.spans, names: layout.names() };
+  const emitted = {
+    code: new TextEncoder().encode(output.text()),
+    spans: output.spans,
+    names: layout.names(),
+  };
+  return { emitted, extent: layout.extent(farthest) };
 }
 
 class Output {
@@ -40,7 +46,7 @@ class Output {
 
   add(address: number, amount: number, origin: Origin): void {
     const cell = address + this.shift;
-    const total = wrapped(amount + (this.additions.get(cell)?.amount ?? 0));
+    const total = amount + (this.additions.get(cell)?.amount ?? 0);
     if (total === 0) this.additions.delete(cell);
     else this.additions.set(cell, { amount: total, origin });
   }
