@@ -1,3 +1,4 @@
+import { machineFlags } from "../../runtime/brainfuck-machine.ts";
 import { counted, grouped, printable, table } from "../support/format.ts";
 import { quote } from "../support/literal.ts";
 import type { Reach, Tally } from "../tools/fuzz/campaign.ts";
@@ -14,7 +15,7 @@ const ENDINGS: Partial<Record<FuzzReport["endedBy"], string>> = {
   findings: "Stopped at the most findings. ",
 };
 
-export function renderProfile({ dialect, nearest, traits }: Profile): string {
+export function renderProfile({ dialect, nearest, machine, traits }: Profile): string {
   const rows = traits.map(({ topic, answer, status, expected }) => {
     const note = { same: "", choice: "a choice", fault: "A FAULT", unclear: "unclear" }[status];
     return [`  ${topic}`, answer, expected === undefined ? note : `${note} (${dialect}: ${expected})`];
@@ -23,7 +24,8 @@ export function renderProfile({ dialect, nearest, traits }: Profile): string {
   const verdict = nearest
     ? `Nearest dialect: ${nearest}.${hint}`
     : "No dialect is near. It may be an interpreter of another language, or of another version of this one.";
-  return `Profile, against the ${dialect} dialect:\n${table(rows, "l")}${verdict}\n\n`;
+  const flags = machine ? `Its machine: ${machineFlags(machine).join(" ")}\n` : "";
+  return `Profile, against the ${dialect} dialect:\n${table(rows, "l")}${verdict}\n${flags}\n`;
 }
 
 export function renderFinding(finding: Finding, { against, timeout }: FuzzOptions): string {
@@ -42,9 +44,10 @@ export function renderFinding(finding: Finding, { against, timeout }: FuzzOption
   ].join("\n");
 }
 
-function placeOf({ subject, target, dialect, build }: Finding): string {
+function placeOf({ subject, target, dialect, build, machine = {} }: Finding): string {
   const mode = build?.checked ? " --checked" : build?.unchecked ? " --unchecked" : "";
-  const flags = build ? ` -O ${build.optimize}${mode}` : "";
+  const level = build ? ` -O ${build.optimize}${mode}` : "";
+  const flags = [level, ...machineFlags(machine)].join(" ");
   if (subject === "interpreter") return build ? `Fault, on Eso built with${flags}` : "Fault";
   return `Fault in esoc's ${subject} (--target ${target} --dialect ${dialect}${flags})`;
 }

@@ -7,7 +7,16 @@ import { print, printError } from "../support/streams.ts";
 import { type FuzzOptions, fuzz, replayFindings } from "../tools/fuzz/index.ts";
 import { DEFAULT_BOUNDS, DEFAULT_MAX_FINDINGS, GENERATORS, type Progress } from "../tools/fuzz/options.ts";
 import { renderFinding, renderProfile, renderReplays, renderSummary } from "./fuzz-report.ts";
-import { examples, jobsOption, nameOption, seconds, targetOption, wholeNumber } from "./options.ts";
+import {
+  addMachineOptions,
+  checkMachineFlags,
+  examples,
+  jobsOption,
+  nameOption,
+  seconds,
+  targetOption,
+  wholeNumber,
+} from "./options.ts";
 import { FAILURE_STATUS, failWith, printJson } from "./outcome.ts";
 import { showProgress } from "./progress.ts";
 
@@ -27,6 +36,9 @@ const MOST_SECONDS_BETWEEN_LINES = 60;
 const NOT_FOR_REPLAY = [
   "target",
   "dialect",
+  "cellBits",
+  "eof",
+  "tape",
   "generator",
   "corpus",
   "keep",
@@ -50,7 +62,8 @@ export function define(command: Command): void {
         DIALECTS,
         "whose rules hold (default: each; standard with --against)",
       ),
-    )
+    );
+  addMachineOptions(command)
     .option("--probe-only", "print the interpreter's profile, and stop")
     .addOption(nameOption("--generator <kind>", "generator", GENERATORS, "use only one kind of program"))
     .option("--corpus <paths...>", "also vary these Eso programs (default: the package's examples)")
@@ -87,6 +100,7 @@ export function define(command: Command): void {
 }
 
 async function search({ time, json, corpus, ...flags }: Flags): Promise<void> {
+  if (flags.target && flags.target !== "all") checkMachineFlags(flags, flags.target);
   const interrupt = new AbortController();
   // A wrapper such as npx passes a signal on, so one Ctrl-C can come twice, and the listeners stay.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interrupt.abort());

@@ -61,7 +61,9 @@ describe.skipIf(!hasProgram("awk"))("an outside interpreter", () => {
     const space = workspace(AWK);
     const { status, stdout } = space.sh(fuzzing(awk("fault=skip"), `--max-findings 1 --out "it's; here"`));
     expect(status).toBe(1);
-    expect(stdout).toMatch(/Nearest dialect: standard\.\n\nFault: nested loop.*\n {4}[-+<>.,[\]]{3,8}\n/);
+    expect(stdout).toMatch(
+      /Nearest dialect: standard\.\nIts machine: --cell-bits 8 --eof 0\n\nFault: nested loop.*\n {4}[-+<>.,[\]]{3,8}\n/,
+    );
     const names = readdirSync(join(space.folder, "it's; here"));
     expect(names.map((name) => name.split(".")[1]).sort()).toEqual(["actual", "bf", "in", "json", "out"]);
     const [, replay] = /replay: (.*)/.exec(stdout);
@@ -87,8 +89,17 @@ describe.skipIf(!hasProgram("awk"))("an outside interpreter", () => {
     expect(run(3)).toEqual(first);
   });
 
-  test("it is not held to compiled programs that lean on other choices", () => {
-    const { status, stderr } = workspace(AWK).sh(fuzzing(awk("eof=-1"), "--generator eso"));
+  test("compiled programs are built for its machine", () => {
+    const flags = "--generator corpus --corpus echo.eso --runs 2";
+    const echo = '// test: "hi" => "hi"\nfn main() { print(read_line()); }';
+    const { stdout } = workspace({ ...AWK, "echo.eso": echo }).sh(
+      fuzzing(awk("cells=65536", "eof=-1"), flags),
+    );
+    expect(stdout).toMatch(/Its machine: --cell-bits 16 --eof -1.*[12] runs? compared.*0 findings/s);
+  });
+
+  test("it is not held to compiled programs for another machine", () => {
+    const { status, stderr } = workspace(AWK).sh(fuzzing(awk("eof=-1"), "--generator eso --eof 0"));
     expect({ status, stderr }).toEqual({
       status: 2,
       stderr: expect.stringContaining("use --generator native"),

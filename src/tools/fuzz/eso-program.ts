@@ -82,11 +82,11 @@ export class EsoProgram {
 
   /** Gives nothing if the back end refuses the program, as it may. */
   async codeFor(
-    { target, dialect, build }: Required<Setup>,
+    { target, dialect, build, machine }: Setup & Required<Pick<Setup, "build">>,
     needs: Pick<EmitOptions, "highBytes" | "memory">,
   ): Promise<Uint8Array | undefined> {
     const backend = await loadBackend(target);
-    const options = { dialect, ...build, ...needs };
+    const options = { dialect, ...machine, ...build, ...needs };
     return obtain(this.codes, JSON.stringify([target, options]), () => {
       try {
         return compileIr(this.lowered.program, backend, options).code;

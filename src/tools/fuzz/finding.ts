@@ -35,8 +35,9 @@ const SYMBOLS: Readonly<Record<string, string>> = {
 };
 
 /** `what` is the feature that differs, or if none is known, the symptom. */
-export function nameOf({ target, dialect, build, program, input }: Trial, what: string): string {
+export function nameOf({ target, dialect, build, machine, program, input }: Trial, what: string): string {
   const hash = createHash("sha256").update(JSON.stringify([dialect, build, input.join()]));
+  if (machine) hash.update(JSON.stringify(machine));
   const words =
     what
       .replace(/\.eso$/i, "")

@@ -4,6 +4,7 @@ import { obtain } from "../../../ir/obtain.ts";
 import type { Dialect, Language } from "../../../runtime/types.ts";
 import { Dice } from "../../support/dice.ts";
 import type { Variation } from "./eso/variations.ts";
+import type { BrainfuckMachines } from "./machines.ts";
 import { befunge98Generator } from "./native/befunge98.ts";
 import { brainfuckGenerator } from "./native/brainfuck.ts";
 import type { NativeCase, NativeGenerator } from "./native/generator.ts";
@@ -45,7 +46,11 @@ export interface Lane {
 /** One in this many of fast-check's choices is a small or extreme value. */
 const BIASES = [2, 3, 6, undefined];
 
-export function nativeLane(target: Language, dialects: readonly Dialect[]): Lane {
+export function nativeLane(
+  target: Language,
+  dialects: readonly Dialect[],
+  machines: BrainfuckMachines = [undefined],
+): Lane {
   const generator = NATIVE_GENERATORS[target];
   // Putting an arbitrary together costs more than drawing from it.
   const made = new Map<string, Arbitrary<Case>>();
@@ -57,12 +62,28 @@ export function nativeLane(target: Language, dialects: readonly Dialect[]): Lane
     draw(...seed) {
       const dice = new Dice(...(seed as number[]));
       const dialect = dice.pick(dialects);
-      return drawOf(dice, [{ target, dialect }], (without) => {
-        const key = JSON.stringify([dialect, ...without]);
-        const cases = made.get(key) ?? generator.cases(dialect, new Set(without));
+      const machine = new Dice(...(seed as number[]), "machine").pick(machines);
+      return drawOf(dice, [{ target, dialect, ...(machine && { machine }) }], (without) => {
+        const key = JSON.stringify([dialect, machine, ...without]);
+        const cases = made.get(key) ?? generator.cases(dialect, new Set(without), machine);
         made.set(key, cases);
         return cases;
       });
+    },
+  };
+}
+
+/** The same Eso programs, with each one's Brainfuck built for one of these machines. */
+export function onMachines(lane: Lane, machines: BrainfuckMachines): Lane {
+  return {
+    ...lane,
+    draw(...seed) {
+      const draw = lane.draw(...seed);
+      const machine = new Dice(...(seed as number[]), "machine").pick(machines);
+      const setups = draw.setups.map((setup) =>
+        setup.target === "brainfuck" && machine ? { ...setup, machine } : setup,
+      );
+      return { ...draw, setups };
     },
   };
 }

@@ -1,7 +1,8 @@
 import { randomInt } from "node:crypto";
 import { TARGETS, type Target } from "../../../backends/backend.ts";
+import type { BrainfuckMachine } from "../../../runtime/brainfuck-machine.ts";
 import type { Dialect } from "../../../runtime/types.ts";
-import { chooseDialect, chooseName } from "../../api/names.ts";
+import { chooseDialect, chooseMachine, chooseName } from "../../api/names.ts";
 import { UsageError } from "../../support/errors.ts";
 import { jobsFor } from "../../support/threads/pool.ts";
 import type { Finding } from "./finding.ts";
@@ -13,7 +14,8 @@ export type Generator = (typeof GENERATORS)[number];
 export const DEFAULT_BOUNDS = { runs: 2000, seconds: 60 } as const;
 export const DEFAULT_MAX_FINDINGS = 20;
 
-export interface FuzzOptions {
+/** With no choice of the Brainfuck machine, programs are spread over several, or suit the one that `against` has. */
+export interface FuzzOptions extends BrainfuckMachine {
   /** The default is every target. `against` needs one. */
   readonly target?: Target | "all";
   /** The default is every dialect, or with `against`, `standard`. */
@@ -85,6 +87,7 @@ export function settingsOf(options: FuzzOptions): Settings {
   const { runs = Number.POSITIVE_INFINITY, seconds } = bounded ? options : DEFAULT_BOUNDS;
   return {
     ...options,
+    ...chooseMachine(options),
     target,
     dialect,
     generator,

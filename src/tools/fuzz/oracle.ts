@@ -98,7 +98,9 @@ async function compiledReference(
   build: NonNullable<Trial["build"]>,
   memory?: number,
 ): Promise<Reference | Difference | "discarded"> {
-  const { target, dialect, input, mostSteps } = trial;
+  const { target, dialect, input, mostSteps, machine } = trial;
+  const { cellBits = 8, eof, tape } = machine ?? {};
+  if (cellBits === 8 && eof === -1 && input.includes(255)) return "discarded";
   let meaning: Meaning | undefined;
   let contract: Contract | undefined;
   let code: Uint8Array | undefined;
@@ -112,7 +114,7 @@ async function compiledReference(
     contract = meaning && program.contractFor(trial);
     if (!meaning || !contract) return "discarded";
     const highBytes = [input, meaning.output].some((bytes) => bytes.some((byte) => byte > 127));
-    code = await program.codeFor({ target, dialect, build }, { highBytes, memory });
+    code = await program.codeFor({ target, dialect, build, machine }, { highBytes, memory });
   } catch (thrown) {
     return { ...crash("compiler", meaning?.output ?? NOTHING, messageOf(thrown)), fault: meaning?.fault };
   }
@@ -124,7 +126,10 @@ async function compiledReference(
     target === "wasm"
       ? { outputBytes, seconds: WASM_SECONDS }
       : { outputBytes, steps: Math.min(hanging, MOST_TARGET_STEPS[target]) };
-  const options = { limits, strict: dialect === "standard" };
+  // On an open tape of a ring's length, a pointer that would have come round is an error.
+  const unrolled = typeof tape === "number" && { tape: "right" as const };
+  const room = unrolled ? { memoryBytes: (tape * cellBits) / 8 } : {};
+  const options = { ...unrolled, limits: { ...limits, ...room }, strict: dialect === "standard" };
   const run = await runOn(trial, code, options, groundworkFor(code));
   const isRight = ({ verdict, output }: RunResult): boolean => verdict === "ok" && allows(output);
   if (isRight(run)) return { code, output: run.output.slice(), steps: run.steps, fault };
@@ -137,11 +142,11 @@ async function compiledReference(
   if (run.error?.limit === "steps" && mayBeSlow && isRightSoFar(printed)) return "discarded";
   // A build with a fixed room for arrays may stop early, if it says so.
   if (!memory && printed.endsWith(OUT_OF_ROOM) && isRightSoFar(printed.slice(0, -OUT_OF_ROOM.length))) {
-    return compiledReference(trial, build, AMPLE_ROOM);
+    return unrolled ? "discarded" : compiledReference(trial, build, AMPLE_ROOM);
   }
   const wrong = { ...failureOf(expected, run, "compiler"), fault };
   if (target === "wasm") return wrong;
-  const patience = { ...limits, steps: Math.min(limits.steps ?? 0, 20 * MOST_NATIVE_STEPS) };
+  const patience = { ...options.limits, steps: Math.min(limits.steps ?? 0, 20 * MOST_NATIVE_STEPS) };
   const plain = await runOn(trial, code, { ...options, limits: patience, plain: true });
   return isRight(plain) ? { ...wrong, subject: "fast path" } : wrong;
 }
@@ -157,7 +162,7 @@ async function runOn(
   groundwork?: Groundwork,
 ): Promise<RunResult> {
   const run = await loadRunner(trial.target, trial.dialect);
-  return run(code, { ...options, input: trial.input }, groundwork);
+  return run(code, { ...trial.machine, ...options, input: trial.input }, groundwork);
 }
 
 /** A build is run on several inputs in a row. */

@@ -1,10 +1,13 @@
 /** A run from start to end: the probes, if an outside interpreter is on trial, and then the campaign. */
+
 import type { Target } from "../../../backends/backend.ts";
+import { machineOf } from "../../../runtime/brainfuck-machine.ts";
 import type { Dialect } from "../../../runtime/types.ts";
 import { UsageError } from "../../support/errors.ts";
 import { Campaign, type Reach, type Tally } from "./campaign.ts";
 import type { Skipped } from "./corpus/load.ts";
 import { describe, type Finding, nameOf } from "./finding.ts";
+import { onMachines } from "./lanes.ts";
 import { type FuzzOptions, type Settings, settingsOf } from "./options.ts";
 import { OutsideCommand } from "./outside-command.ts";
 import { Panel } from "./panel.ts";
@@ -64,11 +67,13 @@ export async function runFuzzer(options: FuzzOptions): Promise<FuzzReport> {
         "compiled Eso leans on what this interpreter does otherwise; use --generator native",
       );
     }
+    const found = profile?.machine && { ...profile.machine, tape: settings.tape };
+    const eso = skipEso ? [] : lanes.eso.map((lane) => (found ? onMachines(lane, [found]) : lane));
     campaign = new Campaign({
       seed,
       runs: settings.runs,
       maxFindings: settings.maxFindings - findings.length,
-      rota: rotaOf(skipEso ? { ...lanes, eso: [] } : lanes, command !== undefined),
+      rota: rotaOf({ ...lanes, eso }, command !== undefined),
       avoided: probed?.avoided ?? [],
       outside: command !== undefined,
       panel: new Panel({ size: jobs, command, timeout, signal }),
@@ -95,7 +100,7 @@ async function profileOf(command: OutsideCommand, settings: Settings): Promise<P
   const probed: Probed =
     target === "wasm"
       ? { profile: { dialect, nearest: dialect, traits: [] }, faults: [], avoided: [], runsCompiled: true }
-      : await probe(command, target, dialect, settings.jobs);
+      : await probe(command, target, dialect, settings.jobs, machineOf(settings));
   if (command.goodStatus === 0) return probed;
   const answer = `${command.goodStatus} after a good run`;
   const status: Trait = { topic: "exit status", answer, status: "choice", expected: "0" };

@@ -1,8 +1,10 @@
 /** Reads back what `store.ts` writes. */
+
 import { existsSync, statSync } from "node:fs";
 import { z } from "zod";
 import { TARGETS } from "../../../backends/backend.ts";
 import { OPTIMIZATION_LEVELS } from "../../../ir/target-traits.ts";
+import { CELL_BITS, EOF_RULES, OPEN_TAPES } from "../../../runtime/brainfuck-machine.ts";
 import { programBytes } from "../../../runtime/program-text.ts";
 import { DIALECTS } from "../../../runtime/types.ts";
 import { extensionOf } from "../../api/names.ts";
@@ -28,6 +30,14 @@ const RECORD = z.object({
   subject: z.enum(SUBJECTS),
   target: z.enum(TARGETS),
   dialect: z.enum(DIALECTS),
+  machine: z
+    .object({
+      cellBits: z.literal(CELL_BITS),
+      eof: z.literal(EOF_RULES),
+      tape: z.enum(OPEN_TAPES).or(z.number().int().positive()),
+    })
+    .partial()
+    .optional(),
   mostSteps: z.number().int().positive().optional(),
   build: z
     .object({

@@ -6,7 +6,8 @@ import { loadInterpreter, loadRunner } from "../../api/registry.ts";
 import { UsageError } from "../../support/errors.ts";
 import { exampleCorpus, readCorpus, type Skipped } from "./corpus/load.ts";
 import { corpusLane, esoLane, type Machines } from "./eso-lanes.ts";
-import { type Lane, nativeLane } from "./lanes.ts";
+import { type Lane, nativeLane, onMachines } from "./lanes.ts";
+import { brainfuckMachinesFor } from "./machines.ts";
 import type { Settings } from "./options.ts";
 
 export interface Lanes {
@@ -33,7 +34,8 @@ export async function lanesFor(settings: Settings): Promise<Lanes> {
     const dialects = wanted.filter((name) => interpreter.dialects[name]);
     // A kept program does not say its dialect, so all of a folder's have the same one.
     const own = keep === undefined ? dialects : dialects.slice(0, 1);
-    if ((generator ?? "native") === "native" && own.length > 0) native.push(nativeLane(each, own));
+    if ((generator ?? "native") === "native" && own.length > 0)
+      native.push(nativeLane(each, own, each === "brainfuck" ? brainfuckMachinesFor(settings) : undefined));
     const buildable = generator === "native" ? [] : await buildableAmong(each, dialects);
     if (buildable.length > 0) compiled.set(each, buildable);
   }
@@ -45,15 +47,14 @@ export async function lanesFor(settings: Settings): Promise<Lanes> {
   return { native, ...(compiled.size > 0 ? await esoLanes(compiled, settings) : { eso: [], skipped: [] }) };
 }
 
-async function esoLanes(
-  machines: Machines,
-  { generator, corpus, against }: Settings,
-): Promise<Omit<Lanes, "native">> {
+async function esoLanes(machines: Machines, settings: Settings): Promise<Omit<Lanes, "native">> {
+  const { generator, corpus, against } = settings;
+  const spread = (lane: Lane): Lane => onMachines(lane, brainfuckMachinesFor(settings));
   const portable = against !== undefined;
-  const generated = generator === "corpus" ? [] : [esoLane(machines, portable)];
+  const generated = generator === "corpus" ? [] : [spread(esoLane(machines, portable))];
   if (corpus?.length === 0) return { eso: generated, skipped: [] };
   const { specimens, skipped } = corpus ? await readCorpus(corpus) : exampleCorpus();
-  return { eso: [...generated, corpusLane(machines, specimens, portable)], skipped };
+  return { eso: [...generated, spread(corpusLane(machines, specimens, portable))], skipped };
 }
 
 async function buildableAmong(target: Target, dialects: readonly Dialect[]): Promise<Dialect[]> {

@@ -1,12 +1,16 @@
 /** A trial is one program on one machine, with what it takes to judge the run. It is plain data. */
+
 import type { Target } from "../../../backends/backend.ts";
 import type { FaultKind } from "../../../ir/ops.ts";
 import type { OptimizationLevel } from "../../../ir/target-traits.ts";
+import type { BrainfuckMachine } from "../../../runtime/brainfuck-machine.ts";
 import type { Dialect, RunResult } from "../../../runtime/types.ts";
 
 export interface Setup {
   readonly target: Target;
   readonly dialect: Dialect;
+  /** For Brainfuck, if it is not the default one. */
+  readonly machine?: BrainfuckMachine;
   /** Present if the program is Eso, and absent if it is in the target's own language. */
   readonly build?: {
     readonly optimize: OptimizationLevel;

@@ -3,6 +3,7 @@
 // program, and shrinking can drop any piece.
 
 import fc, { type Arbitrary } from "fast-check";
+import type { BrainfuckMachine } from "../../../../runtime/brainfuck-machine.ts";
 import type { NativeCase, NativeGenerator } from "./generator.ts";
 
 const COMMANDS = [..."+-<>.,"];
@@ -110,6 +111,7 @@ const PIECE: Arbitrary<Piece> = fc.oneof(
 );
 
 interface State {
+  readonly machine: BrainfuckMachine;
   readonly tape: number[];
   pointer: number;
   read: number;
@@ -123,24 +125,28 @@ function trace(text: string, state: State, input: Uint8Array): Set<string> | und
   const partners = partnersIn(text);
   note("loop", partners.size > 0);
   note("nested loop", /\[[^\]]*\[/.test(text));
-  const { tape } = state;
+  const { tape, machine } = state;
+  const size = 2 ** (machine.cellBits ?? 8);
   for (let at = 0; at < text.length; at++) {
     const [command, cell] = [text[at], tape[state.pointer] ?? 0];
     if (command === "+" || command === "-") {
       const sum = command === "+" ? cell + 1 : cell - 1;
-      note(sum < 0 ? "wrap below 0" : "wrap above 255", sum < 0 || sum > 255);
-      tape[state.pointer] = sum & 255;
+      note(sum < 0 ? "wrap below 0" : "wrap above 255", sum < 0 || sum === 256 || sum === size);
+      tape[state.pointer] = (sum + size) % size;
     } else if (command === ">" || command === "<") {
       state.pointer += command === ">" ? 1 : -1;
+      if (typeof machine.tape === "number" && state.pointer >= machine.tape) return undefined;
       note("far cells", state.pointer >= FAR_CELL);
     } else if (command === ".") {
+      // Interpreters with wide cells print either the low byte or a code point.
+      if (cell > 255) return undefined;
       note(cell === 0 ? "NUL output" : "high output bytes", cell === 0 || cell > 127);
     } else if (command === ",") {
       const byte: number | undefined = input[state.read++];
       // Some interpreters keep the cell at the end of input, which is alike only if it is 0.
-      if (byte === undefined && cell !== 0) return undefined;
+      if (byte === undefined && cell !== 0 && machine.eof === undefined) return undefined;
       note(byte === undefined ? "end of input" : "high input bytes", byte === undefined || byte > 127);
-      tape[state.pointer] = byte ?? 0;
+      tape[state.pointer] = byte ?? (machine.eof === "unchanged" ? cell : ((machine.eof ?? 0) + size) % size);
     } else if ((command === "[" && cell === 0) || (command === "]" && cell !== 0)) {
       note("skipped loop", command === "[");
       at = partners.get(at) as number;
@@ -161,8 +167,13 @@ export function partnersIn(text: string): Map<number, number> {
   return partners;
 }
 
-function assemble(pieces: readonly Piece[], input: Uint8Array, without: ReadonlySet<string>): NativeCase {
-  let state: State = { tape: [], pointer: 0, read: 0, steps: 0 };
+function assemble(
+  pieces: readonly Piece[],
+  input: Uint8Array,
+  without: ReadonlySet<string>,
+  machine: BrainfuckMachine,
+): NativeCase {
+  let state: State = { machine, tape: [], pointer: 0, read: 0, steps: 0 };
   let program = "";
   const used = new Set<string>();
   for (const { text, shape } of pieces) {
@@ -179,15 +190,19 @@ function assemble(pieces: readonly Piece[], input: Uint8Array, without: Readonly
 }
 
 /** What a text with matched brackets shows, or nothing if it is no sound program. */
-export function featuresOfProgram(text: string, input: Uint8Array): string[] | undefined {
-  const seen = trace(text, { tape: [], pointer: 0, read: 0, steps: 0 }, input);
+export function featuresOfProgram(
+  text: string,
+  input: Uint8Array,
+  machine: BrainfuckMachine = {},
+): string[] | undefined {
+  const seen = trace(text, { machine, tape: [], pointer: 0, read: 0, steps: 0 }, input);
   const hasShape = (feature: string): boolean => SHAPE_SIGNS[feature]?.test(text) ?? false;
   return seen && FEATURES.filter((feature) => seen.has(feature) || hasShape(feature));
 }
 
 export const brainfuckGenerator: NativeGenerator = {
   features: () => FEATURES,
-  cases(dialect, without) {
+  cases(dialect, without, machine = {}) {
     // The harnesses pass text, not bytes, so a byte above 127 does not survive the trip there.
     const excluded = new Set(without);
     if (dialect !== "standard") excluded.add("high input bytes").add("high output bytes");
@@ -197,7 +212,7 @@ export const brainfuckGenerator: NativeGenerator = {
     return fc
       .tuple(pieces, fc.constantFrom([], DUMP, DUMP, DUMP), input)
       .map(([drawn, dump, text]) =>
-        assemble([...drawn, ...dump], new TextEncoder().encode(text.join("")), excluded),
+        assemble([...drawn, ...dump], new TextEncoder().encode(text.join("")), excluded, machine),
       );
   },
 };

@@ -1,4 +1,5 @@
 import type { Arbitrary } from "fast-check";
+import type { BrainfuckMachine } from "../../../../runtime/brainfuck-machine.ts";
 import type { Dialect } from "../../../../runtime/types.ts";
 
 export interface NativeCase {
@@ -17,5 +18,5 @@ export interface NativeGenerator {
    * Programs that end, and rely only on what the dialect defines. They use no feature in `without`, so
    * that a fuzzer can look past a fault that it has found, or a choice that the language leaves open.
    */
-  cases(dialect: Dialect, without: ReadonlySet<string>): Arbitrary<NativeCase>;
+  cases(dialect: Dialect, without: ReadonlySet<string>, machine?: BrainfuckMachine): Arbitrary<NativeCase>;
 }

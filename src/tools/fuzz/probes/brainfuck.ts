@@ -14,6 +14,7 @@ const PROBES: readonly Probe[] = [
     allowed: { ".": "8 bits", "w.": "16 bits", "ww.": "over 16 bits", [FAILS]: "overflow is an error" },
     features: ["wrap below 0", "wrap above 255", "high input bytes"],
     compiled: true,
+    machines: { ".": { cellBits: 8 }, "w.": { cellBits: 16 }, "ww.": { cellBits: 32 } },
   },
   {
     topic: "`-` on 0",
@@ -29,6 +30,7 @@ const PROBES: readonly Probe[] = [
     features: ["end of input"],
     compiled: true,
     harmless: "6",
+    machines: { 1: { eof: 0 }, 6: { eof: "unchanged" }, 0: { eof: -1 } },
   },
   {
     topic: "left of the first cell",

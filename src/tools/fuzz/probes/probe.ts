@@ -1,3 +1,4 @@
+import type { BrainfuckMachine } from "../../../../runtime/brainfuck-machine.ts";
 import type { Dialect } from "../../../../runtime/types.ts";
 
 /** Stands for a run that ends in an error, hangs or prints nothing. */
@@ -21,6 +22,8 @@ export interface Probe {
   readonly compiled?: boolean;
   /** An answer that serves all generated programs as well as the dialect's own. */
   readonly harmless?: string;
+  /** The choices of the Brainfuck machine that answers stand for. Eso can be built to suit each. */
+  readonly machines?: Readonly<Record<string, BrainfuckMachine>>;
   /** A feature that the probe itself needs. */
   readonly needs?: string;
 }

@@ -1,6 +1,7 @@
 /** Puts a language's probes to an outside interpreter, and to each of our dialects for comparison. */
 
 import pMap from "p-map";
+import type { BrainfuckMachine } from "../../../../runtime/brainfuck-machine.ts";
 import { runWith } from "../../../../runtime/run.ts";
 import { DIALECTS, type Dialect, type Language } from "../../../../runtime/types.ts";
 import { loadInterpreter } from "../../../api/registry.ts";
@@ -29,6 +30,8 @@ export interface Profile {
   readonly dialect: Dialect;
   /** The dialect that answers most like it. Absent if none is near: held to any, it would have several faults. */
   readonly nearest?: Dialect;
+  /** For Brainfuck: the choices that it was found to make. */
+  readonly machine?: BrainfuckMachine;
   readonly traits: readonly Trait[];
 }
 
@@ -43,7 +46,7 @@ export interface Probed {
   readonly faults: readonly ProbedFault[];
   /** The features on which it is known to differ from the dialect. */
   readonly avoided: readonly string[];
-  /** Whether it has all that compiled Eso leans on. */
+  /** Whether it has all that Eso leans on, when that is built for the profile's machine. */
   readonly runsCompiled: boolean;
 }
 
@@ -56,6 +59,7 @@ export async function probe(
   target: Language,
   dialect: Dialect,
   jobs: number,
+  given: BrainfuckMachine = {},
 ): Promise<Probed> {
   const interpreter = await loadInterpreter(target);
   const dialects = [...new Set([dialect, ...DIALECTS])].filter((name) => interpreter.dialects[name]);
@@ -67,11 +71,13 @@ export async function probe(
   const runs = await pMap(trials, (trial) => command.run(trial.program, trial.input), { concurrency: jobs });
   const [traits, faults, avoided] = [[] as Trait[], [] as ProbedFault[], [] as string[]];
   let runsCompiled = true;
+  let machine: BrainfuckMachine | undefined;
   for (const [index, each] of probes.entries()) {
     if (each.needs && avoided.includes(each.needs)) continue;
     const [trial, run] = [trials[index], runs[index]];
     const ours = dialects.map((name) =>
       runWith(interpreter, trial.program, {
+        ...given,
         dialect: name,
         input: trial.input,
         limits: { steps: MOST_STEPS },
@@ -85,9 +91,13 @@ export async function probe(
     }
     const trait = traitOf(each, answer, answerOf(ours[0]));
     traits.push(trait);
-    if (trait.status === "same" || answer === each.harmless) continue;
+    const choice = each.machines && Object.hasOwn(each.machines, answer) ? each.machines[answer] : undefined;
+    if (choice) machine = { ...machine, ...choice };
+    const isFree =
+      !choice || Object.keys(choice).every((name) => given[name as keyof BrainfuckMachine] === undefined);
+    if (trait.status === "same" || (answer === each.harmless && isFree)) continue;
     if (trait.status !== "unclear") avoided.push(...(each.features ?? []));
-    if (trait.status !== "choice" || each.compiled) runsCompiled = false;
+    if (trait.status !== "choice" || (each.compiled && !(choice && isFree))) runsCompiled = false;
     if (trait.status !== "fault") continue;
     const outputs = { expected: ours[0].output, actual: run.output, detail: run.error?.message };
     faults.push({
@@ -98,7 +108,12 @@ export async function probe(
   }
   const near = likeness.filter((tally) => tally.faults <= MOST_FAULTS_WHEN_NEAR);
   const nearest = near.sort((a, b) => b.same - a.same).at(0)?.name;
-  return { profile: { dialect, nearest, traits }, faults, avoided, runsCompiled };
+  return {
+    profile: { dialect, nearest, ...(machine && { machine }), traits },
+    faults,
+    avoided,
+    runsCompiled,
+  };
 }
 
 function answerOf({ verdict, output }: Pick<OutsideResult, "verdict" | "output">): string {

@@ -21,5 +21,5 @@ export const brainfuckReducer: Reducer = {
       ...withoutPairs([...text]),
     ];
   },
-  features: (text, { input }) => featuresOfProgram(text, input),
+  features: (text, { input, machine }) => featuresOfProgram(text, input, machine),
 };

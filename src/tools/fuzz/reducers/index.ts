@@ -70,11 +70,17 @@ function shorterInputs(input: Uint8Array): Uint8Array[] {
 type Run = Pick<Case, "program" | "input">;
 
 /** A cut must end about as soon as the original, and be portable in each way in which the original is. */
-function vetter(interpreter: Interpreter, { dialect }: Setup, original: Run): (cut: Run) => boolean {
-  const { steps } = runWith(interpreter, original.program, { dialect, input: original.input, plain: true });
+function vetter(interpreter: Interpreter, { dialect, machine }: Setup, original: Run): (cut: Run) => boolean {
+  const { steps } = runWith(interpreter, original.program, {
+    ...machine,
+    dialect,
+    input: original.input,
+    plain: true,
+  });
   const outputOf = ({ program, input }: Run, options: RunOptions = {}): string | undefined => {
     const limits = { steps: 2 * steps + SPARE_STEPS, memoryBytes: 1 << 20, outputBytes: 1 << 16 };
     const { verdict, output } = runWith(interpreter, program, {
+      ...machine,
       dialect,
       input,
       plain: true,
