@@ -3,7 +3,7 @@ import type { OptimizationLevel, TargetTraits } from "../ir/target-traits.ts";
 import type { BrainfuckMachine } from "../runtime/brainfuck-machine.ts";
 import { type Dialect, LANGUAGES } from "../runtime/types.ts";
 
-export { DIALECTS } from "../runtime/types.ts";
+export { ALL_DIALECTS } from "../runtime/types.ts";
 
 export const TARGETS = [...LANGUAGES, "wasm"] as const;
 export type Target = (typeof TARGETS)[number];
@@ -43,6 +43,8 @@ export interface Emitted {
   readonly spans: readonly Span[];
   /** Names for a debugger to show, by the target's own address: a tape cell, a heap address, "x,y". */
   readonly names?: Readonly<Record<string, string>>;
+  /** The room of each array, where the back end has chosen it. */
+  readonly memory?: number;
 }
 
 export interface Backend {
@@ -55,6 +57,11 @@ export interface Backend {
    * Throws `Unsupported`.
    */
   emit(program: Program, options: EmitOptions): Emitted;
+  /**
+   * For a dialect so small that a build must try several options: the whole build, with `prepare` for the passes.
+   * Gives nothing in the other dialects.
+   */
+  fit?(prepare: (options: EmitOptions) => Program, options: EmitOptions): Emitted | undefined;
 }
 
 /** The target or dialect cannot do what is asked. The message says why. */

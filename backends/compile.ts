@@ -2,6 +2,7 @@ import type { FaultOptions } from "../ir/passes/options.ts";
 import { prepare } from "../ir/passes/pipeline.ts";
 import type { Program } from "../ir/program.ts";
 import { verify } from "../ir/verify.ts";
+import { SOLE_LANGUAGES } from "../runtime/types.ts";
 import { type Backend, type EmitOptions, type Emitted, Unsupported } from "./backend.ts";
 
 export interface CompileOptions extends EmitOptions, FaultOptions {
@@ -11,7 +12,11 @@ export interface CompileOptions extends EmitOptions, FaultOptions {
 
 /** The program as the back end will get it. The one given is left as it is. */
 export function prepareFor(program: Program, backend: Backend, options: CompileOptions): Program {
-  const { optimize: level, checked, unchecked, verify } = options;
+  const { optimize: level, checked, unchecked, verify, dialect } = options;
+  const { target } = backend;
+  if (target !== "wasm" && target !== (SOLE_LANGUAGES[dialect] ?? target)) {
+    throw new Unsupported(`the ${dialect} dialect has no ${target}`);
+  }
   return prepare(program, { level, checked, unchecked, verify, target: backend.traits(options) });
 }
 
@@ -22,6 +27,10 @@ export function prepareFor(program: Program, backend: Backend, options: CompileO
 export function compileIr(program: Program, backend: Backend, options: CompileOptions): Emitted {
   const afterRewrite =
     options.afterRewrite ?? (options.verify ? (_: string, now: Program) => verify(now) : undefined);
+  const prepareWith = (chosen: EmitOptions): Program =>
+    prepareFor(program, backend, { ...options, ...chosen });
+  const fitted = backend.fit?.(prepareWith, { ...options, afterRewrite });
+  if (fitted) return fitted;
   const emitted = backend.emit(prepareFor(program, backend, options), { ...options, afterRewrite });
   if (options.optimize !== "size") return emitted;
   try {

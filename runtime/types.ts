@@ -3,8 +3,18 @@ import type { BrainfuckMachine } from "./brainfuck-machine.ts";
 export const LANGUAGES = ["brainfuck", "befunge98", "whitespace", "shakespeare", "unlambda"] as const;
 export type Language = (typeof LANGUAGES)[number];
 
+/** The dialects that are families of interpreters, with one for nearly every language. */
 export const DIALECTS = ["standard", "esolang-bench", "esolang-agentic"] as const;
-export type Dialect = (typeof DIALECTS)[number];
+export type Family = (typeof DIALECTS)[number];
+
+export const ALL_DIALECTS = [...DIALECTS, "befunge93", "spl2c"] as const;
+export type Dialect = (typeof ALL_DIALECTS)[number];
+
+/** The language of each dialect that has only one. */
+export const SOLE_LANGUAGES: Readonly<Partial<Record<Dialect, Language>>> = {
+  befunge93: "befunge98",
+  spl2c: "shakespeare",
+};
 
 export type Verdict = "ok" | "compile_error" | "runtime_error" | "timeout_error" | "internal_error";
 

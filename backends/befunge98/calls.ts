@@ -10,6 +10,7 @@ import { toExpr } from "../../ir/expr.ts";
 import { obtain } from "../../ir/obtain.ts";
 import type { Cell, Expr, Func, Position, Program } from "../../ir/program.ts";
 import type { Range } from "../../ir/range.ts";
+import { setJump } from "../graph/block.ts";
 import { graphsOf, type IrBlock, type Straight } from "../graph/from-ir.ts";
 import { type CodeBlock, codeBlock, opsOf } from "./code.ts";
 import type { Abilities } from "./dialects.ts";
@@ -42,7 +43,7 @@ export class CallPlan implements Calls {
       const sites = this.sitesOf(func);
       if (sites.length < 2 || !blocks.some((block) => block.end.kind === "return")) continue;
       const min = firstNumber(sites.length);
-      const byDistance = abilities.skips && sites.length > 2;
+      const byDistance = abilities.layout === "line" && sites.length > 2;
       const range: Range = byDistance
         ? { min: -LONGEST_LINE, max: LONGEST_LINE - 1 }
         : { min, max: min + sites.length - 1 };
@@ -99,7 +100,7 @@ export function returnTo(
   const added: [CodeBlock, CodeBlock][] = [];
   /** The number on the stack is `lowest` for the first of `among`. */
   const choose = (block: CodeBlock, among: readonly CodeBlock[], lowest: number): void => {
-    if (among.length <= WIDEST_TABLE || abilities.skips) {
+    if (among.length <= WIDEST_TABLE || abilities.layout === "line") {
       const code = among.length > 1 ? constants.add(firstNumber(among.length) - lowest) : "$";
       if (targets.length > 1) block.items.push(...opsOf(code, at));
       block.end = endFor(among, at);
@@ -118,7 +119,31 @@ export function returnTo(
     block.items.push(...opsOf(`:${constants.add(first * size - lowest)}${constants.push(size)}/`, at));
     block.end = endFor(parts, at);
   };
-  choose(exit, targets, firstNumber(targets.length));
+  /** Counts down to the target. */
+  const testInTurn = (): void => {
+    let block = exit;
+    for (const target of targets.slice(0, -1)) {
+      const found = codeBlock(target.frequency, at, "$");
+      const further = codeBlock(Math.max(0, block.frequency - target.frequency), at);
+      block.items.push(...opsOf("1-", at));
+      const test = [{ code: ":", sense: true, boolean: false }];
+      block.end = {
+        kind: "branch",
+        test,
+        yes: further,
+        no: found,
+        chance: further.frequency / block.frequency || 0,
+        at,
+      };
+      setJump(found, target);
+      added.push([found, target], [further, target]);
+      block = further;
+    }
+    block.items.push(...opsOf("$", at));
+    setJump(block, targets[targets.length - 1]);
+  };
+  if (targets.length > 2 && !abilities.tables) testInTurn();
+  else choose(exit, targets, firstNumber(targets.length));
   return added;
 }
 

@@ -28,7 +28,7 @@ export class Constants {
   constructor(private readonly abilities: Abilities) {
     this.small = obtain(SMALL_CODES, abilities, () => new Map());
     this.singles = Array.from({ length: LAST_PRINTABLE + 1 }, (_, value) =>
-      isPrintable(value) ? `'${String.fromCharCode(value)}` : abilities.digits[value],
+      isPrintable(value) ? this.quote(String.fromCharCode(value)) : abilities.digits[value],
     );
     for (let value = LAST_PRINTABLE; value > 1; value--) if (this.single(value)) this.factors.push(value);
   }
@@ -53,10 +53,13 @@ export class Constants {
   }
 
   print(bytes: readonly number[]): string {
+    const { layout, width } = this.abilities;
+    const longest = width ? Math.floor(width / 3) : TEXT_PIECE;
     let code = "";
-    for (let start = 0; start < bytes.length; start += TEXT_PIECE) {
-      const piece = bytes.slice(start, start + TEXT_PIECE);
-      code += this.pushAll(piece.toReversed()) + this.printTop(piece.length);
+    for (let start = 0; start < bytes.length; start += longest) {
+      const piece = bytes.slice(start, start + longest);
+      if (layout === "bytecode") code += this.printInBytecode(piece);
+      else code += this.pushAll(piece.toReversed()) + this.printTop(piece.length);
     }
     return code;
   }
@@ -73,11 +76,24 @@ export class Constants {
     return shortest([plain, `${this.push(count - extraRepeats)}k,`]);
   }
 
+  /** There a string prints itself, unless it holds its own delimiter. */
+  private printInBytecode(bytes: readonly number[]): string {
+    return String.fromCharCode(...bytes).replace(/([ !#-}]{3,})|./gs, (text, run) =>
+      run ? `"${run}"` : `${this.push(text.charCodeAt(0))},`,
+    );
+  }
+
+  private quote(character: string): string | undefined {
+    if (this.abilities.quotesOne) return `'${character}`;
+    return character === '"' ? undefined : `"${character}"`;
+  }
+
   private pushAll(bytes: readonly number[]): string {
     let code = "";
     let quoted = "";
     const closeString = (): void => {
-      code += quoted.length > 2 ? `"${quoted}"` : quoted.replace(/./g, "'$&");
+      code +=
+        quoted.length > (this.abilities.quotesOne ? 2 : 0) ? `"${quoted}"` : quoted.replace(/./g, "'$&");
       quoted = "";
     };
     for (const byte of bytes) {

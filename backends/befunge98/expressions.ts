@@ -135,7 +135,11 @@ export class Expressions {
     const instruction = INSTRUCTIONS[op] as string;
     if (op === "add" || op === "mul") return this.commuting(left, right, held, instruction);
     const pair = this.pair(left, right, held);
-    if (op !== "rem" || (rangeOf(left).min >= 0 && rangeOf(right).min >= 0)) {
+    if (
+      op !== "rem" ||
+      this.abilities.signedRemainder ||
+      (rangeOf(left).min >= 0 && rangeOf(right).min >= 0)
+    ) {
       return pair?.straight.concat(instruction);
     }
     // Interpreters differ on `%` of a negative number, but all truncate `/`.

@@ -64,7 +64,7 @@ export class Linker {
   /** Supplies the code of the function that prints its one parameter. */
   addPrinter({ func, blocks: [{ frequency }] }: Routine, small: boolean): void {
     const [{ at }] = func.body;
-    const blocks = printNumber(func.params[0].range, this.machine.abilities, small, frequency, at);
+    const blocks = printNumber(func.params[0].range, this.machine, small, frequency, at);
     const exit = this.enter(func, blocks[0]);
     setJump(blocks[blocks.length - 1], exit);
     this.blocks.push(...blocks, exit);

@@ -3,7 +3,7 @@ import type { Op } from "./code.ts";
 
 type Pattern = string | ((text: string) => boolean);
 
-const isConstant = (text: string): boolean => /^([0-9a-f]|'.)$/.test(text);
+const isConstant = (text: string): boolean => /^([0-9a-f]|'.|".")$/.test(text);
 const isCommuting = (text: string): boolean => text === "+" || text === "*";
 const isBinary = (text: string): boolean => /^[-+*/%`g]$/.test(text);
 const isPure = (text: string): boolean => isConstant(text) || isBinary(text) || /^[$:\\!]$/.test(text);

@@ -9,8 +9,12 @@ import type { Goal } from "./schedule.ts";
 /** An ending this short is cheaper to repeat than to jump to. */
 const LONGEST_REPEATED = 3;
 const MERGING_ROUNDS = 3;
-/** What a jump takes in a line, and in a grid, where its column also widens other rows. */
-const JUMP = { line: { bytes: 5, steps: 3 }, grid: { bytes: 30, steps: 12 } };
+/** What a jump takes. In a grid, its column also widens other rows. */
+const JUMP = {
+  line: { bytes: 5, steps: 3 },
+  grid: { bytes: 30, steps: 12 },
+  bytecode: { bytes: 4, steps: 3 },
+};
 
 /** The first block stays the entry. */
 export function tidy(linked: readonly CodeBlock[], abilities: Abilities, { stepPrice }: Goal): CodeBlock[] {
@@ -23,7 +27,7 @@ export function tidy(linked: readonly CodeBlock[], abilities: Abilities, { stepP
     block.items = peephole(block.items, abilities.unbounded);
   }
   blocks = thread(blocks);
-  const jump = abilities.skips ? JUMP.line : JUMP.grid;
+  const jump = JUMP[abilities.layout];
   for (let round = 0; round < MERGING_ROUNDS; round++) {
     const merged = mergeTails(blocks, {
       keyOf: ({ text, site }) => site ?? text,

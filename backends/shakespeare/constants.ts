@@ -1,4 +1,5 @@
 /** Short ways to say numbers and formulas. A noun phrase is a power of two, so all else is arithmetic. */
+import { INT_MAX, INT_MIN } from "../../ir/range.ts";
 import { BINARY_OPERATORS, UNARY_OPERATORS } from "../../runtime/shakespeare/words.ts";
 import { type Formula, formula, isFormula, type Known, sameValue, type Value } from "./script.ts";
 
@@ -30,6 +31,11 @@ export function bytesOf(value: Value): number {
   return typeof value === "number" && value !== 0
     ? "a cat".length + "big ".length * Math.log2(Math.abs(value))
     : NAME_BYTES;
+}
+
+/** A number of 32 bits is said with none wider on the way, since spl2c has no more. */
+function isInt(number: number): boolean {
+  return number >= INT_MIN && number <= INT_MAX;
 }
 
 function ownBytes(operator: Formula["operator"]): number {
@@ -90,11 +96,13 @@ function fromScratch(number: number): Spelling {
   const options: Spelling[] = [];
   const near = (base: number, spelling: Spelling): void => {
     const rest = number - base;
+    if (isInt(number) && !isInt(base)) return;
     if (rest === 0) options.push(spelling);
     else if (Math.abs(rest) < size / 4) options.push(applied("sum", spelling, fromScratch(rest)));
   };
   const power = sign * 2 ** Math.round(Math.log2(size));
-  if (Math.abs(number - power) <= TABLE_LIMIT) near(power, plain(power));
+  if (Math.abs(number - power) <= TABLE_LIMIT && (isInt(Math.abs(power)) || !isInt(number)))
+    near(power, plain(power));
   const side = Math.round(Math.sqrt(size));
   const square = applied("square", fromScratch(side));
   near(sign * side ** 2, sign > 0 ? square : applied("product", plain(-1), square));
@@ -103,6 +111,8 @@ function fromScratch(number: number): Spelling {
   const halfEdge = Math.round(Math.cbrt(number / 2));
   if (Math.abs(number - 2 * halfEdge ** 3) <= 1)
     near(2 * halfEdge ** 3, applied("twice", applied("cube", fromScratch(halfEdge))));
+  if (sign > 0 && isInt(number) && INT_MAX - number < TABLE_LIMIT)
+    options.push(applied("difference", fromScratch(number + INT_MIN), fromScratch(INT_MIN)));
   return shortest(options);
 }
 
@@ -139,7 +149,7 @@ function spellNumber(number: number, known: Known): Spelling {
       [held ** 2 * 2, () => applied("twice", square())],
       [held ** 3, () => applied("cube", name())],
     ] as const) {
-      if (Math.abs(value) > LARGEST_BASE) continue;
+      if (Math.abs(value) > LARGEST_BASE || (isInt(number) && !isInt(value))) continue;
       if (value === number) offer(base());
       combine("sum", base, number - value);
       combine("difference", base, value - number);
@@ -165,7 +175,7 @@ function spellFormula({ operator, operands }: Formula, known: Known): Spelling {
   if (commutes && sameValue(left, right)) return applied(operator === "sum" ? "twice" : "square", first);
   const options = [applied(operator, first, spelling(right, known))];
   if (typeof right !== "number") return options[0];
-  if (operator === "sum" || operator === "difference") {
+  if ((operator === "sum" || operator === "difference") && right !== INT_MIN) {
     options.push(
       right === 0
         ? first

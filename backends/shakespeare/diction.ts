@@ -19,13 +19,26 @@ export interface Voices {
   readonly listener: Role;
 }
 
+export interface Style {
+  readonly terse: boolean;
+  /** spl2c's grammar wants a simile in most assignments, an article in each number, and words in all prose. */
+  readonly forSpl2c: boolean;
+}
+
+const COMPARATIVES = { gt: "nicer", lt: "worse", le: "not nicer", ge: "not worse" };
+
 export class Diction {
   private readonly turns = new Map<string, number>();
+  private readonly terse: boolean;
+  private readonly forSpl2c: boolean;
 
   constructor(
     private readonly nameOf: (role: Role) => string,
-    private readonly terse: boolean,
-  ) {}
+    { terse, forSpl2c }: Style,
+  ) {
+    this.terse = terse;
+    this.forSpl2c = forSpl2c;
+  }
 
   next(kind: keyof typeof WORDS): string {
     const turn = this.terse ? 0 : (this.turns.get(kind) ?? 0);
@@ -40,11 +53,11 @@ export class Diction {
   sentence(sentence: Sentence, voices: Voices): string {
     switch (sentence.kind) {
       case "assign":
-        return `${this.terse ? "You" : "You are"} ${this.value(sentence.value, voices)}${this.next("stop")}`;
+        return this.assignment(sentence.value, voices) + this.next("stop");
       case "remember":
         return `Remember ${this.value(sentence.value, voices)}.`;
       case "recall":
-        return this.terse ? "Recall." : `Recall ${this.next("recall")}.`;
+        return this.terse && !this.forSpl2c ? "Recall." : `Recall ${this.next("recall")}.`;
       case "read":
         return "Open thy mind.";
       case "speak":
@@ -56,10 +69,21 @@ export class Diction {
     }
   }
 
+  private assignment(value: Value, voices: Voices): string {
+    const { terse, forSpl2c } = this;
+    if (terse && value !== 0 && typeof value === "number") return `You ${this.nounPhrase(value, false)}`;
+    const verb = terse ? (forSpl2c ? " be" : "") : " are";
+    const simile = forSpl2c && typeof value !== "number" ? ` as ${this.next("kind")} as` : "";
+    return `You${verb}${simile} ${this.value(value, voices)}`;
+  }
+
   private question({ op, left, right }: Question, voices: Voices): string {
     const verb = left === voices.speaker ? "Am" : left === voices.listener && !this.terse ? "Are" : "Is";
     const subject = left === voices.speaker ? "I" : this.value(left, voices);
-    const comparison = op === "eq" ? `as ${this.next("kind")} as` : `${op === "gt" ? "nicer" : "worse"} than`;
+    const comparison =
+      op === "eq" || op === "ne"
+        ? `${op === "ne" ? "not " : ""}as ${this.next("kind")} as`
+        : `${COMPARATIVES[op]} than`;
     return `${verb} ${subject} ${comparison} ${this.value(right, voices)}?`;
   }
 
@@ -73,10 +97,10 @@ export class Diction {
   }
 
   /** Each adjective doubles the noun, which is 1 or -1. */
-  private nounPhrase(power: number): string {
+  private nounPhrase(power: number, hasArticle = !this.terse || this.forSpl2c): string {
     const adjectives = Array.from({ length: Math.round(Math.log2(Math.abs(power))) }, () =>
       this.next(power > 0 ? "kind" : "unkind"),
     );
-    return [...(this.terse ? [] : ["a"]), ...adjectives, this.next(power > 0 ? "noun" : "insult")].join(" ");
+    return [...(hasArticle ? ["a"] : []), ...adjectives, this.next(power > 0 ? "noun" : "insult")].join(" ");
   }
 }

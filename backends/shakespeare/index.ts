@@ -58,9 +58,18 @@ const TRAITS: TargetTraits = {
   input: { read: "code_point", costlyBranches: true },
 };
 
+/** spl2c computes in C's `int`, and reads and writes bytes. */
+const SPL2C_TRAITS: TargetTraits = {
+  ...TRAITS,
+  exactIntegers: false,
+  floatDivision: false,
+  input: { read: "signed", costlyBranches: true },
+};
+
 export const backend: Backend = { target: "shakespeare", traits, emit };
 
 function traits({ dialect }: EmitOptions): TargetTraits {
+  if (dialect === "spl2c") return SPL2C_TRAITS;
   if (dialect !== "esolang-bench") return TRAITS;
   throw new Unsupported(
     "the esolang-bench dialect of Shakespeare cannot express general programs: an expression there sees only " +
@@ -71,6 +80,7 @@ function traits({ dialect }: EmitOptions): TargetTraits {
 function emit(program: Program, options: EmitOptions): Emitted {
   traits(options);
   checkSize(program);
+  const forSpl2c = options.dialect === "spl2c";
   const price = stepPrice(graphsOf(program), options.optimize, STEP_PRICE);
   const { entry, characters } = castScript(program, price, options);
   const routines = resolveCalls(entry, price);
@@ -79,14 +89,17 @@ function emit(program: Program, options: EmitOptions): Emitted {
   characters.push(...spellNumbers(entry, characters, MOST_CHARACTERS - characters.length));
   while (characters.length < 2) characters.push(newRole());
   shareTails(entry, price);
-  askQuestions(entry, price);
+  askQuestions(entry, price, forSpl2c);
   absorbSides(entry, price);
   const scenes = arrangeScenes(entry, routines, price);
   const acts = divideIntoActs(scenes);
   planStages(scenes, characters, price, options.effort);
   for (const scene of scenes) regroup(scene, characters, price);
   planStages(scenes, characters, price, options.effort);
-  return printPlay({ title: options.title ?? "", cast: characters, acts }, options.optimize === "size");
+  return printPlay(
+    { title: options.title ?? "", cast: characters, acts },
+    { terse: options.optimize === "size", forSpl2c },
+  );
 }
 
 function castScript(
@@ -100,7 +113,12 @@ function castScript(
       options.afterRewrite?.("interleaveArrays", program);
     }
     const spilled = spill ? cellsToSpill(program, spill.cells) : [];
-    const entry = lower(program, { spilled, price, reclaim: options.optimize !== "size" });
+    const entry = lower(program, {
+      spilled,
+      price,
+      speaksBytes: options.dialect === "spl2c",
+      reclaim: options.optimize !== "size",
+    });
     numberCalls(entry, spill !== undefined);
     tidy(entry);
     try {

@@ -21,6 +21,8 @@ export interface LowerOptions {
   readonly reclaim: boolean;
   /** The bytes that a step is worth. */
   readonly price: number;
+  /** Whether a character is spoken as a byte, and not as a code point. */
+  readonly speaksBytes: boolean;
 }
 
 /** Gives the first block. */
@@ -45,7 +47,7 @@ class Lowering {
     this.w = new Writer(program.main.body[0]?.at ?? NOWHERE);
     this.liveness = new Liveness(program);
     this.graphs = graphsOf(program, this.liveness.calls);
-    this.texts = new Texts(this.w, this.graphs, options.price);
+    this.texts = new Texts(this.w, this.graphs, options.price, options.speaksBytes);
     this.cursors = new Cursors(this.liveness.calls);
     this.storage = new Storage(this.w, options.spilled);
     this.expressions = new Expressions(this.w, this.storage);

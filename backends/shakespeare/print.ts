@@ -4,7 +4,7 @@ import { NAMEABLE_CHARACTERS, numeral } from "../../runtime/shakespeare/words.ts
 import type { Emitted } from "../backend.ts";
 import { SpanWriter } from "../graph/spans.ts";
 import { PHRASES } from "./constants.ts";
-import { Diction, type Voices } from "./diction.ts";
+import { Diction, type Style, type Voices } from "./diction.ts";
 import type { Goto, Pair, Scene } from "./scenes.ts";
 import { isFormula, isRole, type Line, leavesOf, type Role, type Value, valuesOf } from "./script.ts";
 import { stagesOf } from "./staging.ts";
@@ -19,8 +19,8 @@ export interface Play {
   readonly acts: readonly (readonly Scene[])[];
 }
 
-export function printPlay(play: Play, terse: boolean): Emitted {
-  return new Printer(play, terse).print();
+export function printPlay(play: Play, style: Style): Emitted {
+  return new Printer(play, style).print();
 }
 
 /** Only "." and "!" end prose, but a user's text keeps nothing that any reader could take for more than words. */
@@ -37,14 +37,16 @@ class Printer extends SpanWriter {
   private readonly names: ReadonlyMap<Role, string>;
   private readonly diction: Diction;
   private speaker?: Role;
+  /** The last scene has nothing in it so far. */
+  private isSilent = false;
 
   constructor(
     private readonly play: Play,
-    private readonly terse: boolean,
+    private readonly style: Style,
   ) {
     super();
     this.names = new Map(mostNamedFirst(play).map((role, index) => [role, NAMES[index]]));
-    this.diction = new Diction((role) => this.nameOf(role), terse);
+    this.diction = new Diction((role) => this.nameOf(role), style);
   }
 
   print(): Emitted {
@@ -58,15 +60,18 @@ class Printer extends SpanWriter {
       this.write(`\n${character},${this.layout(" ")}${this.description(held)}.`);
     }
     acts.forEach((scenes, index) => {
+      this.fillScene(scenes[0]);
       this.heading("Act", index, this.diction.next("act"));
       this.act(scenes, index === 0);
     });
-    this.write(`${this.layout("\n[Exeunt]")}\n`);
+    if (!this.style.terse || (this.style.forSpl2c && this.isSilent))
+      this.write(`${this.layout("\n")}[Exeunt]`);
+    this.write("\n");
     return { ...this.finish(), names };
   }
 
   private description(held: readonly string[]): string {
-    if (held.length === 0) return this.layout(this.diction.next("extra"));
+    if (held.length === 0) return this.prose(this.diction.next("extra"));
     const shown =
       held.length > MOST_NAMES_DESCRIBED ? [...held.slice(0, MOST_NAMES_DESCRIBED), "more"] : held;
     return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown[0];
@@ -76,6 +81,7 @@ class Printer extends SpanWriter {
     const indexes = new Map(scenes.map((scene, index) => [scene, index]));
     let leftByGoto = false;
     scenes.forEach((scene, index) => {
+      this.fillScene(scene);
       this.heading("Scene", index, scene.opens ? `Of ${harmless(scene.opens)}` : this.diction.next("scene"));
       const stages = stagesOf(scene, this.play.cast);
       stages.forEach((stage, at) => {
@@ -110,6 +116,7 @@ class Printer extends SpanWriter {
     const space = this.layout(" ");
     if (speaker !== this.speaker) this.write(`${this.layout("\n")}${this.nameOf(speaker)}:`, at);
     this.speaker = speaker;
+    this.isSilent = false;
     const condition = `If ${when ? "so" : "not"},${space}${sentence[0].toLowerCase()}`;
     const text = space + (when === undefined ? sentence : condition + sentence.slice(1));
     // The words of an operator go to its own place. They come in the order of a walk from the root.
@@ -136,17 +143,31 @@ class Printer extends SpanWriter {
     const exit = entering.length === 1 && leaving ? `[Exit ${this.nameOf(leaving)}]` : "[Exeunt]";
     const lead = isEmpty ? "" : exit + this.layout(" ");
     this.write(`${this.layout("\n")}${lead}[Enter ${entering.join(" and ")}]`, at);
+    this.isSilent = false;
     this.speaker = undefined;
   }
 
   private heading(what: string, index: number, title: string): void {
-    this.write(`\n${this.layout("\n")}${what} ${numeral(index + 1)}:${this.layout(` ${title}`)}.`);
+    this.isSilent = what === "Scene";
+    this.write(`\n${this.layout("\n")}${what} ${numeral(index + 1)}:${this.prose(` ${title}`)}.`);
     this.speaker = undefined;
+  }
+
+  /** spl2c refuses an empty scene, so one sets the stage for the next. */
+  private fillScene({ stage }: Scene): void {
+    if (!this.isSilent || (this.style.terse && !this.style.forSpl2c)) return;
+    if (stage) this.direct(undefined, stage, false, undefined);
+    else this.write(`${this.layout("\n")}[Exeunt]`);
   }
 
   /** Text that is there only for the reader. */
   private layout(text: string): string {
-    return this.terse ? "" : text;
+    return this.style.terse ? "" : text;
+  }
+
+  /** The same, where spl2c wants at least a word. */
+  private prose(text: string): string {
+    return this.layout(text) || (this.style.forSpl2c ? "A" : "");
   }
 
   private nameOf(role: Role): string {

@@ -46,7 +46,7 @@ interface Decision {
 }
 
 /** `price` is the bytes that a step is worth. */
-export function askQuestions(entry: Block, price: number): void {
+export function askQuestions(entry: Block, price: number, mayNegate: boolean): void {
   const blocks = blocksFrom(entry);
   const predecessors = predecessorsIn(blocks);
   const ways = new Map(blocks.map((block) => [block, predecessors(block).length]));
@@ -54,7 +54,7 @@ export function askQuestions(entry: Block, price: number): void {
   for (const block of blocks) {
     const { end } = block;
     if (end.kind !== "branch" || !end.test) continue;
-    decisions.set(block, { ...end, clauses: [{ first: [], test: end.test, at: end.at }] });
+    decisions.set(block, { ...end, clauses: [{ first: [], test: { ...end.test, mayNegate }, at: end.at }] });
   }
   for (const block of blocks) {
     for (let outer = decisions.get(block); outer; ) {
@@ -170,12 +170,12 @@ function bytesOfLines(lines: readonly Line[]): number {
   return lines.reduce((sum, line) => sum + (line.kind === "ask" ? bytesOfQuestion(line) : 0), 0);
 }
 
-function bytesOfQuestion({ left, right }: Question): number {
-  return bytesOf(left) + bytesOf(right);
+function bytesOfQuestion({ op, left, right }: Question): number {
+  return bytesOf(left) + bytesOf(right) + (op === "ne" || op === "le" || op === "ge" ? "not ".length : 0);
 }
 
-/** The shortest question whose answer is the test's. A play can ask only "equal", "less" and "greater". */
-function question({ op, left, right, always, known }: Test): Question {
+/** The shortest question whose answer is the test's. Without "not", the rest take arithmetic that may pass 32 bits. */
+function question({ op, left, right, always, known, mayNegate }: Test): Question {
   const ask = (asked: Question["op"], a: Value, b: Value): Question => ({
     kind: "ask",
     op: asked,
@@ -186,6 +186,7 @@ function question({ op, left, right, always, known }: Test): Question {
     if (typeof left === "number") return ask(asked, left - step, right);
     return ask(asked, left, typeof right === "number" ? right + step : plus(right, step));
   };
+  if (mayNegate) return ask(op, left, right);
   if (op === "ne") {
     if (always) return ask(always === "ge" ? "gt" : "lt", left, right);
     return ask("gt", formula("square", formula("difference", left, right)), 0);

@@ -32,11 +32,13 @@ export interface Test {
   /** How the two sides always compare, if their ranges say. */
   readonly always?: "le" | "ge";
   readonly known?: Known;
+  /** A question may have a "not". */
+  readonly mayNegate?: boolean;
 }
 
 export interface Question {
   readonly kind: "ask";
-  readonly op: "eq" | "lt" | "gt";
+  readonly op: Comparison;
   readonly left: Value;
   readonly right: Value;
 }

@@ -27,6 +27,7 @@ export class Texts {
     private readonly w: Writer,
     graphs: readonly FunctionGraph[],
     price: number,
+    private readonly speaksBytes: boolean,
   ) {
     const blocks = graphs.flatMap((graph) => graph.blocks);
     const kinds = new Set(blocks.flatMap(({ end }) => (end.kind === "halt" && end.fault) || []));
@@ -39,7 +40,7 @@ export class Texts {
         if (item.bytes.length * byLetter <= BYTES.call) continue;
         gain += item.bytes.length * byLetter - BYTES.call;
         this.looped.add(item);
-        texts.push(decoded(item));
+        texts.push(this.decoded(item));
       }
     }
     this.loopsFaults = gain > BYTES.loop;
@@ -49,9 +50,9 @@ export class Texts {
   }
 
   write(statement: StatementOf<"write_text">): void {
-    if (!this.looped.has(statement)) return this.speak(decoded(statement));
+    if (!this.looped.has(statement)) return this.speak(this.decoded(statement));
     this.w.remember(this.letter, 0);
-    this.remember(decoded(statement));
+    this.remember(this.decoded(statement));
     this.speakRemembered();
   }
 
@@ -75,6 +76,11 @@ export class Texts {
     }
     w.finish({ kind: "halt", at: w.at });
     return own;
+  }
+
+  private decoded({ bytes }: StatementOf<"write_text">): string {
+    if (this.speaksBytes) return bytes.map((byte) => String.fromCharCode(byte)).join("");
+    return new TextDecoder("utf-8", { ignoreBOM: true }).decode(Uint8Array.from(bytes));
   }
 
   private speak(text: string): void {
@@ -105,10 +111,6 @@ export class Texts {
 
 function ownWords(kind: FaultKind): string {
   return faultMessage(kind).slice(FAULT_PREFIX.length);
-}
-
-function decoded({ bytes }: StatementOf<"write_text">): string {
-  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(Uint8Array.from(bytes));
 }
 
 function codesOf(text: string): number[] {

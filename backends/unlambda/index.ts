@@ -47,7 +47,7 @@ const MOST_TEXT_BYTES = 2_000_000;
 /** In a longer program, the first strategy's fixed costs are as nothing. */
 const LARGEST_TO_RETRY = 20_000;
 
-const REFUSALS = {
+const REFUSALS: Readonly<Record<string, string>> = {
   "esolang-bench":
     "the esolang-bench dialect of Unlambda has no `c`, so a program cannot act on a test of its input, and " +
     "no proper tail calls, so every loop overflows its stack; build for the standard dialect",

@@ -300,7 +300,7 @@ export class FungeMachine extends Machine {
     if (depth === DEEPEST_ITERATION) {
       throw new Stop("runtime_error", `\`k\` is nested more than ${DEEPEST_ITERATION} deep`);
     }
-    if ("k\"'sx".includes(instruction)) this.unportable(`\`k\` on \`${instruction}\``);
+    if ("k\"'sxj".includes(instruction)) this.unportable(`\`k\` on \`${instruction}\``);
     Object.assign(ip, { x, y });
     for (let left = "@qz".includes(instruction) ? 1 : count; left > 0 && !this.isGone(ip); left--) {
       this.countRepeat();

@@ -20,7 +20,7 @@ export interface TorusRules {
   readonly hostFailure: Exclude<Verdict, "ok">;
 }
 
-export const TORUS_RULES: Record<Exclude<Dialect, "standard">, TorusRules> = {
+export const TORUS_RULES: Partial<Record<Dialect, TorusRules>> = {
   "esolang-bench": {
     stepCap: 200_000,
     capIsAfterStep: true,

@@ -3,12 +3,12 @@ import { PYTHON_DIGITS, PythonInput } from "../python-input.ts";
 import type { Session } from "../session.ts";
 import { Stop } from "../stop.ts";
 import { Machine, type Pointer } from "./machine.ts";
+import { BEFUNGE_93 } from "./playfield.ts";
 import { SourceGrid, SPACE } from "./source-grid.ts";
 import type { TorusRules } from "./torus-rules.ts";
 
 const QUOTE = 34;
 const SEMICOLON = 59;
-const BEFUNGE_93 = '0123456789+-*/%!`><^v?_|":\\$.,#gp&~@ ';
 /** `esolang-agentic`'s `k` counts a step for any other instruction, and does nothing. */
 const REPEATABLE = '0123456789abcdefABCDEF+-*/%!`:\\$n.,&~"><^v#r[]@q';
 const BYTES_PER_VALUE = 64;

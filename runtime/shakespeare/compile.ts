@@ -2,7 +2,6 @@
 // JavaScript for it. That code handles safe integers only, and leaves just before any step that it cannot
 // take, for the plain machine to take it. It is made of fixed text and numbers, never of the play's words.
 
-import { SMALL } from "./integers.ts";
 import type { Machine } from "./machine.ts";
 import { placed } from "./performer.ts";
 import type { Character, Expression, Speech } from "./play.ts";
@@ -100,7 +99,7 @@ class RegionWriter {
       }
     }
     const source = `
-      const { ${Object.keys(SMALL).join()} } = small, v = m.values, session = m.session;
+      const { ${Object.keys(this.machine.small).join()} } = small, v = m.values, session = m.session;
       ${[...this.stacks].map((who) => `const s${who} = m.stacks[${who}];`).join("")}
       return (b, budget) => {
         let n = budget | 0, q = m.answer, e = 0, x = 0, y = 0;
@@ -113,7 +112,7 @@ class RegionWriter {
       };`;
     let region: Region;
     try {
-      region = new Function("m", "small", "states", source)(this.machine, SMALL, this.states);
+      region = new Function("m", "small", "states", source)(this.machine, this.machine.small, this.states);
     } catch {
       // A page's security policy may forbid making code. The plain machine then runs everything.
       return Number.POSITIVE_INFINITY;

@@ -6,6 +6,8 @@ import { parseBenchScript } from "./bench-parser.ts";
 import { runCompiling } from "./compile.ts";
 import { Machine } from "./machine.ts";
 import { parsePlay } from "./parser.ts";
+import { Spl2cMachine } from "./spl2c-machine.ts";
+import { parseSpl2cPlay } from "./spl2c-parser.ts";
 import type { ShakespeareView } from "./view.ts";
 
 export type { CharacterView, ShakespeareView } from "./view.ts";
@@ -18,15 +20,14 @@ function load(program: Uint8Array, session: Session): Machine | BenchMachine {
   }
   if (session.dialect === "esolang-bench")
     return new BenchMachine(parseBenchScript(program, session), session);
-  return new Machine(
-    session.once("play", () => parsePlay(program, session)),
-    session,
-  );
+  const isSpl2c = session.dialect === "spl2c";
+  const play = session.once("play", () => (isSpl2c ? parseSpl2cPlay : parsePlay)(program, session));
+  return new (isSpl2c ? Spl2cMachine : Machine)(play, session);
 }
 
 export const shakespeare: Interpreter<ShakespeareView> = {
   language: "shakespeare",
-  dialects: { standard: {}, "esolang-bench": {}, "esolang-agentic": { stepCap: 10_000_000 } },
+  dialects: { standard: {}, "esolang-bench": {}, "esolang-agentic": { stepCap: 10_000_000 }, spl2c: {} },
   load,
   execute(program: Uint8Array, session: Session): void {
     const machine = load(program, session);

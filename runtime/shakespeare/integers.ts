@@ -45,6 +45,11 @@ export function bounded(value: bigint, session: Session): Integer {
   return fromBig(value);
 }
 
+/** Whether the limits of shakespearelang's host hold. */
+export function heedsPython({ dialect, strict }: Session): boolean {
+  return dialect === "esolang-agentic" || (dialect === "standard" && strict);
+}
+
 export function passesPythonDigits(decimal: string): boolean {
   return decimal.length - (decimal.startsWith("-") ? 1 : 0) > PYTHON_DIGITS;
 }

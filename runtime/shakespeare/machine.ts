@@ -5,14 +5,16 @@ import { Stop } from "../stop.ts";
 import {
   bounded,
   calculate,
+  heedsPython,
   type Integer,
   MAX_INTEGER_DIGITS,
   passesPythonDigits,
+  SMALL,
   tooLarge,
 } from "./integers.ts";
 import { bytesOf, Memory, Stack } from "./memory.ts";
 import { type Performer, performSteps } from "./performer.ts";
-import type { Character, Expression, Play, Scene, Speech } from "./play.ts";
+import type { Character, Comparison, Expression, Play, Scene, Speech } from "./play.ts";
 import { follow, listenerOf, notInCast, notOnStage, type Stage } from "./stage.ts";
 import { CodePointReader, isEscapedByte, TOO_MANY_DIGITS, writeCodePoint } from "./text.ts";
 import { characterView, type ShakespeareView, shown } from "./view.ts";
@@ -21,7 +23,16 @@ import { CHARACTERS } from "./words.ts";
 const LINE_FEED = 10;
 const LAST_CODE_POINT = 0x10ffff;
 
-function fault(message: string): Stop {
+const SIGNS: Readonly<Record<Comparison, readonly number[]>> = {
+  "<": [-1],
+  ">": [1],
+  "==": [0],
+  "<=": [-1, 0],
+  ">=": [0, 1],
+  "!=": [-1, 1],
+};
+
+export function fault(message: string): Stop {
   return new Stop("runtime_error", message);
 }
 
@@ -33,6 +44,8 @@ export class Machine implements Performer {
   readonly values = new Float64Array(CHARACTERS.length);
   readonly stacks: readonly Stack[];
   readonly input: CodePointReader;
+  /** The arithmetic that compiled code may do by itself. */
+  readonly small = SMALL;
   private readonly large = CHARACTERS.map(() => 0n);
   private readonly memory: Memory;
   /** Whether Python's own limits hold. */
@@ -45,7 +58,7 @@ export class Machine implements Performer {
     this.memory = new Memory(session);
     this.stacks = CHARACTERS.map(() => new Stack(this.memory));
     this.input = new CodePointReader(session, "escape");
-    this.pythonic = session.strict || session.dialect === "esolang-agentic";
+    this.pythonic = heedsPython(session);
   }
 
   advance(count: number): boolean {
@@ -93,7 +106,7 @@ export class Machine implements Performer {
     if (sentence.kind === "question") {
       const left = this.evaluate(sentence.left, speaker);
       const right = this.evaluate(sentence.right, speaker);
-      this.answer = sentence.comparison === (left < right ? "<" : left > right ? ">" : "==");
+      this.answer = SIGNS[sentence.comparison].includes(left < right ? -1 : left > right ? 1 : 0);
       return undefined;
     }
     const listener = this.listener(speaker);
@@ -125,7 +138,7 @@ export class Machine implements Performer {
     return undefined;
   }
 
-  private destination(numeral: string, scene: Scene): number | undefined {
+  protected destination(numeral: string, scene: Scene): number | undefined {
     const target = scene.siblings.get(numeral);
     if (target === undefined) throw fault(`act ${scene.act} has no scene ${numeral}`);
     if (target !== this.position) return target;
@@ -150,12 +163,16 @@ export class Machine implements Performer {
         if (!this.play.cast.has(expression.character)) throw fault(notInCast(expression.character));
         return this.valueOf(expression.character);
       case "unary":
-        return calculate(expression.operator, this.evaluate(expression.operand, speaker), 0, this.session);
+        return this.calculate(expression.operator, this.evaluate(expression.operand, speaker), 0);
       case "binary": {
         const left = this.evaluate(expression.left, speaker);
-        return calculate(expression.operator, left, this.evaluate(expression.right, speaker), this.session);
+        return this.calculate(expression.operator, left, this.evaluate(expression.right, speaker));
       }
     }
+  }
+
+  protected calculate(operator: keyof typeof SMALL, a: Integer, b: Integer): Integer {
+    return calculate(operator, a, b, this.session);
   }
 
   private valueOf(character: Character): Integer {
@@ -178,7 +195,7 @@ export class Machine implements Performer {
     return codePoint;
   }
 
-  private readNumber(): Integer {
+  protected readNumber(): Integer {
     if (this.input.peek() < 0) throw fault("the input ended where a number was wanted");
     const digits = this.input.readDigits(MAX_INTEGER_DIGITS);
     if (digits === "") throw fault("the input has no digit where a number was wanted");

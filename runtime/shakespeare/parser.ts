@@ -2,9 +2,38 @@
 
 import type { Session } from "../session.ts";
 import { Stop } from "../stop.ts";
-import { powerOfTwo } from "./integers.ts";
-import type { Character, Direction, Expression, Operation, Play, Scene, Sentence } from "./play.ts";
-import { Phrases, Scanner } from "./scanner.ts";
+import {
+  ADJECTIVE_SIGN,
+  ANSWER,
+  BE,
+  BINARY,
+  CHARACTER,
+  COMPARATIVE,
+  DETERMINER,
+  FIRST_PERSON,
+  LET_US,
+  NOTHING,
+  NOUN_SIGN,
+  PROCEED_TO,
+  SECOND_PERSON,
+  THE_TWICE,
+  TRANSFER,
+  UNARY,
+  WRONG_PREPOSITION,
+  YOU,
+} from "./grammar.ts";
+import { heedsPython, powerOfTwo } from "./integers.ts";
+import type {
+  Character,
+  Comparison,
+  Direction,
+  Expression,
+  Operation,
+  Play,
+  Scene,
+  Sentence,
+} from "./play.ts";
+import { Scanner } from "./scanner.ts";
 import * as words from "./words.ts";
 
 export const MAX_NESTING = 1000;
@@ -12,64 +41,18 @@ export const MAX_NESTING = 1000;
 const PROSE = /[^!.]*/y;
 const NUMERAL = /M{0,4}(CM|CD|D?C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})/iy;
 
-function meaning<const Meaning>(value: Meaning, phrases: readonly string[]): [string, Meaning][] {
-  return phrases.map((phrase) => [phrase, value]);
-}
-
-function anyOf(...lists: (readonly string[])[]): Phrases<true> {
-  return new Phrases(meaning(true, lists.flat()));
-}
-
-function operators<Name extends string>(table: Record<Name, string>): Phrases<Name> {
-  return new Phrases((Object.keys(table) as Name[]).map((name) => [table[name], name]));
-}
-
-const CHARACTER = new Phrases(words.CHARACTERS.map((name, index) => [name, index]));
-const BINARY = operators(words.BINARY_OPERATORS);
-const UNARY = operators(words.UNARY_OPERATORS);
-const BE = anyOf(words.BE);
-const YOU = anyOf(words.YOU);
-const FIRST_PERSON = anyOf(words.FIRST_PERSON);
-const SECOND_PERSON = anyOf(words.SECOND_PERSON);
-const NOTHING = anyOf(words.NOTHING);
-const DETERMINER = anyOf(words.ARTICLES, words.POSSESSIVES);
-const LET_US = anyOf(words.LET_US);
-const PROCEED_TO = anyOf(words.PROCEED_TO);
-const ADJECTIVE_SIGN = new Phrases<number>([
-  ...meaning(1, words.POSITIVE_ADJECTIVES),
-  ...meaning(0, words.NEUTRAL_ADJECTIVES),
-  ...meaning(-1, words.NEGATIVE_ADJECTIVES),
-]);
-const NOUN_SIGN = new Phrases<number>([
-  ...meaning(1, [...words.POSITIVE_NOUNS, ...words.NEUTRAL_NOUNS]),
-  ...meaning(-1, words.NEGATIVE_NOUNS),
-]);
-const TRANSFER = new Phrases(
-  words.YOUR.flatMap((your) => [
-    [`open ${your} heart`, "writeNumber"] as const,
-    [`speak ${your} mind`, "writeCharacter"] as const,
-    [`listen to ${your} heart`, "readNumber"] as const,
-    [`open ${your} mind`, "readCharacter"] as const,
-  ]),
-);
-const ANSWER = new Phrases([
-  ["so", true],
-  ["not", false],
-]);
-const COMPARATIVE = new Phrases<"<" | ">">([...meaning(">", words.GREATER), ...meaning("<", words.LESS)]);
-
 export function parsePlay(program: Uint8Array, session: Session): Play {
   return new Parser(new Scanner(program), session).play();
 }
 
-class Parser {
-  private readonly operations: Operation[] = [];
+export class Parser {
+  protected readonly operations: Operation[] = [];
   /** shakespearelang finds a repeated name or numeral only once the whole play has parsed. */
   private repetition: Stop | undefined;
 
   constructor(
-    private readonly scanner: Scanner,
-    private readonly session: Session,
+    protected readonly scanner: Scanner,
+    protected readonly session: Session,
   ) {}
 
   // play = prose (character "," prose)* ("Act" heading ("Scene" heading event*)*)*
@@ -120,16 +103,16 @@ class Parser {
     this.fullStop();
   }
 
-  private fullStop(): void {
+  protected fullStop(): void {
     if (!this.scanner.accept(".") && !this.scanner.accept("!")) throw this.scanner.expected('"." or "!"');
   }
 
-  private atSceneEnd(): boolean {
+  protected atSceneEnd(): boolean {
     return ["", "act", "scene"].includes(this.scanner.word);
   }
 
   // event = "[" direction "]" | character ":" (("If" ("so" | "not") ",")? sentence)+
-  private event(scene: Scene): void {
+  protected event(scene: Scene): void {
     const { scanner } = this;
     const start = scanner.offset();
     if (scanner.accept("[")) {
@@ -137,7 +120,7 @@ class Parser {
       scanner.expect("]");
       return;
     }
-    const speaker = scanner.expectPhrase(CHARACTER, "a speaker or a stage direction");
+    const speaker = this.character("a speaker or a stage direction");
     scanner.expect(":");
     do {
       const offset = scanner.offset();
@@ -147,7 +130,12 @@ class Parser {
         scanner.expect(",");
       }
       this.add({ kind: "speech", speaker, condition, sentence: this.sentence(speaker), offset, scene });
-    } while (!this.atSceneEnd() && scanner.word !== "[" && CHARACTER.startingWith(scanner.word).length === 0);
+    } while (!this.atSpeechEnd());
+  }
+
+  protected atSpeechEnd(): boolean {
+    const { word } = this.scanner;
+    return this.atSceneEnd() || word === "[" || CHARACTER.startingWith(word).length > 0;
   }
 
   private add(operation: Operation): void {
@@ -155,7 +143,7 @@ class Parser {
   }
 
   // direction = "Enter" characters | "Exit" character | "Exeunt" characters? | "A pause"
-  private direction(): Direction {
+  protected direction(): Direction {
     const { scanner } = this;
     if (scanner.accept("enter")) return { kind: "enter", characters: this.characters() };
     if (scanner.accept("exit")) return { kind: "exit", characters: [this.character()] };
@@ -176,8 +164,8 @@ class Parser {
     return [...characters, this.character()];
   }
 
-  private character(): Character {
-    return this.scanner.expectPhrase(CHARACTER, "a character from Shakespeare");
+  protected character(what = "a character from Shakespeare"): Character {
+    return this.scanner.expectPhrase(CHARACTER, what);
   }
 
   // sentence = be value comparison value "?" | statement ("." | "!")
@@ -196,7 +184,7 @@ class Parser {
 
   // statement = you be? ("as" (adjective "as")?)? value | let-us proceed-to "scene" numeral
   //           | "Remember" value | "Recall" text | transfer
-  private statement(speaker: Character): Sentence {
+  protected statement(speaker: Character): Sentence {
     const { scanner } = this;
     if (scanner.acceptPhrase(YOU)) {
       scanner.acceptPhrase(BE);
@@ -205,6 +193,9 @@ class Parser {
         if (scanner.acceptPhrase(ADJECTIVE_SIGN) === undefined || !scanner.accept("as"))
           scanner.moveTo(start);
       }
+      // spl2c passes over this article, so published plays have it.
+      if (this.session.dialect === "standard" && !this.session.strict && scanner.sees(THE_TWICE))
+        scanner.accept("the");
       return { kind: "assign", value: this.value(speaker) };
     }
     if (scanner.acceptPhrase(LET_US)) {
@@ -219,31 +210,32 @@ class Parser {
   }
 
   // comparison = "as" adjective "as" | (comparative | "more" adjective) "than"
-  private comparison(): "<" | ">" | "==" {
+  protected comparison(): Comparison {
     const { scanner } = this;
     if (scanner.accept("as")) {
       scanner.expectPhrase(ADJECTIVE_SIGN, "an adjective");
       scanner.expect("as");
       return "==";
     }
-    let comparison: "<" | ">";
-    if (scanner.accept("more")) {
-      const start = scanner.at;
-      const sign = scanner.acceptPhrase(ADJECTIVE_SIGN);
-      if (!sign) {
-        scanner.moveTo(start);
-        throw scanner.expected("a kind or an unkind adjective");
-      }
-      comparison = sign > 0 ? ">" : "<";
-    } else {
-      comparison = scanner.expectPhrase(COMPARATIVE, 'a comparison, such as "better than"');
-    }
+    let comparison: Comparison;
+    if (scanner.accept("more")) comparison = this.kindness() > 0 ? ">" : "<";
+    else comparison = scanner.expectPhrase(COMPARATIVE, 'a comparison, such as "better than"');
     scanner.expect("than");
     return comparison;
   }
 
-  // value = binary value "and" value | unary value | pronoun | character | nothing | noun-phrase
-  private value(speaker: Character, depth = 0): Expression {
+  /** The sign of an adjective that is not neutral. */
+  protected kindness(): number {
+    const { scanner } = this;
+    const start = scanner.at;
+    const sign = scanner.acceptPhrase(ADJECTIVE_SIGN);
+    if (sign) return sign;
+    scanner.moveTo(start);
+    throw scanner.expected("a kind or an unkind adjective");
+  }
+
+  // value = binary value "and" value | unary value | pronoun | nothing | term
+  protected value(speaker: Character, depth = 0): Expression {
     const { scanner } = this;
     if (depth > words.PORTABLE_NESTING) this.checkNesting(depth);
     const binary = scanner.acceptPhrase(BINARY);
@@ -257,20 +249,32 @@ class Parser {
     if (scanner.acceptPhrase(FIRST_PERSON)) return { kind: "character", character: speaker };
     if (scanner.acceptPhrase(SECOND_PERSON)) return { kind: "listener" };
     if (scanner.acceptPhrase(NOTHING)) return { kind: "constant", value: 0 };
+    const start = scanner.at;
+    const preposition = scanner.acceptPhrase(WRONG_PREPOSITION);
+    if (!preposition) return this.term();
+    scanner.moveTo(start);
+    throw scanner.error(
+      `this operator takes "${preposition}", as in "${preposition === "of" ? words.BINARY_OPERATORS.sum : words.BINARY_OPERATORS.difference} a cat and a pig"`,
+    );
+  }
+
+  // term = character | noun-phrase
+  protected term(): Expression {
+    const { scanner } = this;
     const character = scanner.word === "king" ? undefined : scanner.acceptPhrase(CHARACTER);
     return character === undefined ? this.nounPhrase() : { kind: "character", character };
   }
 
   private checkNesting(depth: number): void {
     if (depth > MAX_NESTING) throw this.scanner.error(`an expression may nest at most ${MAX_NESTING} deep`);
-    if (this.session.strict || this.session.dialect === "esolang-agentic") {
+    if (heedsPython(this.session)) {
       const message = `shakespearelang cannot parse an expression nested over ${words.PORTABLE_NESTING} deep`;
       throw new Stop("runtime_error", message, this.scanner.offset());
     }
   }
 
   // noun-phrase = determiner? adjective* noun, with no adjective at odds with the noun
-  private nounPhrase(): Expression {
+  protected nounPhrase(): Expression & { kind: "constant" } {
     const { scanner } = this;
     const start = scanner.at;
     scanner.acceptPhrase(DETERMINER);

@@ -11,9 +11,11 @@ export type Expression =
   | { kind: "unary"; operator: UnaryOperator; operand: Expression }
   | { kind: "binary"; operator: BinaryOperator; left: Expression; right: Expression };
 
+export type Comparison = "<" | ">" | "==" | "<=" | ">=" | "!=";
+
 export type Sentence =
   | { kind: "assign" | "remember"; value: Expression }
-  | { kind: "question"; comparison: "<" | ">" | "=="; left: Expression; right: Expression }
+  | { kind: "question"; comparison: Comparison; left: Expression; right: Expression }
   | { kind: "goto"; scene: string }
   | { kind: "recall" | "readNumber" | "readCharacter" | "writeNumber" | "writeCharacter" };
 
@@ -31,7 +33,7 @@ export interface Speech {
 export interface Scene {
   act: string;
   numeral: string;
-  /** Where each scene of the same act starts, by its numeral as written. */
+  /** Where each scene of the same act starts, by its numeral. Under spl2c, also each act that it goes to, as `act II`. */
   siblings: ReadonlyMap<string, number>;
 }
 

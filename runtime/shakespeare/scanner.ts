@@ -65,6 +65,14 @@ export class Scanner {
     return undefined;
   }
 
+  /** Whether one of the phrases comes next. */
+  sees(phrases: Phrases<unknown>): boolean {
+    const start = this.at;
+    const found = this.acceptPhrase(phrases) !== undefined;
+    this.moveTo(start);
+    return found;
+  }
+
   expectPhrase<Meaning>(phrases: Phrases<Meaning>, what: string): Meaning {
     const meaning = this.acceptPhrase(phrases);
     if (meaning === undefined) throw this.expected(what);

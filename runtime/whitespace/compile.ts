@@ -15,7 +15,7 @@ const SEGMENT_OPERATIONS = 64;
 const FARTHEST_REACH = 2 ** 20;
 
 const ENDS_SEGMENT = new Set(["store", "call", "jump", "jz", "jn", "return"]);
-const INTERPRETED = new Set(["printc", "printi", "readc", "readi", "end", "fail"]);
+const INTERPRETED = new Set(["printc", "printi", "readc", "readi", "end"]);
 
 export class Compiler {
   /** 1 for each operation that starts a segment, and for the place after the last. */

@@ -2,6 +2,7 @@ import { add, bytesOf, floatDivide, floorDivide, floorModulo, type Integer, mult
 import { PYTHON_DIGITS } from "../python-input.ts";
 import type { Session } from "../session.ts";
 import { Stop } from "../stop.ts";
+import type { Family } from "../types.ts";
 import { disagreement, Input } from "./input.ts";
 import { Budget, Heap, Stack } from "./memory.ts";
 import { loadProgram, type Operation, type Program } from "./program.ts";
@@ -37,16 +38,17 @@ export class Machine {
     source: Uint8Array,
     private readonly session: Session,
   ) {
-    this.rules = RULES[session.dialect];
+    const dialect = session.dialect as Family;
+    this.rules = RULES[dialect];
     // A harness has one interpreter, so there is nothing for a strict run of its dialect to catch.
     this.strict = session.strict && session.dialect === "standard";
-    const program = session.once("program", () => loadProgram(source, session.dialect, this.strict));
+    const program = session.once("program", () => loadProgram(source, dialect, this.strict));
     this.operations = program.operations;
     this.pastTheEnd = program.pastTheEnd;
     const budget = new Budget(session);
     this.stack = new Stack(budget);
     this.calls = new Stack(budget);
-    this.heap = new Heap(budget, this.rules.unsetCell === "error" ? Number.NaN : 0);
+    this.heap = new Heap(budget, this.strict || this.rules.unsetCell === "error" ? Number.NaN : 0);
     this.input = new Input(session);
   }
 
@@ -127,7 +129,6 @@ export class Machine {
         this.calls.push(this.next + 1);
         return targetOf(operation);
       case "jump":
-      case "fail":
         return targetOf(operation);
       case "jz":
         if (this.pop(op) === 0) return targetOf(operation);
@@ -170,9 +171,7 @@ export class Machine {
 
   private popAddress(op: string): Integer {
     const address = this.pop(op);
-    if (address < 0 && !this.rules.negativeAddresses) {
-      throw new Stop("runtime_error", `${op} at the negative address ${brief(address)}`);
-    }
+    if (address < 0 && this.strict) throw disagreement(`${op} at the negative address ${brief(address)}`);
     return address;
   }
 
@@ -237,9 +236,10 @@ export class Machine {
   private retrieve(address: Integer): Integer {
     const value = this.heap.get(address);
     if (value !== undefined) return value;
-    const { unsetCell } = this.rules;
-    if (unsetCell === "zero" || (unsetCell !== "error" && this.heap.isBelowHighest(address))) return 0;
-    throw new Stop("runtime_error", `retrieve from the unset address ${brief(address)}`);
+    const message = `retrieve from the unset address ${brief(address)}`;
+    if (this.strict) throw disagreement(message);
+    if (this.rules.unsetCell === "zero") return 0;
+    throw new Stop("runtime_error", message);
   }
 
   private printCharacter(value: Integer): void {

@@ -112,8 +112,6 @@ export class Heap {
   slots: Float64Array = new Float64Array(0);
   /** One more than the highest address stored in `slots`. */
   used = 0;
-  /** The highest address stored outside `slots`. */
-  private highestScattered: Integer = -1;
   private readonly overflow: Overflow;
 
   /** `blank` is what a fresh slot holds: 0, or NaN where reading one is an error. */
@@ -136,17 +134,12 @@ export class Heap {
   set(address: Integer, value: Integer): void {
     if (typeof address === "bigint" || address < 0 || !this.reach(address)) {
       this.overflow.set(keyOf(address), value);
-      if (address > this.highestScattered) this.highestScattered = address;
       return;
     }
     if (typeof value === "bigint") this.overflow.set(address, value);
     else if (Number.isNaN(this.slots[address])) this.overflow.delete(address);
     this.slots[address] = typeof value === "bigint" ? Number.NaN : value;
     this.used = Math.max(this.used, address + 1);
-  }
-
-  isBelowHighest(address: Integer): boolean {
-    return address < this.used || address < this.highestScattered;
   }
 
   /** The cells that hold a value, those in the array first. */

@@ -1,6 +1,6 @@
 import { type Integer, integerOf } from "../integer.ts";
 import { Stop } from "../stop.ts";
-import type { Dialect } from "../types.ts";
+import type { Family } from "../types.ts";
 import { type Mnemonic, takesNumber } from "./instructions.ts";
 import { disassemble, type PlacedInstruction } from "./parse.ts";
 import { RULES } from "./rules.ts";
@@ -10,11 +10,11 @@ export const NOWHERE = -1;
 
 /** One step of a loaded program. */
 export interface Operation {
-  readonly op: Mnemonic | "fail";
+  readonly op: Mnemonic;
   /** The instruction's number, or the index of the operation that it jumps to. */
   readonly operand: Integer;
   readonly offset: number;
-  /** What stops the run at a `fail`, or at a jump to `NOWHERE`. */
+  /** What stops the run at a jump to `NOWHERE`. */
   readonly failure?: { readonly verdict: "compile_error" | "runtime_error"; readonly message: string };
 }
 
@@ -25,7 +25,7 @@ export interface Program {
 }
 
 /** Parses a program and resolves its labels, leaving them out where they are not steps. */
-export function loadProgram(source: Uint8Array, dialect: Dialect, strict: boolean): Program {
+export function loadProgram(source: Uint8Array, dialect: Family, strict: boolean): Program {
   const rules = RULES[dialect];
   const lazy = rules.lazySyntax && !strict;
   const { instructions, error } = disassemble(source, dialect);
@@ -47,10 +47,11 @@ export function loadProgram(source: Uint8Array, dialect: Dialect, strict: boolea
   }
 
   const operations = steps.map(({ op, argument, offset }): Operation => {
-    if (takesNumber(op) && argument === undefined) {
-      const message = `the number of ${op} has no sign`;
-      if (!lazy) throw new Stop("compile_error", message, offset);
-      return { op: "fail", operand: 0, offset, failure: { verdict: "compile_error", message } };
+    if (takesNumber(op) && argument === undefined && (strict || rules.signlessNumber === "error")) {
+      const message = strict
+        ? `interpreters disagree on ${op} of a number with no sign`
+        : `the number of ${op} has no sign`;
+      throw new Stop("compile_error", message, offset);
     }
     if (typeof argument !== "string") return { op, operand: integerOf(argument ?? 0n), offset };
     const target = labels.get(argument);

@@ -1,4 +1,4 @@
-import type { Dialect } from "../types.ts";
+import type { Family } from "../types.ts";
 
 /** Where the dialects differ, but for their opcodes. */
 export interface Rules {
@@ -10,8 +10,8 @@ export interface Rules {
   readonly needsEnd: boolean;
   /** `lenient` drops what there is. `wiping` wants its count in range, and takes 0 to mean all. */
   readonly slide: "lenient" | "wiping";
-  readonly unsetCell: "zero" | "zero below the highest" | "error";
-  readonly negativeAddresses: boolean;
+  readonly unsetCell: "zero" | "error";
+  readonly signlessNumber: "zero" | "error";
   /** `python` divides as floats and truncates, and fails on numbers of over 4,300 digits. */
   readonly numbers: "haskell" | "python";
   readonly printCharacter: "byte or UTF-8" | "low byte";
@@ -20,7 +20,7 @@ export interface Rules {
   readonly readNumber: "line" | "token, losing a failure" | "token, keeping a failure";
 }
 
-export const RULES: Readonly<Record<Dialect, Rules>> = {
+export const RULES: Readonly<Record<Family, Rules>> = {
   standard: {
     lazySyntax: true,
     repeatedLabel: "first",
@@ -28,8 +28,8 @@ export const RULES: Readonly<Record<Dialect, Rules>> = {
     labelsAreSteps: false,
     needsEnd: true,
     slide: "lenient",
-    unsetCell: "zero below the highest",
-    negativeAddresses: false,
+    unsetCell: "zero",
+    signlessNumber: "zero",
     numbers: "haskell",
     printCharacter: "byte or UTF-8",
     characterAtEnd: "store",
@@ -43,7 +43,7 @@ export const RULES: Readonly<Record<Dialect, Rules>> = {
     needsEnd: false,
     slide: "wiping",
     unsetCell: "error",
-    negativeAddresses: true,
+    signlessNumber: "error",
     numbers: "python",
     printCharacter: "low byte",
     characterAtEnd: "push",
@@ -57,7 +57,7 @@ export const RULES: Readonly<Record<Dialect, Rules>> = {
     needsEnd: false,
     slide: "wiping",
     unsetCell: "zero",
-    negativeAddresses: true,
+    signlessNumber: "error",
     numbers: "python",
     printCharacter: "low byte",
     characterAtEnd: "store",

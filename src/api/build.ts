@@ -36,6 +36,8 @@ export interface Build {
   /** The code read as UTF-8. */
   readonly text: string;
   readonly sourceMap: SourceMap;
+  /** In Befunge-93, the room of each array, if any needs a limit. */
+  readonly memory?: number;
   readonly warnings: readonly Diagnostic[];
 }
 
@@ -87,6 +89,7 @@ export async function emitLowered(
     target: backend.target,
     dialect: settings.dialect,
     code: emitted.code,
+    ...(emitted.memory !== undefined && { memory: emitted.memory }),
     warnings: lowered.warnings,
     get text() {
       return new TextDecoder().decode(emitted.code);

@@ -5,6 +5,7 @@ export type { FaultKind } from "../../ir/ops.ts";
 export { OPTIMIZATION_LEVELS, type OptimizationLevel } from "../../ir/target-traits.ts";
 export type { BrainfuckMachine } from "../../runtime/brainfuck-machine.ts";
 export {
+  ALL_DIALECTS,
   DIALECTS,
   type Dialect,
   type Input,

@@ -7,7 +7,7 @@ import {
   machineOf,
   OPEN_TAPES,
 } from "../../runtime/brainfuck-machine.ts";
-import { DIALECTS, type Dialect } from "../../runtime/types.ts";
+import { ALL_DIALECTS, DIALECTS, type Dialect, type Family, SOLE_LANGUAGES } from "../../runtime/types.ts";
 import { UsageError } from "../support/errors.ts";
 
 export const EXTENSIONS: Readonly<Record<Target, string>> = {
@@ -18,6 +18,14 @@ export const EXTENSIONS: Readonly<Record<Target, string>> = {
   unlambda: ".unl",
   wasm: ".wasm",
 };
+
+const BEFUNGE_93_EXTENSION = ".b93";
+const OTHER_EXTENSIONS: Readonly<Record<string, Target>> = {
+  ".b": "brainfuck",
+  [BEFUNGE_93_EXTENSION]: "befunge98",
+};
+
+export const PROGRAM_EXTENSIONS = [...Object.values(EXTENSIONS), ...Object.keys(OTHER_EXTENSIONS)];
 
 /** The one of `names` that `given` spells, whatever its case and hyphens. Throws `UsageError`. */
 export function chooseName<Name extends string>(kind: string, names: readonly Name[], given: unknown): Name {
@@ -34,8 +42,22 @@ export function chooseTarget(given: unknown): Target {
 
 /** WebAssembly has no dialects, so any name means `standard` for it. */
 export function chooseDialect(given: unknown, target?: Target): Dialect {
-  const dialect = chooseName("dialect", DIALECTS, given ?? "standard");
-  return target === "wasm" ? "standard" : dialect;
+  const dialect = chooseName("dialect", ALL_DIALECTS, given ?? "standard");
+  if (target === "wasm") return "standard";
+  if (target && target !== (SOLE_LANGUAGES[dialect] ?? target)) {
+    throw new UsageError(`the ${dialect} dialect has no ${target}; it is one of ${SOLE_LANGUAGES[dialect]}`);
+  }
+  return dialect;
+}
+
+/** For experiments, whose prompts and cards are written for the families alone. */
+export function chooseFamily(given: unknown): Family {
+  return chooseName("dialect", DIALECTS, given ?? "standard");
+}
+
+/** The target that a dialect implies, if it has only one. */
+export function targetOfDialect(given: unknown): Target | undefined {
+  return SOLE_LANGUAGES[chooseDialect(given)];
 }
 
 /** The Brainfuck machine that the options describe. Throws `UsageError`. */
@@ -67,5 +89,14 @@ export function stemOf(path: string): string {
 /** The target whose programs have this file's extension. */
 export function targetOfFile(path: string): Target | undefined {
   const extension = extensionOf(path);
-  return extension === ".b" ? "brainfuck" : TARGETS.find((target) => EXTENSIONS[target] === extension);
+  return OTHER_EXTENSIONS[extension] ?? TARGETS.find((target) => EXTENSIONS[target] === extension);
+}
+
+/** The dialect that this file's extension names, if it names one. */
+export function dialectOfFile(path: string): Dialect | undefined {
+  return extensionOf(path) === BEFUNGE_93_EXTENSION ? "befunge93" : undefined;
+}
+
+export function programExtension(target: Target, dialect?: Dialect): string {
+  return target === "befunge98" && dialect === "befunge93" ? BEFUNGE_93_EXTENSION : EXTENSIONS[target];
 }

@@ -62,8 +62,8 @@ export function evaluateLowered(lowered: Lowered, options: IoOptions, contexts?:
 export type BuiltRunOptions = Omit<InterpretOptions, "language"> & Pick<BuildOptions, "memory">;
 
 export async function runBuilt(lowered: Lowered, built: Build, options: BuiltRunOptions): Promise<Outcome> {
-  const { target: language, dialect } = built;
-  const outcome = await findingFault(lowered, { ...options, target: language, dialect }, (io) =>
+  const { target: language, dialect, memory = options.memory } = built;
+  const outcome = await findingFault(lowered, { ...options, target: language, dialect, memory }, (io) =>
     interpret(built.code, { ...options, ...io, language, dialect }),
   );
   return outcome.error && !outcome.faultPrinted ? withEsoLine(outcome, built.sourceMap, lowered) : outcome;

@@ -3,7 +3,15 @@ import { isatty } from "node:tty";
 import { type Command, Option } from "commander";
 import type { Target } from "../../backends/backend.ts";
 import { chooseBackend } from "../api/build.ts";
-import { chooseTarget, EXTENSIONS, extensionOf, stemOf, targetOfFile } from "../api/names.ts";
+import {
+  chooseTarget,
+  dialectOfFile,
+  extensionOf,
+  programExtension,
+  stemOf,
+  targetOfDialect,
+  targetOfFile,
+} from "../api/names.ts";
 import { UsageError } from "../support/errors.ts";
 import { fileIdentity } from "../support/files/find.ts";
 import { writeAtomically } from "../support/files/write.ts";
@@ -56,9 +64,13 @@ export function define(command: Command): void {
 
 async function buildAll(paths: string[], flags: Flags): Promise<void> {
   const ir = flags.emit === "ir";
-  const target = flags.target ?? (ir ? undefined : chooseTarget(targetOfFile(flags.output ?? "")));
+  const target =
+    flags.target ??
+    targetOfDialect(flags.dialect) ??
+    (ir ? undefined : chooseTarget(targetOfFile(flags.output ?? "")));
+  const dialect = flags.dialect ?? (target === "befunge98" ? dialectOfFile(flags.output ?? "") : undefined);
   checkMachineFlags(flags, target);
-  const options = { ...buildOptionsOf(flags), target };
+  const options = { ...buildOptionsOf(flags), target, dialect };
   const named = ir ? undefined : targetOfFile(flags.output ?? "");
   // Befunge is often saved as .bf, so only other mismatches are surely slips.
   if (named && named !== target && !(named === "brainfuck" && target === "befunge98")) {
@@ -66,7 +78,7 @@ async function buildAll(paths: string[], flags: Flags): Promise<void> {
   }
   if (target) await chooseBackend({ ...options, target });
   const files = findSources(paths);
-  const outputs = outputsFor(files, ir || !target ? ".ir" : EXTENSIONS[target], flags);
+  const outputs = outputsFor(files, ir || !target ? ".ir" : programExtension(target, dialect), flags);
   const sourceMap = flags.sourceMap === true;
   if (sourceMap && (ir || outputs[0] === "-"))
     throw new UsageError("--source-map needs code that is written to a file");
@@ -88,8 +100,10 @@ async function buildAll(paths: string[], flags: Flags): Promise<void> {
   });
 }
 
-function save({ content, sourceMap, warnings }: BuiltFile, output: string): void {
+function save({ content, sourceMap, memory, warnings }: BuiltFile, output: string): void {
   reportDiagnostics(warnings);
+  if (memory)
+    printError(`note: each array${output === "-" ? "" : ` of ${output}`} has room for ${memory} elements\n`);
   if (output === "-") print(content);
   else writeAtomically(output, content, REBUILDABLE);
   if (sourceMap) writeAtomically(`${output}.map`, sourceMap, REBUILDABLE);

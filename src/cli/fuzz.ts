@@ -1,7 +1,7 @@
 import { isatty } from "node:tty";
 import { type Command, Option } from "commander";
 import { TARGETS } from "../../backends/backend.ts";
-import { DIALECTS } from "../../runtime/types.ts";
+import { ALL_DIALECTS } from "../../runtime/types.ts";
 import { counted } from "../support/format.ts";
 import { print, printError } from "../support/streams.ts";
 import { type FuzzOptions, fuzz, replayFindings } from "../tools/fuzz/index.ts";
@@ -59,7 +59,7 @@ export function define(command: Command): void {
       nameOption(
         "-d, --dialect <dialect>",
         "dialect",
-        DIALECTS,
+        ALL_DIALECTS,
         "whose rules hold (default: each; standard with --against)",
       ),
     );

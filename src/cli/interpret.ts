@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { type BrainfuckMachine, machineOf } from "../../runtime/brainfuck-machine.ts";
 import { type Dialect, LANGUAGES, type Language } from "../../runtime/types.ts";
 import { interpret } from "../api/interpret.ts";
+import { dialectOfFile } from "../api/names.ts";
 import { UsageError } from "../support/errors.ts";
 import { readBytes } from "../support/files/read.ts";
 import { countRuns } from "../support/run-meter.ts";
@@ -22,7 +23,7 @@ interface Flags extends BrainfuckMachine {
   readonly file?: string;
   readonly input?: string;
   readonly timeout: number;
-  readonly dialect: Dialect;
+  readonly dialect?: Dialect;
 }
 
 export function define(command: Command): void {
@@ -44,7 +45,8 @@ export function define(command: Command): void {
       ),
     )
     .action(async (flags: Flags) => {
-      const { language, code, file, input, timeout, dialect } = flags;
+      const { language, code, file, input, timeout } = flags;
+      const dialect = flags.dialect ?? (language === "befunge98" ? dialectOfFile(file ?? "") : undefined);
       checkMachineFlags(flags, language);
       const program = code ?? (file === undefined ? undefined : readBytes(file));
       if (program === undefined) throw new UsageError("give the program with --code or --file");

@@ -10,7 +10,7 @@ import {
   machineOf,
   OPEN_TAPES,
 } from "../../runtime/brainfuck-machine.ts";
-import { DIALECTS, type Dialect, type Limits } from "../../runtime/types.ts";
+import { ALL_DIALECTS, type Dialect, type Limits } from "../../runtime/types.ts";
 import { chooseName } from "../api/names.ts";
 import { UsageError } from "../support/errors.ts";
 
@@ -48,9 +48,8 @@ export function targetOption(purpose: string, names: readonly string[] = TARGETS
 }
 
 export function dialectOption(): Option {
-  return nameOption("-d, --dialect <dialect>", "dialect", DIALECTS, "whose interpreters to suit").default(
-    "standard",
-  );
+  const purpose = "whose interpreters to suit (default: standard)";
+  return nameOption("-d, --dialect <dialect>", "dialect", ALL_DIALECTS, purpose);
 }
 
 export function jobsOption(): Option {
@@ -100,7 +99,7 @@ export function checkMachineFlags(flags: BrainfuckMachine, target: string | unde
 }
 
 export interface BuildFlags extends BrainfuckMachine {
-  readonly dialect: Dialect;
+  readonly dialect?: Dialect;
   readonly optimize: OptimizationLevel;
   readonly checked?: boolean;
   readonly unchecked?: boolean;
@@ -122,7 +121,7 @@ export function addBuildOptions(command: Command): Command {
     .addOption(
       new Option("--unchecked", "for golf: test for no fault, and do anything at one").conflicts("checked"),
     )
-    .option("--memory <n>", "room for arrays and recursion, in Befunge's harness dialects", wholeNumber)
+    .option("--memory <n>", "room for arrays and recursion, in Befunge's bounded dialects", wholeNumber)
     .option("--high-bytes", "for Unlambda: compute with bytes above 127; the program is then not ASCII");
   return addMachineOptions(command);
 }

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import type { Target } from "../../backends/backend.ts";
 import { RUNTIME_FILE } from "../../ir/runtime-place.ts";
 import { casesIn } from "../api/cases.ts";
+import { targetOfDialect } from "../api/names.ts";
 import { type Cost, type Profile, profile } from "../api/profile/index.ts";
 import { counted, grouped, table } from "../support/format.ts";
 import { quote } from "../support/literal.ts";
@@ -51,12 +52,12 @@ export function define(command: Command): void {
 }
 
 async function profileFile(file: string, flags: Flags): Promise<void> {
-  checkMachineFlags(flags, flags.target);
+  const target = flags.target ?? targetOfDialect(flags.dialect);
+  checkMachineFlags(flags, target);
   const source = readSource(file);
   const example = flags.input === undefined && isatty(0) ? casesIn(source)[0] : undefined;
   if (example) printError(`The input is that of the case on line ${example.line}: ${quote(example.input)}\n`);
   const input = flags.input ?? example?.input ?? streamedInput(flags.timeout);
-  const { target } = flags;
   countRuns(1);
   const result = await profile(source, { ...buildOptionsOf(flags), target, input, limits: limitsOf(flags) });
   const { outcome, warnings, ...costs } = result;

@@ -2,7 +2,14 @@ import type { Command } from "commander";
 import { TARGETS, type Target } from "../../backends/backend.ts";
 import { machineOf } from "../../runtime/brainfuck-machine.ts";
 import { type IoOptions, interpret, type Outcome } from "../api/interpret.ts";
-import { EXTENSIONS, extensionOf, targetOfFile } from "../api/names.ts";
+import {
+  dialectOfFile,
+  extensionOf,
+  PROGRAM_EXTENSIONS,
+  targetOfDialect,
+  targetOfFile,
+} from "../api/names.ts";
+import { kindOfFile } from "../api/program-file.ts";
 import { CompileError, UsageError } from "../support/errors.ts";
 import { readBytes } from "../support/files/read.ts";
 import { counted } from "../support/format.ts";
@@ -51,7 +58,7 @@ const LONG_BRAINFUCK_BYTES = 4096;
 
 export function define(command: Command): void {
   command
-    .argument("<file>", `Eso, IR, or a program: ${Object.values(EXTENSIONS).join(" ")} .b`)
+    .argument("<file>", `Eso, IR, or a program: ${PROGRAM_EXTENSIONS.join(" ")}`)
     .addOption(targetOption("run Eso through this target, not on the reference evaluator"))
     .addOption(
       nameOption(
@@ -77,8 +84,28 @@ export function define(command: Command): void {
     .action(runFile);
 }
 
-async function runFile(file: string, flags: Flags): Promise<void> {
-  const language = flags.language ?? targetOfFile(file);
+/** The flags, with what the file and the dialect imply. */
+function completed(file: string, flags: Flags): Flags {
+  const { language, dialect, target } = flags;
+  if (language)
+    return { ...flags, dialect: dialect ?? (language === "befunge98" ? dialectOfFile(file) : undefined) };
+  const named = targetOfFile(file);
+  if (!named) return { ...flags, target: target ?? targetOfDialect(dialect) };
+  if (named === "brainfuck" && dialect === "befunge93") return { ...flags, language: "befunge98" };
+  const kind = target === named ? undefined : kindOfFile(file, () => readBytes(file));
+  if (kind && kind.language !== named && !target) {
+    printError(`warning: ${file} reads as Befunge, and runs as that; to choose, use --language\n`);
+  }
+  return {
+    ...flags,
+    language: kind?.language ?? named,
+    dialect: dialect ?? kind?.dialect ?? dialectOfFile(file),
+  };
+}
+
+async function runFile(file: string, given: Flags): Promise<void> {
+  const flags = completed(file, given);
+  const { language } = flags;
   if (language && flags.target && flags.target !== language) {
     throw new UsageError(`${file} is taken for ${language}; to run it as ${flags.target}, use --language`);
   }

@@ -1,5 +1,5 @@
 /** What is done with a finished program: trying it, and compiling it. */
-import { DIALECTS, Unsupported } from "../../backends/backend.ts";
+import { ALL_DIALECTS, Unsupported } from "../../backends/backend.ts";
 import { compileIr } from "../../backends/compile.ts";
 import { evaluate } from "../../ir/evaluate.ts";
 import type { FaultKind } from "../../ir/ops.ts";
@@ -60,7 +60,7 @@ function emitBytes(engine: Engine, target: unknown = engine.setup.target, option
   }
   try {
     return compileIr(engine.program(), backend, {
-      dialect: oneOf(engine, "dialect", dialect, DIALECTS),
+      dialect: oneOf(engine, "dialect", dialect, ALL_DIALECTS),
       optimize: oneOf(engine, "optimize option", optimize, OPTIMIZATION_LEVELS),
       checked: Boolean(checked),
       unchecked: Boolean(unchecked),

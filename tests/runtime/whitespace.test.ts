@@ -41,9 +41,9 @@ describe("in standard, esolang-bench and esolang-agentic", () => {
       ["18014398509481987", "18014398509481988", "18014398509481988"],
     ],
     ["division by zero", "push 1; push 0; div; end", "", [FAILS, FAILS, FAILS]],
-    ["an unset cell", `${get}; end`, "", [FAILS, FAILS, "0"]],
+    ["an unset cell", `${get}; end`, "", ["0", FAILS, "0"]],
     ["an unset cell below a store", `push 9999999999; dup; store; ${get}; end`, "", ["0", FAILS, "0"]],
-    ["a negative address", "push -1; push 5; store; push -1; retrieve; printi; end", "", [FAILS, "5", "5"]],
+    ["a negative address", "push -1; push 5; store; push -1; retrieve; printi; end", "", ["5", "5", "5"]],
     ["readc at the end", `push 0; readc; ${get}; end`, "", ["-1", FAILS, "-1"]],
     ["readc pushing at the end", "push 7; readc; printi; printi; end", "", [FAILS, "-17", FAILS]],
     ["readi of two on a line", `push 0; readi; ${get}; end`, "12 3\n", [FAILS, "12", "12"]],
@@ -96,6 +96,9 @@ test.each([
   "push 256; printc",
   "push 1; slide 1",
   "push 0; readi; push 0; readc",
+  "push 5; dup; store; push 1; retrieve",
+  "push -1; dup; store",
+  "push",
 ])("a strict run stops at %s", (listing) => {
   expect(runListing(`${listing}; end`, { input: "1\n" }).verdict).toBe("ok");
   expect(runListing(`${listing}; end`, { input: "1\n", strict: true }).error.message).toMatch(/disagree/);

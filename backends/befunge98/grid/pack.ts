@@ -8,6 +8,7 @@ export interface Pen {
 
 export interface Measures {
   readonly bytes: number;
+  readonly widths: readonly number[];
   /** By frequency: the steps on arrows and gates, and the blank cells that the pointer crosses. */
   readonly steps: number;
   readonly blanks: number;
@@ -126,12 +127,14 @@ export function pack(sketch: Sketch, indent: number, pen?: Pen): Measures {
   }
 
   let bytes = 0;
-  for (const cursor of cursors) {
+  const widths = cursors.map((cursor) => {
     if (cursor.stop) throw new Error("two rows disagree about the order of their columns");
     if (pen) cursor.fill(Number.POSITIVE_INFINITY);
-    bytes += 1 + (cursor.pending > 0 ? cursor.x + cursor.pending : cursor.end);
-  }
-  return { bytes, steps, blanks };
+    const width = cursor.pending > 0 ? cursor.x + cursor.pending : cursor.end;
+    bytes += 1 + width;
+    return width;
+  });
+  return { bytes, widths, steps, blanks };
 }
 
 /** A column's `x` only grows, so the last one found for it is a bound that saves finding it again. */

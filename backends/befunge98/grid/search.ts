@@ -12,10 +12,18 @@ const MOST_WORK = 200_000;
 const FIRST_TEMPERATURE = 3;
 const LAST_TEMPERATURE = 0.5;
 
-export function findPlan(nodes: readonly Node[], goal: Goal): Plan {
+/** What a cell beyond the bounds costs, in bytes. */
+const EXCESS_PRICE = 8;
+
+/** `excessOf` counts the cells by which rows of these widths pass their bounds. */
+export function findPlan(
+  nodes: readonly Node[],
+  goal: Goal,
+  excessOf?: (widths: readonly number[]) => number,
+): Plan {
   const costOf = (plan: Plan): number => {
-    const { bytes, steps, blanks } = pack(sketch(nodes, plan), 0);
-    return bytes + (steps + blanks) * goal.stepPrice;
+    const { bytes, steps, blanks, widths } = pack(sketch(nodes, plan), 0);
+    return bytes + (steps + blanks) * goal.stepPrice + EXCESS_PRICE * (excessOf?.(widths) ?? 0);
   };
   const mutator = new Mutator(nodes);
   const best = mutator.firstPlan();

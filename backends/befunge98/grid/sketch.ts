@@ -68,7 +68,12 @@ class Sketcher implements Sketch {
       places[index] = place;
       for (let exit = 0; exit < exits.length; exit++) {
         const { to } = exits[exit];
-        if (to === next && flags[to] & JOINED && kind !== "table") {
+        if (
+          to === next &&
+          flags[to] & JOINED &&
+          kind !== "table" &&
+          (kind !== "jump" || nodes[to].sources.length > 1)
+        ) {
           straight[index] = exit;
           continue;
         }
@@ -121,7 +126,6 @@ class Sketcher implements Sketch {
     } else if (kind === "table") this.table(node);
     else if (kind === "jump") {
       if (straight === NONE) this.jump(exits[0]);
-      else if (!this.wires[exits[0].to]) throw new Error("two blocks in a line were not made one");
     } else if (this.upward[index] !== NONE) this.fork(exits[this.upward[index]], exits);
     else {
       const other = straight === NONE ? (flags & REVERSED ? 0 : 1) : straight;

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import pMap from "p-map";
-import { chooseDialect } from "../../api/names.ts";
+import { chooseFamily } from "../../api/names.ts";
 import { checkCount, UsageError } from "../../support/errors.ts";
 import { takeLock } from "../../support/processes/lock.ts";
 import { jobsFor, withPool } from "../../support/threads/pool.ts";
@@ -79,7 +79,7 @@ export async function ablate(options: AblateOptions): Promise<AblationReport> {
   const release = takeLock(join(out, ".ablation.lock"), out);
   try {
     const { dataset, protocol, maxSubmissions: submissions, testSeconds: testTimeout } = rules;
-    const dialect = chooseDialect(dialectFor(options));
+    const dialect = chooseFamily(dialectFor(options));
     const cap = plainCap === null ? { sweep: true as const } : { maxRuns: storedCap(plainCap) };
     claimFolder(out, { dialect, dataset, timeout: seconds, testTimeout, protocol, submissions, ...cap });
     for (const run of runs) checkResumable(run, out);

@@ -1,7 +1,7 @@
 /** A run's options, and the environment variables of `esolang-run`, checked and with their defaults. */
 import { join } from "node:path";
-import { type Dialect, LANGUAGES, type Language } from "../../../runtime/types.ts";
-import { chooseDialect, chooseName } from "../../api/names.ts";
+import { type Dialect, type Family, LANGUAGES, type Language } from "../../../runtime/types.ts";
+import { chooseFamily, chooseName } from "../../api/names.ts";
 import { UsageError } from "../../support/errors.ts";
 import { checkSeconds } from "../harness/rules.ts";
 import { DEFAULT_SECONDS, type TestLimits } from "./grade.ts";
@@ -60,7 +60,8 @@ export interface Service {
   readonly retries: number;
 }
 
-export interface Settings extends Required<Pick<EvalSettings, "model" | "language" | "regime" | "dialect">> {
+export interface Settings extends Required<Pick<EvalSettings, "model" | "language" | "regime">> {
+  readonly dialect: Family;
   readonly difficulty: string;
   readonly dataset: string | undefined;
   readonly maxProblems: number | undefined;
@@ -102,7 +103,7 @@ export function settle(options: EvalSettings): Settings {
     model,
     language,
     regime,
-    dialect: chooseDialect(options.dialect),
+    dialect: chooseFamily(options.dialect),
     difficulty: options.difficulty ?? "all",
     dataset: options.dataset ?? env.text("ESOLANG_DATASET_PATH"),
     maxProblems: env.count(0, "ESOLANG_MAX_PROBLEMS"),

@@ -1,6 +1,6 @@
 /** What a kit is for. */
-import { type Dialect, LANGUAGES, type Language } from "../../../runtime/types.ts";
-import { chooseDialect, chooseName } from "../../api/names.ts";
+import { type Dialect, type Family, LANGUAGES, type Language } from "../../../runtime/types.ts";
+import { chooseFamily, chooseName } from "../../api/names.ts";
 import { UsageError } from "../../support/errors.ts";
 
 export const CONDITIONS = ["direct", "baseline", "text", "library", "compiler"] as const;
@@ -30,7 +30,7 @@ export interface KitOptions {
 }
 
 export interface KitSettings extends KitOptions {
-  readonly dialect: Dialect;
+  readonly dialect: Family;
   readonly parts: readonly PartName[];
   readonly interpreter: boolean;
 }
@@ -46,7 +46,7 @@ export function settle(options: KitOptions): KitSettings {
   return {
     target,
     condition,
-    dialect: chooseDialect(options.dialect),
+    dialect: chooseFamily(options.dialect),
     parts: condition === "library" ? PARTS.filter((part) => part === "cells" || asked.includes(part)) : [],
     host: options.host === undefined ? undefined : hostFor(condition, options.host),
     protocol: options.protocol && chooseName("protocol", PROTOCOLS, options.protocol),

@@ -13,6 +13,7 @@ export interface BuildRequest {
 export interface BuiltFile {
   readonly content: string | Uint8Array;
   readonly sourceMap?: string;
+  readonly memory?: number;
   readonly warnings: readonly Diagnostic[];
 }
 
@@ -22,5 +23,5 @@ export async function buildFile({ path, options, ir, sourceMap }: BuildRequest):
   if (ir) return { content: await irOf(lowered, options), warnings: lowered.warnings };
   const built = await buildLowered(lowered, options as BuildOptions);
   const map = sourceMap ? `${JSON.stringify(built.sourceMap)}\n` : undefined;
-  return { content: built.code, sourceMap: map, warnings: built.warnings };
+  return { content: built.code, sourceMap: map, memory: built.memory, warnings: built.warnings };
 }

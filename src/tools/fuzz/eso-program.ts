@@ -73,8 +73,18 @@ export class EsoProgram {
   }
 
   /** What the trial's build may print. Gives nothing if anything will do. */
-  contractFor({ target, build, input, mostSteps: maxSteps = MOST_STEPS }: Trial): Contract | undefined {
-    const [checked, unchecked, onlyUtf8] = [build?.checked, build?.unchecked, target === "shakespeare"];
+  contractFor({
+    target,
+    dialect,
+    build,
+    input,
+    mostSteps: maxSteps = MOST_STEPS,
+  }: Trial): Contract | undefined {
+    const [checked, unchecked, onlyUtf8] = [
+      build?.checked,
+      build?.unchecked,
+      target === "shakespeare" && dialect !== "spl2c",
+    ];
     return obtain(this.contracts, [checked, unchecked, onlyUtf8, input].join(), () =>
       contractFor(this.lowered.program, { input, maxSteps, checked, unchecked, onlyUtf8 }),
     );

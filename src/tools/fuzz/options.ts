@@ -2,7 +2,7 @@ import { randomInt } from "node:crypto";
 import { TARGETS, type Target } from "../../../backends/backend.ts";
 import type { BrainfuckMachine } from "../../../runtime/brainfuck-machine.ts";
 import type { Dialect } from "../../../runtime/types.ts";
-import { chooseDialect, chooseMachine, chooseName } from "../../api/names.ts";
+import { chooseDialect, chooseMachine, chooseName, targetOfDialect } from "../../api/names.ts";
 import { UsageError } from "../../support/errors.ts";
 import { jobsFor } from "../../support/threads/pool.ts";
 import type { Finding } from "./finding.ts";
@@ -70,7 +70,11 @@ const MOST_JOBS = 256;
 export function settingsOf(options: FuzzOptions): Settings {
   checkBounds(options);
   const { against, seed = randomInt(1_000_000), maxFindings = DEFAULT_MAX_FINDINGS } = options;
-  const target = chooseName("target", [...TARGETS, "all"] as const, options.target ?? "all");
+  const target = chooseName(
+    "target",
+    [...TARGETS, "all"] as const,
+    options.target ?? targetOfDialect(options.dialect) ?? "all",
+  );
   if (against !== undefined && target === "all") {
     throw new UsageError(`--against needs the interpreter's language as --target: ${TARGETS.join(", ")}`);
   }

@@ -100,7 +100,8 @@ async function compiledReference(
 ): Promise<Reference | Difference | "discarded"> {
   const { target, dialect, input, mostSteps, machine } = trial;
   const { cellBits = 8, eof, tape } = machine ?? {};
-  if (cellBits === 8 && eof === -1 && input.includes(255)) return "discarded";
+  // These machines cannot tell byte 255 from the end of input.
+  if (((cellBits === 8 && eof === -1) || dialect === "befunge93") && input.includes(255)) return "discarded";
   let meaning: Meaning | undefined;
   let contract: Contract | undefined;
   let code: Uint8Array | undefined;
@@ -129,7 +130,7 @@ async function compiledReference(
   // On an open tape of a ring's length, a pointer that would have come round is an error.
   const unrolled = typeof tape === "number" && { tape: "right" as const };
   const room = unrolled ? { memoryBytes: (tape * cellBits) / 8 } : {};
-  const options = { ...unrolled, limits: { ...limits, ...room }, strict: dialect === "standard" };
+  const options = { ...unrolled, limits: { ...limits, ...room }, strict: !dialect.startsWith("esolang-") };
   const run = await runOn(trial, code, options, groundworkFor(code));
   const isRight = ({ verdict, output }: RunResult): boolean => verdict === "ok" && allows(output);
   if (isRight(run)) return { code, output: run.output.slice(), steps: run.steps, fault };

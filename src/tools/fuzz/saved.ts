@@ -6,7 +6,7 @@ import { TARGETS } from "../../../backends/backend.ts";
 import { OPTIMIZATION_LEVELS } from "../../../ir/target-traits.ts";
 import { CELL_BITS, EOF_RULES, OPEN_TAPES } from "../../../runtime/brainfuck-machine.ts";
 import { programBytes } from "../../../runtime/program-text.ts";
-import { DIALECTS } from "../../../runtime/types.ts";
+import { ALL_DIALECTS } from "../../../runtime/types.ts";
 import { extensionOf } from "../../api/names.ts";
 import { bytesOf } from "../../support/compare.ts";
 import { UsageError } from "../../support/errors.ts";
@@ -29,7 +29,7 @@ const MOST_RECORD_BYTES = 1 << 20;
 const RECORD = z.object({
   subject: z.enum(SUBJECTS),
   target: z.enum(TARGETS),
-  dialect: z.enum(DIALECTS),
+  dialect: z.enum(ALL_DIALECTS),
   machine: z
     .object({
       cellBits: z.literal(CELL_BITS),

@@ -1,6 +1,6 @@
 /** Which lanes a run has. */
 import { TARGETS, type Target } from "../../../backends/backend.ts";
-import { DIALECTS, type Dialect } from "../../../runtime/types.ts";
+import { ALL_DIALECTS, type Dialect } from "../../../runtime/types.ts";
 import { chooseBackend } from "../../api/build.ts";
 import { loadInterpreter, loadRunner } from "../../api/registry.ts";
 import { UsageError } from "../../support/errors.ts";
@@ -21,7 +21,7 @@ export interface Lanes {
 export async function lanesFor(settings: Settings): Promise<Lanes> {
   const { target, dialect, generator, keep } = settings;
   if (target !== "all" && dialect) await loadRunner(target, dialect);
-  const wanted = dialect ? [dialect] : DIALECTS;
+  const wanted = dialect ? [dialect] : ALL_DIALECTS;
   const compiled = new Map<Target, Dialect[]>();
   const native: Lane[] = [];
   for (const each of target === "all" ? TARGETS : [target]) {

@@ -3,7 +3,7 @@ import { accessSync, constants, existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { caseComment } from "../../api/cases.ts";
 import { checkedOutput } from "../../api/judge.ts";
-import { EXTENSIONS } from "../../api/names.ts";
+import { programExtension } from "../../api/names.ts";
 import { attempt } from "../../support/files/system-error.ts";
 import { writeAtomically } from "../../support/files/write.ts";
 import type { Finding } from "./finding.ts";
@@ -11,8 +11,8 @@ import type { Setup } from "./trial.ts";
 
 export const FORMAT = { format: "esoc-finding", version: 1 } as const;
 
-export function extensionFor({ target, build }: Setup): string {
-  return build ? ".eso" : EXTENSIONS[target];
+export function extensionFor({ target, dialect, build }: Setup): string {
+  return build ? ".eso" : programExtension(target, dialect);
 }
 
 /** Throws `UsageError` now, rather than when a finding would be lost. The folder is made only for a finding. */
@@ -27,7 +27,7 @@ export function saveFinding(folder: string, finding: Finding): string {
   const { name, program, input, expected, actual, compiled, file: _, ...record } = finding;
   const stem = join(folder, name);
   writeAtomically(stem + extensionFor(finding), finding.build ? withItsCase(finding) : program);
-  if (compiled) writeAtomically(stem + EXTENSIONS[finding.target], compiled);
+  if (compiled) writeAtomically(stem + programExtension(finding.target, finding.dialect), compiled);
   writeAtomically(`${stem}.in`, input);
   writeAtomically(`${stem}.out`, expected);
   writeAtomically(`${stem}.actual`, actual);

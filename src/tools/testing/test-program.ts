@@ -47,7 +47,7 @@ export async function testProgram({
   });
   const results: CaseResult[] = [];
   const programs: Uint8Array[] = [];
-  const language = targetOfFile(file);
+  const language = targetOfFile(file) && (target as Target);
   if (language) {
     const program = language === "wasm" ? readBytes(file) : programBytes(readBytes(file));
     countRuns(cases.length);

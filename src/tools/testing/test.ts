@@ -3,16 +3,24 @@
 import pMap from "p-map";
 import { TARGETS, type Target } from "../../../backends/backend.ts";
 import type { Diagnostic } from "../../../frontend/diagnostic.ts";
-import type { Dialect } from "../../../runtime/types.ts";
 import { chooseBackend } from "../../api/build.ts";
 import { casesIn, type TestCase } from "../../api/cases.ts";
 import type { Problem } from "../../api/dataset.ts";
 import { checkIo } from "../../api/interpret.ts";
 import { type CaseResult, judge, limitsFor } from "../../api/judge.ts";
-import { chooseDialect, chooseName, extensionOf, stemOf, targetOfFile } from "../../api/names.ts";
+import {
+  chooseDialect,
+  chooseName,
+  extensionOf,
+  stemOf,
+  targetOfDialect,
+  targetOfFile,
+} from "../../api/names.ts";
+import { kindOfFile, type ProgramKind } from "../../api/program-file.ts";
 import { loadRunner } from "../../api/registry.ts";
 import { CompileError, messageOf, UsageError } from "../../support/errors.ts";
 import { findFiles } from "../../support/files/find.ts";
+import { readBytes } from "../../support/files/read.ts";
 import { jobsFor, type PoolOf, withPool } from "../../support/threads/pool.ts";
 import { tasksIn } from "../../support/threads/tasks.ts";
 import { readDataset } from "../files/dataset.ts";
@@ -83,10 +91,12 @@ export async function test(
   if (files.length === 0) throw new UsageError(`there is no program in ${[paths].flat().join(", ")}`);
   const skipped: TestReport["skipped"][number][] = [];
   const hasEso = files.some((file) => !targetOfFile(file));
-  const esoPlaces = hasEso ? await placesFor(chosen, settings, skipped) : [];
+  const esoPlaces = hasEso
+    ? await placesFor(chosen ?? targetOfDialect(settings.dialect), settings, skipped)
+    : [];
 
   const work = files.flatMap((file): Job[] => {
-    const language = targetOfFile(file);
+    const { language, dialect } = kindOf(file, chosen, settings);
     const skip = (reason: string): Job[] => {
       skipped.push({ name: file, reason });
       return [];
@@ -100,13 +110,13 @@ export async function test(
       file,
       target,
       cases,
-      settings,
+      settings: { ...settings, dialect: settings.dialect ?? dialect },
       buildOnly,
       error,
     }));
   });
   if (work.length === 0) throw nothingToTest(skipped, byName !== undefined);
-  await checkJobs(work, chooseDialect(settings.dialect));
+  await checkJobs(work);
 
   let done = 0;
   const width = jobsFor(jobs, against === undefined ? work.length : undefined);
@@ -127,20 +137,33 @@ export async function test(
   return { passed, failed: results.length - passed, results, skipped, unmatched };
 }
 
+/** A `.bf` file is what the options say, if they do. */
+function kindOf(
+  file: string,
+  chosen: TestOptions["target"],
+  { dialect }: TestSettings,
+): Partial<ProgramKind> {
+  if (extensionOf(file) === ".bf" && chosen === "brainfuck") return { language: chosen };
+  if (extensionOf(file) === ".bf" && targetOfDialect(dialect) === "befunge98")
+    return { language: "befunge98" };
+  return kindOfFile(file, () => readBytes(file)) ?? {};
+}
+
 async function placesFor(
   chosen: TestOptions["target"],
   settings: TestSettings,
   skipped: TestReport["skipped"][number][],
 ): Promise<Place[]> {
   if (chosen === undefined || chosen === "evaluator") return ["evaluator"];
+  const sole = targetOfDialect(settings.dialect);
   const places: Place[] = chosen === "all" ? ["evaluator"] : [];
-  for (const target of chosen === "all" ? TARGETS : [chosen]) {
+  for (const target of chosen === "all" ? (sole ? [sole] : TARGETS) : [chosen]) {
     try {
       await chooseBackend({ ...settings, target });
       await loadRunner(target, chooseDialect(settings.dialect, target));
       places.push(target);
     } catch (thrown) {
-      // Brainfuck comes first and has every dialect, so a refusal there is of the options themselves.
+      // The first target has the dialect, so a refusal there is of the options themselves.
       if (!(thrown instanceof UsageError) || places.length <= 1) throw thrown;
       skipped.push({ name: target, reason: thrown.message });
     }
@@ -168,10 +191,12 @@ function nothingToTest(skipped: TestReport["skipped"], hasDataset: boolean): Usa
   return new UsageError(`there is nothing to test${reasons.join("")}\nhint: ${hint}`);
 }
 
-async function checkJobs(work: readonly Job[], dialect: Dialect): Promise<void> {
+async function checkJobs(work: readonly Job[]): Promise<void> {
   const places = new Set(work.map((job) => job.target));
   if (!work[0].buildOnly) {
-    for (const place of places) if (place !== "evaluator") await loadRunner(place, dialect);
+    for (const { target, settings } of work) {
+      if (target !== "evaluator") await loadRunner(target, chooseDialect(settings.dialect, target));
+    }
   } else if (places.has("evaluator") || places.size > 1) {
     throw new UsageError("say with a target which language the outside interpreter runs");
   }

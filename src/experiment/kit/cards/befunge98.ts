@@ -1,4 +1,4 @@
-import type { Dialect } from "../../../../runtime/types.ts";
+import type { Family } from "../../../../runtime/types.ts";
 import { bullets, type Cards, table } from "./card.ts";
 
 const TORUS = [
@@ -8,7 +8,7 @@ const TORUS = [
   "`/` rounds toward zero, and is inexact above 2^53. `%` takes the divisor's sign: -7 % 2 is 1.",
 ];
 
-const FACTS: Readonly<Record<Dialect, readonly string[]>> = {
+const FACTS: Readonly<Record<Family, readonly string[]>> = {
   standard: [
     "This is Funge-98, with no files and no fingerprints. An unknown instruction reverses the direction.",
     "The grid has no bounds, and unwritten cells hold 32. A pointer that leaves the code comes back in from the other side.",

@@ -1,4 +1,4 @@
-import type { Dialect } from "../../../../runtime/types.ts";
+import type { Family } from "../../../../runtime/types.ts";
 
 export interface Card {
   /** Markdown, without a title. */
@@ -8,7 +8,7 @@ export interface Card {
 }
 
 /** `undefined` for a dialect that lacks the language. */
-export type Cards = (dialect: Dialect) => Card | undefined;
+export type Cards = (dialect: Family) => Card | undefined;
 
 export function bullets(...facts: readonly (string | false)[]): string {
   return facts.flatMap((fact) => (fact ? `- ${fact}` : [])).join("\n");

@@ -1,6 +1,6 @@
 /** What a programmer needs to know of each language, as each dialect's interpreter runs it. */
 import { type Dialect, LANGUAGES, type Language } from "../../../../runtime/types.ts";
-import { chooseDialect, chooseName } from "../../../api/names.ts";
+import { chooseFamily, chooseName } from "../../../api/names.ts";
 import { UsageError } from "../../../support/errors.ts";
 import { befunge98 } from "./befunge98.ts";
 import { brainfuck } from "./brainfuck.ts";
@@ -21,7 +21,7 @@ export const LANGUAGE_NAMES: Readonly<Record<Language, string>> = {
 
 /** A page of Markdown. Throws `UsageError` if the dialect lacks the language. */
 export function languageCard(language: Language, dialect: Dialect = "standard"): string {
-  const card = CARDS[chooseName("language", LANGUAGES, language)](chooseDialect(dialect));
+  const card = CARDS[chooseName("language", LANGUAGES, language)](chooseFamily(dialect));
   if (!card) throw new UsageError(`the ${dialect} dialect has no ${language}`);
   const notation = language === "whitespace" ? ", shown with a gap after each instruction," : "";
   return `# ${LANGUAGE_NAMES[language]}

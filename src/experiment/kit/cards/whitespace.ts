@@ -1,4 +1,4 @@
-import type { Dialect } from "../../../../runtime/types.ts";
+import type { Family } from "../../../../runtime/types.ts";
 import { bullets, type Cards, table } from "./card.ts";
 
 const HARNESS = [
@@ -9,10 +9,10 @@ const HARNESS = [
   "Heap addresses may be negative. Running off the end of the program ends it.",
 ];
 
-const FACTS: Readonly<Record<Dialect, readonly string[]>> = {
+const FACTS: Readonly<Record<Family, readonly string[]>> = {
   standard: [
     "Division rounds down, and the remainder takes the divisor's sign.",
-    "An unset heap cell reads as 0 if a higher one has been stored; otherwise reading it is an error. So is a negative address.",
+    "An unset heap cell reads as 0.",
     "At the end of input, reading a character stores -1.",
     "Reading a number takes a whole line, which must hold just that number.",
     "If a label is defined twice, the first wins. A program must stop with `LLL`.",

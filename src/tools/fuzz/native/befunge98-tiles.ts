@@ -18,10 +18,12 @@ export interface TileKind {
   tiles(show: string): Arbitrary<Tile>;
 }
 
-const ALL: readonly Dialect[] = ["standard", "esolang-bench", "esolang-agentic"];
+const FAMILIES: readonly Dialect[] = ["standard", "esolang-bench", "esolang-agentic"];
+const ALL: readonly Dialect[] = [...FAMILIES, "befunge93"];
+const OF_WORDS: readonly Dialect[] = ["standard", "befunge93"];
 const STANDARD: readonly Dialect[] = ["standard"];
 const BEYOND_93: readonly Dialect[] = ["standard", "esolang-agentic"];
-const HARNESSES: readonly Dialect[] = ["esolang-bench", "esolang-agentic"];
+const OF_BYTES: readonly Dialect[] = ["esolang-bench", "esolang-agentic", "befunge93"];
 
 /** Code that pushes a number, with only digits and `+ - *`. */
 function literal(value: number): string {
@@ -74,7 +76,7 @@ export const TILE_KINDS: readonly TileKind[] = [
   }),
   kind(ALL, undefined, [between(32, 126)], (_, [a]) => `${a},`),
   kind(ALL, undefined, [text], (_, [word]) => `"${word}"${",".repeat(word.length)}`),
-  kind(ALL, undefined, [text], (show, [word]) => `'${word[0]}${show}`),
+  kind(FAMILIES, undefined, [text], (show, [word]) => `'${word[0]}${show}`),
   kind(ALL, undefined, [digit, digit], (show, [a, b]) => `${a}#${b}${show}`),
   kind(ALL, undefined, [signed], (show, [a]) => junction(a, "|", show)),
   kind(ALL, undefined, [signed], (show, [a]) => {
@@ -104,12 +106,12 @@ export const TILE_KINDS: readonly TileKind[] = [
   kind(ALL, "spaces in a string", [count], (show, [n]) => `000"${" ".repeat(n)}"${show.repeat(3)}`),
   kind(ALL, "`:` on an empty stack", [], (show) => `:${show}`),
   kind(
-    HARNESSES,
+    OF_BYTES,
     "negative remainder",
     [signed, choice(-7, -2, 2, 7)],
     (show, [a, b]) => `${a}${literal(b)}%${show}`,
   ),
-  kind(HARNESSES, "stored value wraps", [between(-300, 900)], (show, [a], { left }) => {
+  kind(OF_BYTES, "stored value wraps", [between(-300, 900)], (show, [a], { left }) => {
     return [`${a}${literal(left)}1p${literal(left)}1g${show}`, " "];
   }),
   kind(["esolang-bench"], undefined, [between(1, 3)], (show, [n]) => `000${n}k123${show.repeat(3)}`),
@@ -145,7 +147,7 @@ export const TILE_KINDS: readonly TileKind[] = [
   kind(STANDARD, undefined, [digit], (show, [a]) => `${a}z${show}`),
   kind(STANDARD, undefined, [signed, signed], (show, [a, b]) => junction(a + b, "w", show)),
   kind(
-    STANDARD,
+    OF_WORDS,
     "empty stack",
     [choice("", ..."+-*!\\$`"), choice("", "5")],
     (show, [op, a]) => a + op + show + show,
@@ -159,11 +161,11 @@ export const TILE_KINDS: readonly TileKind[] = [
       return `${a}${literal(left)}1p${literal(left)}1g${show}`;
     },
   ),
-  kind(STANDARD, "wide value", [between(-40_000, 40_000), between(0, 50_000)], (_, [a, b]) => `${a}${b}*.`),
-  kind(STANDARD, "value beyond 32 bits", [signed, signed, choice(..."+-`")], (_, [a, b, op]) => {
+  kind(OF_WORDS, "wide value", [between(-40_000, 40_000), between(0, 50_000)], (_, [a, b]) => `${a}${b}*.`),
+  kind(OF_WORDS, "value beyond 32 bits", [signed, signed, choice(..."+-`")], (_, [a, b, op]) => {
     return `${a}${TWO_TO_THE_32}*${b}${op}.`;
   }),
-  kind(STANDARD, "value beyond 32 bits", [signed, choice("!", "7/", ":0`*7%")], (_, [a, use]) => {
+  kind(OF_WORDS, "value beyond 32 bits", [signed, choice("!", "7/", ":0`*7%")], (_, [a, use]) => {
     return `${a}${TWO_TO_THE_32}*${use}.`;
   }),
   kind(

@@ -9,7 +9,8 @@ const TILE_ROWS = 3;
 const SHOW_AS_CHARACTERS = ":0\\`68*+,:*79*%68*+,";
 const WIDE = "over 80 columns";
 const BEFUNGE_93 = '+-*/%!`><^v_|":\\$.,#gp&~@';
-const INSTRUCTIONS: Record<Dialect, string> = {
+const INSTRUCTIONS: Record<string, string> = {
+  befunge93: BEFUNGE_93,
   standard: `${BEFUNGE_93}'kn[]rxjs;qzw{}uy`,
   "esolang-bench": `${BEFUNGE_93}'k`,
   "esolang-agentic": `${BEFUNGE_93}'kn[]rxjs;q`,
@@ -24,14 +25,20 @@ interface Piece {
 export const befunge98Generator: NativeGenerator = {
   features(dialect: Dialect): readonly string[] {
     const corners = kindsOf(dialect).flatMap(({ corner }) => corner ?? []);
-    const digits = dialect === "esolang-bench" ? ["0-9"] : ["0-9", "a-f"];
-    return [...digits, ...INSTRUCTIONS[dialect], ...new Set(corners), WIDE];
+    const digits = isLater(dialect) ? ["0-9", "a-f"] : ["0-9"];
+    return [
+      ...digits,
+      ...INSTRUCTIONS[dialect],
+      ...new Set(corners),
+      ...(dialect === "befunge93" ? [] : [WIDE]),
+    ];
   },
 
-  cases(dialect: Dialect, without: ReadonlySet<string>): Arbitrary<NativeCase> {
+  cases(dialect: Dialect, unwanted: ReadonlySet<string>): Arbitrary<NativeCase> {
+    const without = dialect === "befunge93" ? new Set([...unwanted, WIDE]) : unwanted;
     const show = without.has(".") ? SHOW_AS_CHARACTERS : ".";
     const pieces = kindsOf(dialect).map(({ corner, tiles }) => tiles(show).map((tile) => ({ corner, tile })));
-    const endings = dialect === "esolang-bench" || without.has("q") ? ["@"] : ["@", "0q"];
+    const endings = !isLater(dialect) || without.has("q") ? ["@"] : ["@", "0q"];
     return fc
       .tuple(
         // With a least length instead of this filter, the last tile could not be shrunk away.
@@ -44,6 +51,11 @@ export const befunge98Generator: NativeGenerator = {
       .map(([chosen, ending, numbers]) => assemble(chosen, ending, numbers, dialect, without));
   },
 };
+
+/** Whether it has Funge-98's digits and `q`. */
+function isLater(dialect: Dialect): boolean {
+  return INSTRUCTIONS[dialect].includes("q");
+}
 
 function kindsOf(dialect: Dialect): typeof TILE_KINDS {
   return TILE_KINDS.filter(({ dialects }) => dialects.includes(dialect));

@@ -10,12 +10,18 @@ import { BENCH_FEATURES, benchCases } from "./shakespeare-bench.ts";
 import { caseOf, joined, oneOf, type Piece } from "./shakespeare-script.ts";
 import { ADJECTIVES, binary, constant, largeValues, VALUE_FEATURES, values } from "./shakespeare-values.ts";
 
+/** What shakespearelang reads, and the original grammar does not. */
+export const FREEDOMS = ["no verb", "no simile", "no article", "empty scene", "question in a recall"];
+const NOT_IN_SPL2C = [...FREEDOMS, "pause", "beyond ASCII", "large integer"];
+const ONLY_IN_SPL2C = ["signed input", "goto to an act", "negated comparison"];
+
 const FEATURES = [
   ...VALUE_FEATURES,
   ...["assignment", "write number", "write character", "read number", "read character", "end of input"],
   ...["beyond ASCII", "remember", "recall", "greater", "less", "equal", "if so", "if not", "goto", "loop"],
   ...["act", "enter", "exit", "exeunt", "crowd", "pause", "letter case", "line break"],
   ...["no verb", "no simile", "empty scene", "question in a recall"],
+  ...ONLY_IN_SPL2C,
 ];
 
 const GUEST = "Mark Antony";
@@ -53,6 +59,9 @@ const comparison = fc.oneof(
   oneOf(ADJECTIVES).map((word) => joined(["equal"], `as ${word} as`)),
   oneOf(words.POSITIVE_ADJECTIVES).map((word) => joined(["greater"], `more ${word} than`)),
   oneOf(words.NEGATIVE_ADJECTIVES).map((word) => joined(["less"], `more ${word} than`)),
+  oneOf(["not worse than", "not as big as", "not less fair than"]).map((text) =>
+    joined(["negated comparison"], text),
+  ),
 );
 
 /** Half of the questions compare a value with itself, where `<` and `<=` differ. */
@@ -78,8 +87,8 @@ const sentences: fc.Arbitrary<Piece> = fc.oneof(
 );
 
 const reading: fc.Arbitrary<Piece> = fc.oneof(
-  fc.tuple(fc.nat(999), your).map(([number, whose]) => ({
-    ...joined(["read number"], ` Listen to ${whose} heart.`, show),
+  fc.tuple(fc.integer({ min: -200, max: 999 }), your).map(([number, whose]) => ({
+    ...joined(["read number", ...(number < 0 ? ["signed input"] : [])], ` Listen to ${whose} heart.`, show),
     input: `${number}\n`,
   })),
   fc.tuple(fc.oneof(letter, fc.constant(10), beyondAscii), your).map(([code, whose]) => ({
@@ -192,6 +201,7 @@ function pieces(depth: number, sure: boolean): fc.Arbitrary<Piece> {
 }
 
 const newAct = joined(["act"], "Act @: Later.\nScene I: The same place.\n", filler);
+const leapToAct = joined(["goto to an act"], "Romeo: Let us proceed to act %.", show, "\n", newAct);
 const emptyScene = joined(["empty scene"], "Scene #: Silence.\nScene #: Speech.\n", filler);
 const endOfInput = joined(["read character", "end of input"], "Romeo: Open your mind.", show, "\n");
 
@@ -199,7 +209,8 @@ const endOfInput = joined(["read character", "end of input"], "Romeo: Open your 
 function numbered(text: string, stride: number): string {
   const open: string[] = [];
   let [act, scene] = [1, 1];
-  return text.replace(/[@#<>]/g, (mark) => {
+  return text.replace(/[@#<>%]/g, (mark) => {
+    if (mark === "%") return words.numeral(act + 1);
     if (mark === SHUT) return open.pop() ?? "";
     if (mark !== "@") {
       scene += stride;
@@ -215,6 +226,7 @@ function standardCases(without: ReadonlySet<string>): fc.Arbitrary<NativeCase> {
   const top = fc.oneof(
     { weight: 16, arbitrary: pieces(2, true) },
     fc.constant(newAct),
+    fc.constant(leapToAct),
     fc.constant(emptyScene),
   );
   return fc
@@ -231,8 +243,17 @@ function standardCases(without: ReadonlySet<string>): fc.Arbitrary<NativeCase> {
     });
 }
 
+function lacking(dialect: Dialect): readonly string[] {
+  return dialect === "spl2c" ? NOT_IN_SPL2C : ONLY_IN_SPL2C;
+}
+
 export const shakespeareGenerator: NativeGenerator = {
-  features: (dialect: Dialect) => (dialect === "esolang-bench" ? BENCH_FEATURES : FEATURES),
+  features: (dialect: Dialect) =>
+    dialect === "esolang-bench"
+      ? BENCH_FEATURES
+      : FEATURES.filter((feature) => !lacking(dialect).includes(feature)),
   cases: (dialect: Dialect, without: ReadonlySet<string>) =>
-    dialect === "esolang-bench" ? benchCases(without) : standardCases(without),
+    dialect === "esolang-bench"
+      ? benchCases(without)
+      : standardCases(new Set([...without, ...lacking(dialect)])),
 };

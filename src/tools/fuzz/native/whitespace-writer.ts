@@ -30,8 +30,8 @@ const IN_HARNESSES = [
 ];
 
 /** The corners of the language that each dialect defines. */
-export const CORNERS: Readonly<Record<Dialect, readonly string[]>> = {
-  standard: EVERYWHERE,
+export const CORNERS: Readonly<Record<string, readonly string[]>> = {
+  standard: [...EVERYWHERE, "unset cell", "negative address"],
   "esolang-bench": [...IN_HARNESSES, "repeated label"],
   "esolang-agentic": [...IN_HARNESSES, "unset cell"],
 };

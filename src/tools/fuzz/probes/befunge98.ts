@@ -1,3 +1,4 @@
+import type { Dialect } from "../../../../runtime/types.ts";
 import { FAILS, type Probe, type Questionnaire } from "./probe.ts";
 
 /** Prints a value from 0 to 9 without `.`, which is itself in question. */
@@ -46,6 +47,19 @@ const PROBES: readonly Probe[] = [
     features: ["over 80 columns"],
   },
   {
+    topic: "spaces in a string",
+    program: `0"  "$!${DIGIT}@`,
+    allowed: { 1: "a run is one space" },
+    wrong: { 0: "each counts, as in Befunge-93" },
+    features: ["spaces in a string"],
+  },
+  {
+    topic: "negative cell",
+    program: `01-00p00g0\`${DIGIT}@`,
+    allowed: { 0: "keeps its sign", 1: "comes back as a byte from 0 to 255" },
+    features: ["stored value wraps", "wide cell"],
+  },
+  {
     topic: "end of input",
     program: `#v~1+${DIGIT}@\n >"R",@`,
     allowed: { R: "`~` reflects" },
@@ -73,4 +87,23 @@ const PROBES: readonly Probe[] = [
   },
 ];
 
-export const befunge98Questions: Questionnaire = { greeting: () => '"A",@', probes: () => PROBES };
+/** What Befunge-93 leaves open, with whether compiled Eso leans on the answer of `bef`. */
+const OPEN_IN_93: Readonly<Record<string, boolean>> = {
+  "cell width": false,
+  "`a` to `f`": false,
+  playfield: false,
+  "negative cell": true,
+  "end of input": true,
+  remainder: true,
+};
+
+function in93(probe: Probe): Probe {
+  const { topic, allowed, wrong } = probe;
+  if (!(topic in OPEN_IN_93)) return probe;
+  return { ...probe, allowed: { ...allowed, ...wrong }, wrong: undefined, compiled: OPEN_IN_93[topic] };
+}
+
+export const befunge98Questions: Questionnaire = {
+  greeting: () => '"A",@',
+  probes: (dialect: Dialect) => (dialect === "befunge93" ? PROBES.map(in93) : PROBES),
+};

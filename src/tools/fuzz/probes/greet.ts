@@ -1,6 +1,6 @@
 /** The first thing asked of an outside interpreter: to print `A`. */
 import type { Target } from "../../../../backends/backend.ts";
-import { DIALECTS, type Dialect } from "../../../../runtime/types.ts";
+import { ALL_DIALECTS, type Dialect } from "../../../../runtime/types.ts";
 import { build } from "../../../api/build.ts";
 import { bytesOf, sameOutput } from "../../../support/compare.ts";
 import { UsageError } from "../../../support/errors.ts";
@@ -30,7 +30,7 @@ export async function greet(
   const run = await command.calibrate(program, GREETING);
   if (run.verdict === "ok" && sameOutput(GREETING, run.output)) return undefined;
   let nearest: Dialect | undefined;
-  for (const other of DIALECTS) {
+  for (const other of ALL_DIALECTS) {
     const theirs = await programFor(other);
     if (nearest || Buffer.compare(theirs, program) === 0) continue;
     if (sameOutput(GREETING, (await command.run(theirs, NO_INPUT)).output)) nearest = other;

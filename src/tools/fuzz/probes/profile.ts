@@ -3,7 +3,7 @@
 import pMap from "p-map";
 import type { BrainfuckMachine } from "../../../../runtime/brainfuck-machine.ts";
 import { runWith } from "../../../../runtime/run.ts";
-import { DIALECTS, type Dialect, type Language } from "../../../../runtime/types.ts";
+import { ALL_DIALECTS, type Dialect, type Language } from "../../../../runtime/types.ts";
 import { loadInterpreter } from "../../../api/registry.ts";
 import { bytesOf } from "../../../support/compare.ts";
 import { quote } from "../../../support/literal.ts";
@@ -62,7 +62,7 @@ export async function probe(
   given: BrainfuckMachine = {},
 ): Promise<Probed> {
   const interpreter = await loadInterpreter(target);
-  const dialects = [...new Set([dialect, ...DIALECTS])].filter((name) => interpreter.dialects[name]);
+  const dialects = [...new Set([dialect, ...ALL_DIALECTS])].filter((name) => interpreter.dialects[name]);
   const likeness = dialects.map((name) => ({ name, same: 0, faults: 0 }));
   const probes = QUESTIONNAIRES[target].probes(dialect);
   const trials = probes.map(({ program, input = "" }) => {

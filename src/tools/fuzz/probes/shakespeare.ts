@@ -1,4 +1,5 @@
 import type { Dialect } from "../../../../runtime/types.ts";
+import { FREEDOMS } from "../native/shakespeare.ts";
 import { constant } from "../native/shakespeare-values.ts";
 import { FAILS, type Probe, type Questionnaire } from "./probe.ts";
 
@@ -85,6 +86,26 @@ const PROBES: readonly Probe[] = [
     false,
   ),
   {
+    topic: "a sign in the input",
+    program: play(`Listen to your heart. ${SHOW}`),
+    input: "-3\n",
+    allowed: { "-3": "is read", [FAILS]: "is an error" },
+    features: ["signed input"],
+    needs: "write number",
+  },
+  {
+    topic: "a goto to an act",
+    program: play(`Let us proceed to act II.\nAct II: Later.\nScene I: The same.\nRomeo: ${speak(65)}`),
+    allowed: { A: "works", [FAILS]: "is an error" },
+    features: ["goto to an act"],
+  },
+  {
+    topic: "`not` in a question",
+    program: play(`Am I not better than you? If so, ${speak(65)}`),
+    allowed: { A: "is read", [FAILS]: "is an error" },
+    features: ["negated comparison"],
+  },
+  {
     topic: "`[A pause]`",
     program: play(speak(65), "[A pause]\n"),
     allowed: { A: "does nothing", [FAILS]: "is an error" },
@@ -92,10 +113,16 @@ const PROBES: readonly Probe[] = [
   },
 ];
 
+/** Plays for spl2c keep to its grammar and to 32 bits, so they lean on none of the freedoms. */
+function inSpl2c(probe: Probe): Probe {
+  return FREEDOMS.includes(probe.topic) || probe.topic === "integers" ? { ...probe, compiled: false } : probe;
+}
+
 const BENCH_GREETING = `${CAST}Scene 1: A stage.\nEnter Romeo and Juliet.\nRomeo: Remember 65. Speak your mind.\n`;
 
 /** Shakespeare in `esolang-bench` is a language of its own with one interpreter, so it leaves nothing open. */
 export const shakespeareQuestions: Questionnaire = {
   greeting: (dialect: Dialect) => (dialect === "esolang-bench" ? BENCH_GREETING : play(speak(65))),
-  probes: (dialect: Dialect) => (dialect === "esolang-bench" ? [] : PROBES),
+  probes: (dialect: Dialect) =>
+    dialect === "esolang-bench" ? [] : dialect === "spl2c" ? PROBES.map(inSpl2c) : PROBES,
 };

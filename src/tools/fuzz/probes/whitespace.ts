@@ -82,6 +82,12 @@ function probes(dialect: Dialect): Probe[] {
       compiled: dialect === "esolang-agentic",
     },
     {
+      topic: "negative address",
+      program: program("-1, 65, store, -1, retrieve, printc"),
+      allowed: { A: "works", [FAILS]: "is an error, or hangs" },
+      features: ["negative address"],
+    },
+    {
       topic: "`slide 0`",
       program: program("64, 1, slide 0, add, printc"),
       allowed: { A: "does nothing" },
