@@ -34,8 +34,8 @@ export const Opcode = {
   add: 0x6a,
   sub: 0x6b,
   mul: 0x6c,
-  divUnsigned: 0x6e,
   and: 0x71,
+  shiftRight: 0x75,
   /** Comes before a `VectorOpcode`. */
   vector: 0xfd,
 } as const;

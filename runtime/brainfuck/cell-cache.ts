@@ -25,7 +25,7 @@ function storeOf({ bytes }: Width): number {
 
 /** Writes WebAssembly for work on cells, and keeps them in locals until it is told to flush. */
 export class CellCache {
-  private readonly held = new Map<number, Held>();
+  private held = new Map<number, Held>();
   private readonly free: number[];
 
   constructor(
@@ -92,7 +92,19 @@ export class CellCache {
     for (const [offset, held] of this.held) this.store(offset, { ...held });
   }
 
-  /** Call after a flush, where other paths join or the pointer moves. */
+  /** Call when the pointer's local has moved by this many cells. */
+  move(by: number): void {
+    this.held = new Map([...this.held].map(([offset, held]) => [offset - by, held]));
+  }
+
+  /** Call with nothing held, to say that the cell's value is on the stack. */
+  take(offset: number): void {
+    const local = this.takeLocal();
+    this.code.set(local);
+    this.held.set(offset, { local, constant: 0, changed: false, reduced: true });
+  }
+
+  /** Call after a flush, where other paths join. */
   forget(): void {
     for (const offset of this.held.keys()) this.drop(offset);
   }

@@ -6,7 +6,7 @@
  */
 import { Code, Opcode, type WasmFunction } from "../wasm-encoder.ts";
 import { CACHE_LOCALS, CellCache } from "./cell-cache.ts";
-import { mostSteps } from "./fold.ts";
+import { inverse, mostSteps } from "./fold.ts";
 import { type LoopShape, type Reach, reachFrom } from "./loop-shapes.ts";
 import { Kind, type Op } from "./op.ts";
 import { writeScan } from "./scan.ts";
@@ -30,6 +30,15 @@ const FIRST_CACHED = 5;
 /** What a function that gives up writes to memory, as 32-bit words from address 0. */
 export const SAVED = { pointer: POINTER, fuel: FUEL, next: NEXT } as const;
 
+export interface CompileRules {
+  readonly repeatCost: number;
+  readonly width: Width;
+  /** The code is run only while the tape has no more cells than this. */
+  readonly mostCells: number;
+  /** Walks along the tape may take about this many steps between two tests of the fuel. */
+  readonly mostUntested: number;
+}
+
 export class LoopCompiler {
   readonly functions: WasmFunction[] = [];
   /** For each function, the index of its loop's `Open`. */
@@ -37,20 +46,32 @@ export class LoopCompiler {
   /** The farthest right of the pointer that a test of the bound asks for. */
   farthest = AHEAD;
   /** The most steps that can pass between two tests of the fuel, apart from one scan. */
-  overrun = 0;
+  overrun: number;
 
   constructor(
     readonly ops: readonly Op[],
     readonly shapes: ReadonlyMap<number, LoopShape>,
-    readonly repeatCost: number,
-    readonly width: Width,
-  ) {}
+    readonly rules: CompileRules,
+  ) {
+    this.overrun = 2 * rules.mostUntested;
+  }
 
   /** Compiles a loop, and gives the number by which to call it. */
   compile(open: number): number {
     const code = new FunctionWriter(this).write(open);
     this.opens.push(open);
     return LONG_LOOP + this.functions.push({ params: 3, results: 2, locals: 2 + CACHE_LOCALS, code });
+  }
+
+  /** The most steps of all the turns of a loop that walks along the tape, if they are few enough to go untested. */
+  stepsOfWalk(open: number): number | undefined {
+    const { ops, rules } = this;
+    const { moved, holdsLoops } = this.shapes.get(open) as LoopShape;
+    if (!moved || holdsLoops) return undefined;
+    let turn = rules.repeatCost;
+    for (let index = open + 1; index < ops[open].value; index++) turn += mostSteps(ops[index]);
+    const steps = turn * Math.ceil(rules.mostCells / Math.abs(moved));
+    return steps <= rules.mostUntested ? steps : undefined;
   }
 }
 
@@ -63,13 +84,15 @@ class FunctionWriter {
   private shift = 0;
   /** The cells that are known to be on the tape, from the local. */
   private safe: Reach = { least: 0, greatest: 0 };
-  /** Steps that are not yet taken from the fuel. */
+  /** Steps that are not yet taken from the fuel. Each loop takes those of its own turns, and leaves the rest. */
   private owed = 0;
+  /** The most steps that walks and scans can have taken since the fuel was tested. */
+  private untested = Number.POSITIVE_INFINITY;
   private knownTurns: number | undefined;
 
   constructor(private readonly unit: LoopCompiler) {
-    this.cells = new CellCache(this.code, unit.width, POINTER, FIRST_CACHED);
-    this.bytes = unit.width.bytes;
+    this.cells = new CellCache(this.code, unit.rules.width, POINTER, FIRST_CACHED);
+    this.bytes = unit.rules.width.bytes;
   }
 
   write(open: number): Code {
@@ -86,36 +109,51 @@ class FunctionWriter {
 
   /** The turns of a loop whose cell is not 0. */
   private turns(open: number): void {
-    const { code } = this;
-    const { ops, shapes, repeatCost } = this.unit;
-    const { moved, reach } = shapes.get(open) as LoopShape;
+    const { code, cells, owed } = this;
+    const { ops, shapes, rules } = this.unit;
+    const { moved, reach, once } = shapes.get(open) as LoopShape;
     const { command } = ops[open + 1];
     // A loop that always moves one way need test only that end of the tape as it goes.
     const keepsLeft = moved !== undefined && moved >= 0;
     const keepsRight = moved !== undefined && moved <= 0;
     this.guard({ least: keepsLeft ? reach.least : 0, greatest: keepsRight ? reach.greatest : 0 }, command);
-    if (!keepsLeft) this.safe.least = 0;
-    if (!keepsRight) this.safe.greatest = 0;
-    const again = code.open(Opcode.loop);
-    this.testFuel(command);
+    const walk = once ? 0 : this.unit.stepsOfWalk(open);
+    if (walk === undefined) this.untested = Number.POSITIVE_INFINITY;
+    if (!once) {
+      if (!keepsLeft) this.safe.least = 0;
+      if (!keepsRight) this.safe.greatest = 0;
+      cells.push(this.shift);
+      code.set(TURNS);
+      cells.forget();
+    }
+    const again = once ? undefined : code.open(Opcode.loop);
+    // Both ways in have just tested the loop's cell, and a register is quicker than the tape.
+    if (again) {
+      code.get(TURNS);
+      cells.take(this.shift);
+    }
     this.body(open + 1, moved !== 0);
-    this.owed += repeatCost;
-    this.cells.flush();
-    this.cells.push(this.shift + ops[ops[open].value].offset);
     this.shift += ops[ops[open].value].offset;
-    this.settle(moved !== 0);
-    code.branch(Opcode.brIf, again).close();
-    this.spend(-repeatCost);
+    cells.flush();
+    if (again) cells.push(this.shift);
+    this.spend(this.owed - owed + (again ? rules.repeatCost : 0));
+    this.owed = owed;
+    this.untested += walk ?? 0;
+    if (moved !== 0) this.movePointer();
+    if (!again) return;
+    code.tee(TURNS).branch(Opcode.brIf, again).close();
+    this.spend(-rules.repeatCost);
   }
 
   /** Writes segments up to the `Close` of the loop that they are in. */
   private body(start: number, moves: boolean): void {
-    const { ops, shapes } = this.unit;
+    const { ops, shapes, rules } = this.unit;
     let guarded = !moves;
     for (let index = start; ops[index].kind !== Kind.Close; index++) {
       const op = ops[index];
       if (op.kind === Kind.Enter) {
         if (!guarded) this.guard(reachFrom(ops, shapes, index), op.command);
+        if (this.untested > rules.mostUntested) this.testFuel(op.command);
         guarded = true;
         this.owed += op.cost;
       } else if (op.kind === Kind.Open || op.kind === Kind.Scan) {
@@ -125,7 +163,7 @@ class FunctionWriter {
       } else {
         this.work(op);
       }
-      this.unit.overrun += mostSteps(op) + this.unit.repeatCost;
+      this.unit.overrun += mostSteps(op) + rules.repeatCost;
     }
   }
 
@@ -154,7 +192,7 @@ class FunctionWriter {
   private count(op: Op, offset: number): void {
     const { code, cells } = this;
     const known = cells.constantAt(offset);
-    const turns = known === undefined ? undefined : turnsOf(known, op.value, this.unit.width.mask);
+    const turns = known === undefined ? undefined : turnsOf(known, op.value, this.unit.rules.width.mask);
     this.knownTurns = turns !== undefined && turns <= MOST_TURNS ? turns : undefined;
     if (this.knownTurns === 0) return;
     if (this.shift + op.least < this.safe.least) this.guardCount(op, offset);
@@ -199,73 +237,65 @@ class FunctionWriter {
   private giveUpBefore(op: Op, offset: number): void {
     this.code.open(Opcode.if);
     this.cells.flushAside();
-    this.spend(this.owed - op.rest - 1);
-    this.leave(op.command, offset);
+    this.leave(op.command, offset, this.owed - op.rest - 1);
     this.code.close();
   }
 
   /** A scan or an inner loop. */
   private enclosed(index: number, moves: boolean): void {
-    const { code, cells } = this;
+    const { code, cells, untested } = this;
     const op = this.unit.ops[index];
     this.shift += op.offset;
     cells.flush();
     cells.push(this.shift);
-    this.settle(moves);
+    if (moves) this.movePointer();
     const before = { ...this.safe };
     code.open(Opcode.if);
-    if (op.kind === Kind.Scan) this.scan(op, this.unit.ops[index + 1].command);
+    if (op.kind === Kind.Scan) this.scan(op);
     else if (op.value - index > INLINE_OPS) this.call(index, moves);
     else this.turns(index);
     code.close();
     this.safe.least = Math.max(this.safe.least, before.least);
     this.safe.greatest = Math.min(this.safe.greatest, before.greatest);
+    this.untested = Math.max(this.untested, untested);
+    cells.forget();
     cells.setZero(this.shift, false);
   }
 
   private call(open: number, moves: boolean): void {
     const { code } = this;
-    code
-      .get(POINTER)
-      .plus(this.shift * this.bytes)
-      .get(FUEL)
-      .get(BOUND);
+    const shift = this.shift * this.bytes;
+    code.get(POINTER).plus(shift).get(FUEL).plus(-this.owed).get(BOUND);
     code.op(Opcode.call).unsigned(this.unit.compile(open));
-    code.set(FUEL).tee(POINTER).constant(0).op(Opcode.lt).open(Opcode.if);
+    code.plus(this.owed).set(FUEL).tee(POINTER).constant(0).op(Opcode.lt).open(Opcode.if);
     code.constant(-1).constant(0).op(Opcode.return).close();
-    code
-      .get(POINTER)
-      .plus(-this.shift * this.bytes)
-      .set(POINTER);
+    code.get(POINTER).plus(-shift).set(POINTER);
     if (moves) this.safe = { least: 0, greatest: 0 };
+    this.untested = Number.POSITIVE_INFINITY;
   }
 
-  /** It may stop in the margin beside the tape, and then gives up with the pointer there. */
-  private scan({ value: stride, cost }: Op, after: number): void {
+  /** It may stop in the margin beside the tape. The next segment's guard then gives up with the pointer there. */
+  private scan({ value: stride, cost }: Op): void {
     const { code } = this;
+    const { width, repeatCost, mostCells } = this.unit.rules;
     code.get(POINTER).set(TURNS);
-    writeScan(code, this.unit.width, stride, POINTER, NEXT);
-    const [from, to] = stride > 0 ? [TURNS, POINTER] : [POINTER, TURNS];
-    code
-      .get(FUEL)
-      .get(to)
-      .get(from)
-      .op(Opcode.sub)
-      .constant(Math.abs(stride) * this.bytes)
-      .op(Opcode.divUnsigned);
-    code.constant(cost).op(Opcode.mul).op(Opcode.sub).set(FUEL);
-    this.spend(-this.unit.repeatCost);
-    if (stride > 0) this.testRight(0, after);
-    else this.testLeft(0, after);
-    this.testFuel(after);
+    writeScan(code, width, stride, POINTER, NEXT);
+    // The distance is a multiple of the stride, so a shift and a product divide it.
+    const bytes = stride * this.bytes;
+    const twos = 31 - Math.clz32(bytes & -bytes);
+    code.get(FUEL).get(POINTER).get(TURNS).op(Opcode.sub);
+    if (twos > 0) code.constant(twos).op(Opcode.shiftRight);
+    code.constant(Math.imul(inverse(bytes >> twos), cost)).op(Opcode.mul);
+    code.op(Opcode.sub).plus(repeatCost).set(FUEL);
+    if (stride > 0) this.safe.greatest = Number.NEGATIVE_INFINITY;
+    else this.safe.least = Number.POSITIVE_INFINITY;
+    this.untested += cost * Math.ceil(mostCells / Math.abs(stride));
   }
 
-  /** Brings the fuel up to date before a jump, and the pointer too if the jump may move it. */
-  private settle(moves: boolean): void {
-    this.cells.forget();
-    this.spend(this.owed);
-    this.owed = 0;
-    if (!moves || this.shift === 0) return;
+  /** Brings the local up to date, where paths with different shifts will join. */
+  private movePointer(): void {
+    if (this.shift === 0) return;
+    this.cells.move(this.shift);
     this.code
       .get(POINTER)
       .plus(this.shift * this.bytes)
@@ -307,16 +337,18 @@ class FunctionWriter {
   private testFuel(command: number): void {
     this.code.get(FUEL).constant(0).op(Opcode.lt);
     this.giveUpIf(command);
+    this.untested = 0;
   }
 
-  /** Call only where no step is owed and the tape is up to date. */
+  /** Call only where the tape is up to date. */
   private giveUpIf(command: number): void {
     this.code.open(Opcode.if);
-    this.leave(command, this.shift);
+    this.leave(command, this.shift, this.owed);
     this.code.close();
   }
 
-  private leave(command: number, offset: number): void {
+  private leave(command: number, offset: number, owed: number): void {
+    this.spend(owed);
     if (offset !== 0)
       this.code
         .get(POINTER)

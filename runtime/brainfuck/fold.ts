@@ -195,7 +195,7 @@ function straightBody(codes: Uint8Array, start: number, end: number): StraightBo
 }
 
 /** The inverse of an odd number, mod 2^32, by Newton's method. Each round doubles the bits that are right. */
-function inverse(odd: number): number {
+export function inverse(odd: number): number {
   let found = odd;
   for (let bits = 3; bits < 32; bits *= 2) found = Math.imul(found, 2 - Math.imul(odd, found));
   return found;

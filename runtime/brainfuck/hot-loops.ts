@@ -17,6 +17,9 @@ const MOST_HEIGHT = 200;
 const MOST_OPS_ROUND_HOT = 3000;
 /** A scan takes at most this many steps for each cell that it passes. */
 const SCAN_STEPS = 3;
+/** On a tape this short, a walk along it is soon over, and need not test the fuel as it goes. */
+const SHORT_TAPE = 1 << 16;
+const MOST_UNTESTED = 1 << 27;
 /** Steps between looks at the clock. The first slices are short, since only a new call enters optimised code. */
 const FIRST_SLICE = 1 << 22;
 const LONGEST_SLICE = 1 << 29;
@@ -29,6 +32,7 @@ export class HotLoops {
   private readonly shapes: ReadonlyMap<number, LoopShape>;
   private readonly memory: WebAssembly.Memory | undefined;
   private slice = FIRST_SLICE;
+  private mostCells = SHORT_TAPE;
   private transfers = 0;
   private stepsWhenSpent = 0;
   /** The fuel must be spent by this step, or the run could pass its limit before it next looks. */
@@ -41,6 +45,7 @@ export class HotLoops {
     private readonly patience: Int32Array,
   ) {
     this.shapes = loopShapes(folded.ops);
+    if (machine.tape.cells.length > SHORT_TAPE) this.mostCells = Number.POSITIVE_INFINITY;
     this.memory = machine.tape.inWasmMemory();
   }
 
@@ -52,6 +57,11 @@ export class HotLoops {
     const loop = this.compiled.get(open) ?? this.compileFor(open);
     if (!loop) return false;
     machine.reserve(0, loop.farthest);
+    if (tape.cells.length > this.mostCells) {
+      this.mostCells = Number.POSITIVE_INFINITY;
+      this.compiled.clear();
+      return this.run(open);
+    }
     this.lastSafeStep = session.maxSteps - loop.overrun - SCAN_STEPS * tape.cells.length;
     const spare = this.lastSafeStep - session.steps;
     if (spare <= 0) return false;
@@ -88,15 +98,20 @@ export class HotLoops {
     machine.session.steps -= scan.cost - machine.repeatCost;
   }
 
-  /** The outermost loop comes first. One inside it that is still hot afterwards gets an entry of its own. */
+  /**
+   * Code is entered only as a turn begins, which for the outermost loop may never come again. So that loop comes
+   * first. One inside it that is still hot afterwards gets an entry of its own, as does the next loop in.
+   */
   private compileFor(open: number): CompiledLoop | undefined {
     if (!this.fits(open)) return undefined;
-    let outermost = open;
+    const around = [open];
     for (let loop = this.shapes.get(open)?.parent; loop !== undefined; loop = this.shapes.get(loop)?.parent) {
       if (!this.fits(loop) || this.folded.ops[loop].value - loop > MOST_OPS_ROUND_HOT) break;
-      outermost = loop;
+      around.unshift(loop);
     }
-    this.compile(this.compiled.has(outermost) ? open : outermost);
+    const outermost = around.find((loop) => !this.compiled.has(loop)) as number;
+    this.compile(outermost);
+    if (outermost !== around[0] && !this.compiled.has(open)) this.compile(open);
     return this.compiled.get(open);
   }
 
@@ -107,12 +122,11 @@ export class HotLoops {
   }
 
   private compile(open: number): void {
-    const unit = new LoopCompiler(
-      this.folded.ops,
-      this.shapes,
-      this.machine.repeatCost,
-      this.machine.tape.width,
-    );
+    const { repeatCost, tape, session } = this.machine;
+    const { mostCells } = this;
+    const mostUntested = Math.min(MOST_UNTESTED, session.maxSteps / 64);
+    const rules = { repeatCost, width: tape.width, mostCells, mostUntested };
+    const unit = new LoopCompiler(this.folded.ops, this.shapes, rules);
     unit.compile(open);
     const transfer = (next: number, pointer: number, fuel: number): void => {
       this.restore(next, pointer, fuel);

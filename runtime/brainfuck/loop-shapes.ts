@@ -18,6 +18,10 @@ export interface LoopShape {
   readonly reach: Reach;
   /** How deep its loops nest, itself included. */
   height: number;
+  /** Its body ends on a cell that is sure to be 0, so it is only an `if`. */
+  once: boolean;
+  /** A loop inside it may turn more than once. */
+  holdsLoops: boolean;
 }
 
 /** The shape of every loop, by the index of its `Open`. */
@@ -28,6 +32,8 @@ export function loopShapes(ops: readonly Op[]): Map<number, LoopShape> {
     moved: 0,
     reach: { least: 0, greatest: 0 },
     height: 1,
+    once: false,
+    holdsLoops: false,
   });
   const program = fresh();
   let open: number | undefined;
@@ -50,10 +56,22 @@ export function loopShapes(ops: readonly Op[]): Map<number, LoopShape> {
     open = inner.parent;
     shape = shapes.get(open ?? -1) ?? program;
     shape.height = Math.max(shape.height, inner.height + 1);
+    inner.once = endsOnZero(ops, index);
+    shape.holdsLoops ||= inner.holdsLoops || !inner.once;
     if (inner.moved !== 0) shape.moved = undefined;
     if (shape.moved !== undefined) widen(shape.reach, { ...inner.reach, least: 0 }, shape.moved);
   }
   return shapes;
+}
+
+/** Whether the cell of this `Close` was last cleared by a `Count`, or was found to be 0 by the loop before it. */
+function endsOnZero(ops: readonly Op[], close: number): boolean {
+  const { offset } = ops[close];
+  let index = close - 1;
+  for (; ops[index].kind !== Kind.Enter; index--) {
+    if (ops[index].offset === offset) return ops[index].kind === Kind.Count;
+  }
+  return offset === 0 && ops[index - 1].kind !== Kind.Open;
 }
 
 /** What can be touched from this `Enter` on, through loops that end where they began. */

@@ -165,6 +165,8 @@ const { body: anyProgram } = fc.letrec((tie) => ({
     },
     { weight: 3, arbitrary: tie("body").map((body) => `[${body}]`) },
     { weight: 1, arbitrary: tie("body").map((body) => `-[>${body}<-]`) },
+    { weight: 1, arbitrary: tie("body").map((body) => `[${body}[-]]`) },
+    { weight: 1, arbitrary: fc.constantFrom("[->+<[->+<[->>+<<]]]", "[[-<+>]>]", "[>[-]+<<]", "[-[->]>]") },
   ),
 }));
 
@@ -259,6 +261,12 @@ test.each([1, 2, 3, 4, 5])("a compiled scan by %i falls off the left end from an
     const falling = `${`+${right}`.repeat(length)}>++[<[${left}]+>-]`;
     expect(runWith(eager, falling)).toEqual(run(falling, { plain: true }));
   }
+});
+
+test("compiled code stays exact as the tape grows long", () => {
+  const options = { limits: { steps: 4e6 } };
+  const program = `>+[[>]${"+>".repeat(3000)}<[<]>]`;
+  expect(runWith(eager, program, options)).toEqual(run(program, { ...options, plain: true }));
 });
 
 test("hot code gives way to a limit on time while it prints", () => {
