@@ -38,6 +38,8 @@ export interface Host {
   interruptedAt?(at: Position): void;
   /** Is given a count of each statement, if it is present. */
   readonly contexts?: CallContexts;
+  /** By name, functions whose calls the host answers itself. */
+  readonly functions?: ReadonlyMap<string, (args: Integer[]) => Integer>;
 }
 
 export interface Fault {
@@ -101,6 +103,20 @@ export function evaluateOn(program: Program, host: Host): Fault | undefined {
   }
 }
 
+/** A run that a debugger moves a statement at a time. The host's steps are left alone. */
+export interface Stepping {
+  /** Runs one statement, and says how the program ended if it did. */
+  step(): Fault | "ok" | undefined;
+  /** The calls that are waiting, innermost first. */
+  sites(): Position[];
+}
+
+export function startOn(program: Program, host: Host): Stepping {
+  const machine = new Machine(host);
+  machine.enter(program.main, []);
+  return machine;
+}
+
 const BYTES_PER_VALUE = 8;
 const BYTES_PER_FRAME = 128;
 const TRACED_CALLS = 20;
@@ -134,7 +150,7 @@ interface Frame {
   readonly context?: CallContext;
 }
 
-class Machine {
+class Machine implements Stepping {
   private frame: Frame | undefined;
   private bytes = 0;
   private readonly input: EvaluatorInput;
@@ -172,23 +188,37 @@ class Machine {
     }
   }
 
+  step(): Fault | "ok" | undefined {
+    try {
+      this.current.code[this.current.next++]();
+      return this.frame ? undefined : "ok";
+    } catch (thrown) {
+      if (thrown instanceof Faulted) return { ...thrown.fault, at: this.traced(thrown.fault.at) };
+      throw thrown;
+    }
+  }
+
+  sites(): Position[] {
+    const sites: Position[] = [];
+    for (let frame = this.frame; frame?.site && sites.length < TRACED_CALLS; frame = frame.caller)
+      sites.push(frame.site);
+    return sites;
+  }
+
   /** The place, with the calls that led there as its callers. */
   private traced(at: Position): Position {
-    const places = [at];
-    for (let frame = this.frame; frame?.site && places.length <= TRACED_CALLS; frame = frame.caller)
-      places.push(frame.site);
     const calledFrom = (place: Position, caller: Position): Position => ({
       ...place,
       caller: place.caller ? calledFrom(place.caller, caller) : caller,
     });
-    return places.reduceRight((caller, place) => calledFrom(place, caller));
+    return [at, ...this.sites()].reduceRight((caller, place) => calledFrom(place, caller));
   }
 
   private get current(): Frame {
     return this.frame as Frame;
   }
 
-  private enter(func: Func, args: Integer[], site?: Position, takeResult?: Setter): void {
+  enter(func: Func, args: Integer[], site?: Position, takeResult?: Setter): void {
     const { code, places, slots, params } = this.routines.get(func) ?? this.translate(func);
     const bytes = BYTES_PER_FRAME + slots.size * BYTES_PER_VALUE;
     this.use(bytes);
@@ -391,6 +421,13 @@ class Machine {
       case "call": {
         const args = statement.args.map((arg) => this.value(arg, at));
         const set = statement.cell && this.setter(statement.cell);
+        const answer = host.functions?.get(statement.callee.name);
+        if (answer) {
+          return () => {
+            const result = answer(args.map((arg) => arg()));
+            set?.(result);
+          };
+        }
         return () =>
           this.enter(
             statement.callee,
