@@ -1,4 +1,5 @@
 /** Options that several commands take. */
+
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { TARGETS } from "../../backends/backend.ts";
 import { OPTIMIZATION_LEVELS, type OptimizationLevel } from "../../ir/target-traits.ts";
@@ -13,6 +14,7 @@ import {
 import { ALL_DIALECTS, type Dialect, type Limits } from "../../runtime/types.ts";
 import { chooseName } from "../api/names.ts";
 import { UsageError } from "../support/errors.ts";
+import { wholeNumberIn } from "../support/format.ts";
 
 const MEGABYTE = 1024 * 1024;
 
@@ -21,12 +23,9 @@ export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
 }
 
-/** Takes `1000000`, `1_000_000`, `1,000,000` and `1e6`. */
 export function wholeNumber(text: string): number {
-  const value = /^(?:\d+(?:_\d+)*|\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?e\d+)$/i.test(text)
-    ? Number(text.replace(/[_,]/g, ""))
-    : Number.NaN;
-  if (!Number.isSafeInteger(value)) throw new InvalidArgumentError("It should be a whole number.");
+  const value = wholeNumberIn(text);
+  if (value === undefined) throw new InvalidArgumentError("It should be a whole number.");
   return value;
 }
 

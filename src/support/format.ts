@@ -30,3 +30,10 @@ export function printable(text: string): string {
 export function lastLine(text: string): string {
   return printable(text.trim().split("\n").at(-1) ?? "").slice(0, 200);
 }
+
+/** Takes `1000000`, `1_000_000`, `1,000,000` and `1e6`. */
+export function wholeNumberIn(text: string): number | undefined {
+  if (!/^(?:\d+(?:_\d+)*|\d{1,3}(?:,\d{3})+|\d+(?:\.\d+)?e\d+)$/i.test(text)) return undefined;
+  const value = Number(text.replace(/[_,]/g, ""));
+  return Number.isSafeInteger(value) ? value : undefined;
+}

@@ -1,5 +1,5 @@
-// The page in Chromium, as an installed `esoc playground` serves and writes it.
-import { spawn } from "node:child_process";
+// The page in Chromium and in Firefox, as an installed `esoc playground` serves and writes it.
+import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -9,6 +9,7 @@ import { findChromium, launchChromium } from "../../scripts/chromium.ts";
 import { buildPlayground } from "../../scripts/playground.ts";
 import { build, LANGUAGES, profile } from "../../src/index.ts";
 import { grouped } from "../../src/support/format.ts";
+import { hasProgram } from "../support/outside.ts";
 import { installedPackage } from "../support/package.ts";
 
 const chromium = findChromium();
@@ -19,18 +20,23 @@ const PATIENCE = { timeout: 60_000, interval: 100 };
 const DOUBLE = "fn main() {\n    let n = read_int();\n    println(n + n);\n}";
 const SAMPLE_LINK = readFileSync(new URL("link-version-1.txt", import.meta.url), "utf8").trim();
 
+const space = workspace();
+let server = null;
+let address = "";
+
+beforeAll(async () => {
+  await buildPlayground(join(home, "dist/playground"));
+  server = spawn("esoc", ["playground", "--port", "0"], { env: space.env });
+  address = String(await once(server.stdout, "data")).trim();
+});
+afterAll(() => server?.kill());
+
 describe.skipIf(!chromium)("the playground", () => {
-  const space = workspace();
   const faults = [];
-  let server = null;
   let browser = null;
   let page = null;
-  let address = "";
 
   beforeAll(async () => {
-    await buildPlayground(join(home, "dist/playground"));
-    server = spawn("esoc", ["playground", "--port", "0"], { env: space.env });
-    address = String(await once(server.stdout, "data")).trim();
     browser = await launchChromium();
     const permissions = ["clipboard-read", "clipboard-write"];
     page = await (
@@ -46,10 +52,7 @@ describe.skipIf(!chromium)("the playground", () => {
     await page.goto(address);
   });
   afterEach(() => expect(faults.splice(0)).toEqual([]));
-  afterAll(async () => {
-    server?.kill();
-    await browser?.close();
-  });
+  afterAll(() => browser?.close());
 
   const textOf = async (selector) => (await page.locator(selector).allTextContents()).join("\n");
   const shown = (selector) => expect.poll(() => textOf(selector), { ...PATIENCE, message: selector });
@@ -93,7 +96,7 @@ describe.skipIf(!chromium)("the playground", () => {
     expect(await textOf("#editor .cm-lintRange-error")).toBe("totl");
     expect(await textOf("#editor .keyword")).toBe("fn\nlet");
     expect(await textOf("#obstacle")).toBe("The source has 1 error.");
-    await page.click("#problems button");
+    await page.click("#problems .problem");
     for (const key of ["ArrowRight", "ArrowRight", "ArrowRight", "a"]) await page.keyboard.press(key);
     await expectOutput("7");
     expect(await textOf("#problems")).toBe("");
@@ -111,12 +114,22 @@ describe.skipIf(!chromium)("the playground", () => {
     const costly = lines.filter((line) => line.steps > 0 && line.file === third.file);
     expect(await page.locator(".shaded").count()).toBe(costly.length);
 
+    await page.uncheck("#debug");
     for (const button of ["#step", "#step", "#step", "#back"]) await page.click(button);
     await shown("#position").toMatch(/^Step 2\b/);
     expect(await textOf("#listing .running")).not.toBe("");
     await page.selectOption("#speed", "1000000");
     await page.click("#play");
     await shown("#position").toBe(`Step ${grouped(steps)} · finished`);
+    expect(await textOf("#printed")).toBe("42↵");
+
+    await page.check("#debug");
+    for (const button of ["#line", "#line"]) await page.click(button);
+    await shown("#variables .variable").toBe("n 21");
+    expect(await textOf(".running-line")).toContain("println");
+    expect(await textOf("#debug-note")).toContain("debug build");
+    await page.click("#continue");
+    await shown("#position").toMatch(/finished$/);
     expect(await textOf("#printed")).toBe("42↵");
   });
 
@@ -127,6 +140,11 @@ describe.skipIf(!chromium)("the playground", () => {
     await shown("#listing .lit").toContain("write_int");
     await page.fill("#input", "2147483647");
     await shown("#verdict").toBe("runtime error at line 3: overflow");
+    expect(await page.getAttribute(".failed-line", "data-fault")).toBe("overflow");
+    expect(await page.getAttribute("#verdict", "data-hint")).toMatch(/^an `int` is/);
+    await page.click("#continue");
+    await shown("#position").toMatch(/line 3 · overflow$/);
+    expect(await textOf("#variables .variable")).toBe("n 2147483647");
   });
 
   test("builds with the dialect, level and checks that are chosen", async () => {
@@ -135,7 +153,7 @@ describe.skipIf(!chromium)("the playground", () => {
     await shown("#obstacle").toContain("esolang-bench");
     await page.click("#tab-whitespace");
     await page.selectOption("#optimize", "none");
-    await page.check("#checked");
+    await page.selectOption("#checks", "checked");
     await shown("#verdict").toMatch(/line 3: overflow$/);
     await shown("#output .cm-line").toBe("\nerror: overflow\n");
     const options = { target: "whitespace", dialect: "esolang-bench", optimize: "none", checked: true };
@@ -147,7 +165,7 @@ describe.skipIf(!chromium)("the playground", () => {
       "main.ws",
       text,
     ]);
-    await page.uncheck("#checked");
+    await page.selectOption("#checks", "default");
     await page.selectOption("#optimize", "speed");
     await page.selectOption("#dialect", "standard");
   });
@@ -158,10 +176,99 @@ describe.skipIf(!chromium)("the playground", () => {
     await shown("#listing .lit").toMatch(/→↵·→ +printi/);
     expect(await textOf("#listing .lit")).not.toContain("readc");
     await sourceLine(2).hover();
-    await page.locator("#listing .cm-line", { hasText: "readc" }).first().hover();
+    await shown("#listing .cm-line:first-child .lit").not.toBe("");
+    await page.locator("#listing .cm-line").first().hover();
     await shown("#editor .lit-line").toContain("read_int");
+  });
+
+  const BRANCHES = `fn main() {
+let n = read_int();
+for i in 0..2 {
+if n > 5 {
+print("big");
+} else {
+print(10 / (n - i));
+}
+}
+}`;
+  const runningLine = async () => Number(/line (\d+)/.exec(await textOf("#position"))?.[1]);
+  const lineNumber = (number) => page.locator(".cm-lineNumbers").getByText(String(number), { exact: true });
+
+  test("Line marks only the lines that run, and a fault shows at its own", async () => {
+    await start(BRANCHES, "unlambda", "1");
+    for (const line of [2, 3, 4, 7, 4, 7]) {
+      await page.click("#line");
+      await expect.poll(runningLine, PATIENCE).toBe(line);
+      expect(await textOf(".running-line")).toBe(BRANCHES.split("\n")[line - 1]);
+    }
     await page.click("#line");
-    await shown("#editor .running-line").not.toBe("");
+    await shown("#position").toMatch(/line 7 · division by zero$/);
+    await shown(".failed-line").toBe("print(10 / (n - i));");
+    expect(await textOf("#variables .variable")).toBe("n 1\ni 1");
+  });
+
+  test("stops at a breakpoint, which keeps its line when the source is formatted", async () => {
+    await start(`${BRANCHES.replace("\n", " ")}`, "whitespace", "2");
+    await lineNumber(6).click();
+    await page.click("#format");
+    await shown("#editor .cm-line").toContain("\n            print(10 / (n - i));\n");
+    expect(await textOf(".cm-lineNumbers .breakpoint")).toBe("7");
+    await expectOutput("510");
+    for (const turn of [0, 1]) {
+      await page.click("#continue");
+      await shown("#variables .variable").toBe(`n 2\ni ${turn}`);
+    }
+    expect([await runningLine(), await textOf("#printed")]).toEqual([7, "5"]);
+    await page.click("#reset");
+    expect(await textOf("#debug-note")).toBe("");
+
+    await paste("+++\n[-]\n+.");
+    await page.keyboard.press("F9");
+    await expectOutput("␁");
+    await page.click("#continue");
+    await shown("#position").toBe("Step 10 · line 3");
+  });
+
+  test("describes a name, completes a field, and makes fixes", async () => {
+    await paste('struct P { width: int }\nfn main() {\n    int n = 4;\n    printf("%d", gcd(n, 6));\n}');
+    await page.click("#problems .fix >> nth=0");
+    await shown("#editor .cm-line").toContain("let n");
+    await shown("#problems").not.toContain("`let`");
+    await page.click("#fix");
+    await expectOutput("2");
+    await page.locator("#editor .call", { hasText: "gcd" }).hover();
+    await shown(".description").toMatch(/^fn gcd\(.*greatest common divisor/s);
+    await page.focus("#editor .cm-content");
+    for (const key of ["ControlOrMeta+End", "ArrowLeft"]) await page.keyboard.press(key);
+    await page.keyboard.type("let p = P { width: 1 }; p.");
+    await shown(".cm-tooltip-autocomplete li >> nth=0").toBe("width: int");
+    await page.click("#format");
+    await shown("#notice").toContain("syntax error");
+  });
+
+  test("takes the command line's other options", async () => {
+    await start("fn main() { print(read_line().reversed()); }", "befunge98", "abcdef");
+    await page.selectOption("#dialect", "esolang-agentic");
+    await expectOutput("fedcba");
+    await page.click("#options");
+    await page.fill("#memory", "4");
+    await shown("#verdict").toBe("runtime error at line 1: out of memory");
+    await page.fill("#memory", "four");
+    await shown("#obstacle").toBe("--memory takes a whole number");
+    await page.selectOption("#dialect", "standard");
+    await expectOutput("fedcba");
+
+    await paste("<+++++[>++++++++++<-]>.");
+    await shown("#verdict").toContain("left of cell 0");
+    await page.fill("#tape", "both");
+    await expectOutput("2");
+    await page.click("#step");
+    await shown("#picture h3").toMatch(/cell -1 /);
+    await page.fill("#maxSteps", "5");
+    await shown("#verdict").toContain("limit of 5 steps");
+    expect(await textOf("#options")).toBe("Options (2)");
+    for (const field of ["#tape", "#maxSteps"]) await page.fill(field, "");
+    await page.click("#options");
   });
 
   test("names the tape's cells", async () => {
@@ -365,15 +472,55 @@ Ajax: You are a big cat! Open your heart!\n[Exeunt]`;
       expect(await textOf("#obstacle")).toBe("Stopped. Run compiles it again.");
       await page.click("#run");
       await expectOutput("42\n");
+      await page.evaluate(() => {
+        const [line, position, stop] = ["line", "position", "stop"].map((id) => document.getElementById(id));
+        const watch = new MutationObserver(() => {
+          if (position.textContent !== "Compiling…") return;
+          watch.disconnect();
+          stop.click();
+        });
+        watch.observe(position, { childList: true });
+        line.click();
+      });
+      await shown("#position").toMatch(/^Step 0/);
       await page.selectOption("#speed", "2");
       await page.click("#play");
       await page.click("#stop");
       expect(await textOf("#play")).toBe("Play");
+      await start("fn main() { loop {} }", "ir");
+      await page.click("#continue");
+      await shown("#position").toMatch(/^Step \d+ · line 1/);
+      await page.click("#stop");
+      expect(await textOf("#play")).toBe("Play");
+    });
+
+    test("Befunge is known by its paths, with its dialect, even in a file named as Brainfuck", async () => {
+      const dialect = () => page.inputValue("#dialect");
+      await paste(DOUBLE);
+      await paste("v  doubles its constant\n>37*2*.@");
+      await shown("#notice").toBe("Reading this as Befunge-93.");
+      await expectOutput("42 ");
+      await press("ControlOrMeta+Z");
+      await language().toBe("eso");
+      expect(await dialect()).toBe("standard");
+      await openFile("a.bf", "&2*.@");
+      await language().toBe("befunge98");
+      const [download] = await Promise.all([
+        page.waitForEvent("download"),
+        page.waitForSelector("#target-pane[data-state=ready]").then(() => page.click("#download")),
+      ]);
+      expect([await dialect(), download.suggestedFilename()]).toEqual(["befunge93", "main.b93"]);
+      await start(DOUBLE, "shakespeare", "21");
+      await page.selectOption("#dialect", "spl2c");
+      await page.click("#tab-whitespace");
+      await expectOutput("42\n");
+      expect(await dialect()).toBe("standard");
+      await page.selectOption("#dialect", "standard");
     });
 
     test("a paste that could be several languages is asked about", async () => {
       await paste(DOUBLE);
-      await paste('"2",#q_');
+      await paste("12345+++++.[\n           @");
       await shown("#notice").toMatch(/^Which language is this/);
       await page.click("#notice >> text=Befunge-98");
       await language().toBe("befunge98");
@@ -390,6 +537,7 @@ Ajax: You are a big cat! Open your heart!\n[Exeunt]`;
   });
 
   test("works by keyboard, on a narrow window, and in the dark", async () => {
+    await start(DOUBLE, "shakespeare");
     await page.setViewportSize({ width: 320, height: 600 });
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
     await page.focus("#editor .cm-content");
@@ -410,6 +558,8 @@ Ajax: You are a big cat! Open your heart!\n[Exeunt]`;
     await expectOutput("-120\n");
     expect(await textOf("[aria-selected=true]")).toBe("Wasm");
     expect(await textOf("#listing")).toContain("wasi_snapshot_preview1");
+    await page.click("#continue");
+    await shown("#printed").toBe("-120↵");
     await paste('fn main() { for i in 0..500 { println(); } print("end"); while true {} }');
     const showsEnd = async () => {
       await page.locator("#output .cm-scroller").evaluate((frame) => frame.scrollTo(0, frame.scrollHeight));
@@ -419,4 +569,45 @@ Ajax: You are a big cat! Open your heart!\n[Exeunt]`;
     await page.keyboard.press("ControlOrMeta+.");
     await shown("#verdict").toMatch(/^Stopped/);
   });
+});
+
+test.skipIf(!hasProgram("firefox-esr"))("the main paths work in Firefox", async () => {
+  // Playwright drives only its own build of Firefox.
+  const { launch } = await import("puppeteer-core");
+  const executablePath = String(execSync("command -v firefox-esr")).trim();
+  const browser = await launch({ browser: "firefox", executablePath, timeout: PATIENCE.timeout });
+  try {
+    const page = await browser.newPage();
+    const faults = [];
+    const textOf = (all) => all.map(({ textContent }) => textContent).join("\n");
+    const shown = (selector) =>
+      expect.poll(() => page.$$eval(selector, textOf), { ...PATIENCE, message: selector });
+    page.on("pageerror", (error) => faults.push(error.message));
+    await page.goto(address);
+    await shown("#output .cm-line").toBe("42\n");
+
+    await page.focus("#editor .cm-content");
+    await page.keyboard.down("Control");
+    await page.keyboard.press("a");
+    await page.keyboard.up("Control");
+    await page.keyboard.press("Delete");
+    await page.keyboard.type("fn main(){int n=read_int();print(n*n);}");
+    await shown("#problems").toMatch(/^1:11 error.*Fix$/);
+    await page.click("#fix");
+    await shown("#output .cm-line").toBe("4");
+    await page.click("#format");
+    await shown("#editor .cm-line").toContain("\n    print(n * n);\n");
+    await page.click("#tab-befunge98");
+    await page.locator("#input").fill("7");
+    await page.reload();
+    await shown("#output .cm-line").toBe("49");
+
+    await page.click(".cm-lineNumbers > :nth-child(4)");
+    await page.click("#continue");
+    await shown("#variables .variable").toBe("n 7");
+    await shown("#position").toMatch(/line 3$/);
+    expect(faults).toEqual([]);
+  } finally {
+    await browser.close();
+  }
 });

@@ -7,12 +7,13 @@ import { build, LANGUAGES, test as testFiles } from "../../src/index.ts";
 import { packagePath } from "../../src/support/files/package.ts";
 import { carrierOf } from "../../src/tools/playground/carrier.ts";
 import { makeCatalog } from "../../src/tools/playground/catalog.ts";
-import { guessLanguage } from "../../src/tools/playground/page/guess-language.ts";
+import { guessKind } from "../../src/tools/playground/page/guess-language.ts";
 import { fragmentOf, settingsIn } from "../../src/tools/playground/page/link.ts";
 import { BLANK, MAX_SOURCE_BYTES } from "../../src/tools/playground/page/settings.ts";
 import { listingOf } from "../../src/tools/playground/worker/listing.ts";
 
-const { examples } = makeCatalog();
+const examples = makeCatalog();
+const guessLanguage = (text) => guessKind(text)?.language;
 
 describe("a link", () => {
   const holding = (value) => `#${deflateSync(JSON.stringify(value)).toString("base64url")}`;
@@ -25,6 +26,8 @@ describe("a link", () => {
       tab: "ir",
       passes: "wasm",
       checked: true,
+      tape: "both",
+      highBytes: true,
     };
     expect(await settingsIn(await fragmentOf(settings))).toEqual(settings);
   });
@@ -41,7 +44,7 @@ describe("a link", () => {
     ["an unknown target", holding({ version: 1, tab: "cobol" }), /damaged/],
     ["a source that is not text", holding({ version: 1, source: 7 }), /damaged/],
     ["too much", holding({ version: 1, source: " ".repeat(MAX_SOURCE_BYTES) }), /damaged/],
-    ["a later version", holding({ version: 2 }), /another version/],
+    ["a later version", holding({ version: 3 }), /another version/],
   ])("is refused if it holds %s", async (_what, fragment, message) => {
     await expect(settingsIn(fragment)).rejects.toThrow(message);
   });
@@ -62,6 +65,8 @@ describe("a pasted program", () => {
     ['"fn f(",,,,,@', "befunge98"],
     ["12345+++++.[\n           @", undefined],
     ["+[.]", "brainfuck"],
+    ["v  counts down from nine and prints every number\n>9>:.1-:v\n  ^     _@", "befunge98"],
+    [">1+:.v\n^    <", "befunge98"],
   ])("%j is %s", (text, language) => expect(guessLanguage(text)).toBe(language));
 
   test("is known as Eso, and other text is left alone", () => {

@@ -1,7 +1,4 @@
-/** What the page is built with: the menu of examples, and the names that the editor completes. */
-import { BUILT_INS } from "../../../frontend/check/built-ins.ts";
-import { declarationsIn } from "../../../stdlib/declarations.ts";
-import { STANDARD_LIBRARY } from "../../../stdlib/sources.generated.ts";
+/** The page's menu of examples. */
 import { casesIn } from "../../api/cases.ts";
 import { stemOf } from "../../api/names.ts";
 import { findFiles } from "../../support/files/find.ts";
@@ -17,22 +14,11 @@ export interface Example {
   readonly input: string;
 }
 
-export interface Word {
-  readonly name: string;
-  readonly signature: string;
-  readonly doc?: string;
-}
-
-export interface Catalog {
-  readonly examples: readonly Example[];
-  readonly words: readonly Word[];
-}
-
 const TIERS = { E: "easy", M: "medium", H: "hard", X: "extra hard" };
 
-export function makeCatalog(): Catalog {
+export function makeCatalog(): Example[] {
   const benchmark = esoFiles("examples/esolang-bench");
-  const examples = [
+  return [
     ...esoFiles("examples/sum.eso", "examples/tour").map((path) => exampleAt(path, "A tour")),
     ...esoFiles("examples/programs").map((path) => exampleAt(path, "Programs")),
     ...Object.entries(TIERS).flatMap(([letter, tier]) =>
@@ -41,15 +27,6 @@ export function makeCatalog(): Catalog {
         .map((path) => exampleAt(path, `EsoLang-Bench: ${tier}`)),
     ),
   ];
-  const words = [
-    ...[...BUILT_INS]
-      .filter(([name]) => !name.startsWith("_"))
-      .map(([name, { usage }]) => ({ name, signature: usage })),
-    ...STANDARD_LIBRARY.flatMap(({ text }) => declarationsIn(text).declarations).map(
-      ({ name, signature, doc }) => ({ name, signature, doc: doc.replaceAll("`", "") }),
-    ),
-  ];
-  return { examples, words };
 }
 
 function esoFiles(...paths: string[]): string[] {

@@ -3,15 +3,26 @@ import { obtain } from "../../../../ir/obtain.ts";
 import type { Example } from "../catalog.ts";
 import type { Tab } from "../protocol.ts";
 import { byId, element, fillSelect } from "./dom.ts";
-import { CHOICES, type Settings, shownTab, TITLES } from "./settings.ts";
+import { FlagFields } from "./flag-fields.ts";
+import {
+  CHOICES,
+  isDialectOf,
+  type Settings,
+  shownDialect,
+  shownTab,
+  shownTarget,
+  TITLES,
+} from "./settings.ts";
 
 export type Change = (changes: Partial<Settings>) => void;
 
 export class Controls {
   private readonly tabs = new Map<Tab, HTMLButtonElement>();
   private readonly input = byId<HTMLTextAreaElement>("input");
-  private readonly checked = byId<HTMLInputElement>("checked");
-  private readonly unchecked = byId<HTMLInputElement>("unchecked");
+  private readonly checks = fillSelect("checks", ["default", "checked", "unchecked"], (checks) =>
+    checks === "default" ? "usual checks" : checks,
+  );
+  private readonly flags: FlagFields;
   private readonly selects = {
     language: fillSelect("language", CHOICES.language, (language) => TITLES[language]),
     passes: fillSelect("passes", CHOICES.passes, (target) =>
@@ -30,21 +41,21 @@ export class Controls {
       select.onchange = () => change({ [name]: select.value });
     }
     this.input.oninput = () => change({ input: this.input.value });
-    this.checked.onchange = () => change({ checked: this.checked.checked, unchecked: false });
-    this.unchecked.onchange = () => change({ checked: false, unchecked: this.unchecked.checked });
+    this.checks.onchange = () =>
+      change({ checked: this.checks.value === "checked", unchecked: this.checks.value === "unchecked" });
+    this.flags = new FlagFields(change);
     this.makeTabs(change);
     makeMenu(examples, onExample);
   }
 
   show(settings: Settings): void {
-    const { source, language, passes, input, checked, unchecked } = settings;
+    const { source, language, input, checked, unchecked } = settings;
     const { selects } = this;
     const shown = shownTab(settings);
     for (const [name, select] of Object.entries(selects))
       select.value = settings[name as keyof typeof selects];
     if (this.input.value !== input) this.input.value = input;
-    this.checked.checked = checked;
-    this.unchecked.checked = unchecked;
+    this.checks.value = checked ? "checked" : unchecked ? "unchecked" : "default";
     byId<HTMLSelectElement>("examples").value =
       this.examples.find((each) => each.source === source)?.name ?? "";
     for (const [tab, button] of this.tabs) {
@@ -53,13 +64,15 @@ export class Controls {
       button.hidden = language !== "eso" && tab !== shown;
     }
     byId("target").setAttribute("aria-labelledby", `tab-${shown}`);
-    byId("machine-pane").hidden = shown === "ir" || shown === "wasm";
-    const target = shown === "ir" ? passes : shown;
+    this.flags.show(settings);
+    const target = shownTarget(settings);
+    selects.dialect.value = shownDialect(settings);
+    for (const [index, dialect] of CHOICES.dialect.entries())
+      selects.dialect.options[index].hidden = !isDialectOf(target, dialect);
     selects.passes.hidden = shown !== "ir";
     selects.dialect.hidden = target === "none" || target === "wasm";
     selects.optimize.hidden = target === "none" || language !== "eso";
-    for (const box of [this.checked, this.unchecked])
-      (box.parentElement as HTMLElement).hidden = selects.optimize.hidden;
+    this.checks.hidden = selects.optimize.hidden;
   }
 
   private makeTabs(change: Change): void {

@@ -1,28 +1,22 @@
-/** The source, with its diagnostics, its shading by steps, and its lit and running lines. */
-import { autocompletion, closeBrackets } from "@codemirror/autocomplete";
+/** The source, with its shading by steps, and its lit, running and failed lines. */
+import { closeBrackets } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
-import { lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { lintKeymap } from "@codemirror/lint";
 import { Compartment, EditorState, type Extension, RangeSet, Transaction } from "@codemirror/state";
-import {
-  Decoration,
-  EditorView,
-  GutterMarker,
-  gutter,
-  highlightWhitespace,
-  keymap,
-  lineNumbers,
-} from "@codemirror/view";
+import { Decoration, EditorView, GutterMarker, gutter, highlightWhitespace, keymap } from "@codemirror/view";
 import type { Diagnostic } from "../../../../frontend/diagnostic.ts";
 import { counted } from "../../../support/format.ts";
-import type { Word } from "../catalog.ts";
 import type { Recipe } from "../protocol.ts";
-import { byId, element } from "./dom.ts";
+import { assistant, rewrite } from "./assistant.ts";
+import { breakpointsIn, numbersWithBreakpoints } from "./breakpoints.ts";
+import { byId, element, onPress } from "./dom.ts";
 import { eso } from "./eso-language.ts";
 import { withLineFeeds } from "./files.ts";
-import { guessLanguage } from "./guess-language.ts";
+import { guessKind } from "./guess-language.ts";
 import { escapeThenTab, esoKeys, esolangKeys } from "./keys.ts";
 import { labelled, pointing, reveal, type Slot, slot } from "./marks.ts";
+import { showProblems } from "./problems.ts";
 import type { Settings } from "./settings.ts";
 import { type Companions, companions, pastesAll, undoableCompanions } from "./undo.ts";
 import { showUnseen } from "./unseen.ts";
@@ -43,6 +37,7 @@ const decorations = (): Slot<RangeSet<Decoration>> =>
   slot(Decoration.none, (field) => EditorView.decorations.from(field));
 const lit = decorations();
 const running = decorations();
+const failed = decorations();
 const shading = decorations();
 const counts = slot<RangeSet<GutterMarker>>(RangeSet.empty);
 
@@ -55,37 +50,28 @@ export interface EditorEvents {
 export class Editor {
   private readonly view: EditorView;
   private readonly mode = new Compartment();
-  private readonly esoMode: Extension;
   private language?: Recipe["language"];
 
-  constructor(words: readonly Word[], settings: () => Settings, { onChange, onPoint }: EditorEvents) {
-    this.esoMode = [
-      eso(words),
-      indentUnit.of("    "),
-      indentOnInput(),
-      closeBrackets(),
-      autocompletion({ icons: false, selectOnOpen: false }),
-      esoKeys,
-    ];
+  constructor(settings: () => Settings, { onChange, onPoint }: EditorEvents) {
     this.view = new EditorView({
       parent: byId("editor"),
       extensions: [
         labelled("Source"),
-        lineNumbers(),
+        numbersWithBreakpoints,
         gutter({ class: "step-counts", markers: ({ state }) => state.field(counts.field) }),
         history(),
         undoableCompanions(settings),
         EditorState.lineSeparator.of("\n"),
         // A clipboard may have turned each LF into CRLF.
         EditorView.clipboardInputFilter.of((text) =>
-          withLineFeeds(text.replaceAll("\r\n", "\n"), guessLanguage(text) ?? settings().language),
+          withLineFeeds(text.replaceAll("\r\n", "\n"), (guessKind(text) ?? settings()).language),
         ),
         showUnseen,
         escapeThenTab,
         bracketMatching(),
         this.mode.of([]),
         keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap]),
-        [shading.field, counts.field, lit.field, running.field],
+        [shading.field, counts.field, lit.field, running.field, failed.field],
         pointing((at) => onPoint(at === undefined ? 0 : this.view.state.doc.lineAt(at).number)),
         EditorView.updateListener.of(({ state, transactions }) => {
           const edits = transactions.filter((each) => !each.isUserEvent("replace"));
@@ -96,6 +82,7 @@ export class Editor {
         }),
       ],
     });
+    for (const task of ["format", "fix"] as const) onPress(task, () => rewrite(this.view, task));
   }
 
   /** Undoing gives back the text that it replaces, and the companions as they were. */
@@ -120,19 +107,21 @@ export class Editor {
     const { view } = this;
     if (language === this.language) return;
     this.language = language;
-    view.dispatch({ effects: this.mode.reconfigure(language === "eso" ? this.esoMode : modeOf(language)) });
+    byId("format").hidden = language !== "eso";
+    view.dispatch({ effects: this.mode.reconfigure(modeOf(language)) });
   }
 
   diagnose(diagnostics: readonly Diagnostic[]): void {
-    const { view } = this;
-    const placed = diagnostics.map((diagnostic) => {
-      const { severity, message, hint, length } = diagnostic;
-      const from = this.positionOf(diagnostic);
-      const to = Math.min(from + length, view.state.doc.lineAt(from).to);
-      return { from, to, severity, message: hint ? `${message}\nhint: ${hint}` : message };
-    });
-    view.dispatch(setDiagnostics(view.state, placed));
-    byId("problems").replaceChildren(...diagnostics.map((diagnostic) => this.problem(diagnostic)));
+    showProblems(this.view, diagnostics);
+  }
+
+  get breakpoints(): number[] {
+    return breakpointsIn(this.view.state);
+  }
+
+  /** Marks the line at which the run failed. With 0, it marks none. */
+  showFault(line: number, message: string): void {
+    this.mark(failed, { class: "failed-line", "data-fault": message }, line, false);
   }
 
   shade(stepsByLine: ReadonlyMap<number, number>): void {
@@ -149,38 +138,17 @@ export class Editor {
   }
 
   light(line: number, scroll: boolean): void {
-    this.mark(lit, "lit-line", line, scroll);
+    this.mark(lit, { class: "lit-line" }, line, scroll);
   }
 
   showRunning(line: number): void {
-    this.mark(running, "running-line", line, true);
+    this.mark(running, { class: "running-line" }, line, true);
   }
 
-  private mark(marks: typeof lit, className: string, line: number, scroll: boolean): void {
-    const ranges = this.has(line) ? Decoration.line({ class: className }).range(this.startOf(line)) : [];
+  private mark(marks: typeof lit, attributes: Record<string, string>, line: number, scroll: boolean): void {
+    const ranges = this.has(line) ? Decoration.line({ attributes }).range(this.startOf(line)) : [];
     this.view.dispatch({ effects: marks.set(Decoration.set(ranges)) });
     if (scroll && this.has(line)) reveal(this.view, this.startOf(line));
-  }
-
-  private problem(diagnostic: Diagnostic): HTMLElement {
-    const { severity, line, column, message, hint } = diagnostic;
-    const onclick = (): void => {
-      this.view.dispatch({ selection: { anchor: this.positionOf(diagnostic) }, scrollIntoView: true });
-      this.view.focus();
-    };
-    const place = element("b", {}, `${line}:${column} ${severity}`);
-    const advice = element("span", { className: "hint" }, hint ?? "");
-    return element(
-      "li",
-      { className: severity },
-      element("button", { onclick }, place, ` ${message} `, advice),
-    );
-  }
-
-  private positionOf({ line, column }: Diagnostic): number {
-    const { doc } = this.view.state;
-    const { from, to } = doc.line(Math.max(1, Math.min(line, doc.lines)));
-    return Math.min(from + column - 1, to);
   }
 
   private has(line: number): boolean {
@@ -193,6 +161,8 @@ export class Editor {
 }
 
 function modeOf(language: Recipe["language"]): Extension {
+  if (language === "eso")
+    return [eso, indentUnit.of("    "), indentOnInput(), closeBrackets(), assistant, esoKeys];
   return [
     esolangKeys,
     language === "whitespace" ? highlightWhitespace() : [],

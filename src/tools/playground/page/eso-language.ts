@@ -1,9 +1,7 @@
-/** Eso for CodeMirror: colours, indentation and completion. */
-import { type Completion, type CompletionContext, ifNotIn } from "@codemirror/autocomplete";
+/** Eso for CodeMirror: colours and indentation. */
 import { HighlightStyle, StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
-import type { Word } from "../catalog.ts";
 
 const KEYWORDS = "as break const continue else fn for if import in let return struct while".split(" ");
 /** These are keywords only where they begin their construct. */
@@ -80,25 +78,4 @@ const colours = HighlightStyle.define([
   { tag: tags.function(tags.variableName), class: "call" },
 ]);
 
-export function eso(words: readonly Word[]): Extension {
-  const known: Completion[] = [
-    ...[...KEYWORDS, ...Object.keys(OPENERS), ...TYPES, "true", "false", "Some", "None"].map((label) => ({
-      label,
-    })),
-    ...words.map(({ name, signature, doc }) => ({
-      label: name,
-      detail: signature.slice(signature.indexOf(name) + name.length),
-      info: doc,
-    })),
-  ];
-  const complete = (context: CompletionContext): { from: number; options: Completion[] } | null => {
-    const word = context.matchBefore(/\b[A-Za-z_]\w*/);
-    if (!context.explicit && (word?.text.length ?? 0) < 2) return null;
-    return { from: word?.from ?? context.pos, options: known };
-  };
-  return [
-    language,
-    syntaxHighlighting(colours),
-    language.data.of({ autocomplete: ifNotIn(["comment", "string"], complete) }),
-  ];
-}
+export const eso: Extension = [language, syntaxHighlighting(colours)];

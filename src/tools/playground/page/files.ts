@@ -1,21 +1,21 @@
 /** Programs in and out of the page: files and the clipboard. */
 
 import { programBytes } from "../../../../runtime/program-text.ts";
-import { EXTENSIONS, targetOfFile } from "../../../api/names.ts";
+import { programExtension, targetOfFile } from "../../../api/names.ts";
+import { kindOfFile } from "../../../api/program-file.ts";
 import { UsageError } from "../../../support/errors.ts";
 import { decodeText, refuseUnmarkedUtf16 } from "../../../support/files/decode.ts";
 import { utf8Of } from "../../../support/literal.ts";
 import type { Product, Recipe } from "../protocol.ts";
 import { sourceOf } from "../source-bytes.ts";
 import { element } from "./dom.ts";
-import { guessLanguage } from "./guess-language.ts";
+import { guessKind, type Kind } from "./guess-language.ts";
 import { notify } from "./notice.ts";
 import { MAX_SOURCE_BYTES } from "./settings.ts";
 
 /** Throws an error that says why the file cannot be opened. */
-export async function openFile(file: File): Promise<Pick<Recipe, "source" | "language">> {
-  const target = targetOfFile(file.name);
-  if (target === "wasm")
+export async function openFile(file: File): Promise<Kind & Pick<Recipe, "source">> {
+  if (targetOfFile(file.name) === "wasm")
     throw new UsageError(`cannot open ${file.name}: \`esoc run\` runs WebAssembly files`);
   if (file.size > MAX_SOURCE_BYTES) {
     throw new UsageError(
@@ -26,10 +26,13 @@ export async function openFile(file: File): Promise<Pick<Recipe, "source" | "lan
   const bytes = programBytes(saved);
   refuseUnmarkedUtf16(bytes, file.name);
   const text = sourceOf(bytes);
-  const language = target ?? (/\.eso$/i.test(file.name) ? "eso" : (guessLanguage(text) ?? "eso"));
+  const named = kindOfFile(file.name, () => saved) as Kind | undefined;
+  const guessed = named || /\.eso$/i.test(file.name) ? undefined : guessKind(text);
+  const { language, dialect }: Kind = named ?? guessed ?? { language: "eso" };
   return {
     source: withLineFeeds(language === "eso" ? decodeText(saved, file.name) : text, language),
     language,
+    dialect: dialect ?? (named?.language === "befunge98" ? "standard" : undefined),
   };
 }
 
@@ -39,9 +42,9 @@ export function withLineFeeds(text: string, language: Recipe["language"]): strin
   return language === "whitespace" ? text.replaceAll("\r", "") : text.replace(/\r\n?/g, "\n");
 }
 
-export function download({ tab, code }: Product, stem: string): void {
+export function download({ tab, dialect, code }: Product, stem: string): void {
   const href = URL.createObjectURL(new Blob([code as BlobPart], { type: "application/octet-stream" }));
-  element("a", { href, download: stem + (tab === "ir" ? ".ir" : EXTENSIONS[tab]) }).click();
+  element("a", { href, download: stem + (tab === "ir" ? ".ir" : programExtension(tab, dialect)) }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

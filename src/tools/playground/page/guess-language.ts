@@ -1,9 +1,29 @@
+import { befungeDialectOf } from "../../../../runtime/befunge98/recognise.ts";
 import type { Recipe } from "../protocol.ts";
+import { bytesOf } from "../source-bytes.ts";
 
 const SAMPLE_CHARACTERS = 20_000;
 
-/** The language of a whole program, if its look leaves little doubt. */
-export function guessLanguage(program: string): Recipe["language"] | undefined {
+/** The dialect is there only if the program or its file says which. */
+export type Kind = Pick<Recipe, "language"> & Partial<Pick<Recipe, "dialect">>;
+
+/** What a whole program is written in, if its look leaves little doubt. */
+export function guessKind(program: string): Kind | undefined {
+  const language = guessLanguage(program);
+  const mayBeBefunge = language === undefined || language === "befunge98" || language === "brainfuck";
+  const dialect = mayBeBefunge ? befungeDialectOf(bytesOf(program)) : undefined;
+  return dialect ? { language: "befunge98", dialect } : language && { language };
+}
+
+/** A harness's dialect was the user's own choice, and stays. Befunge-93 comes and goes with a program. */
+export function readingAs({ language, dialect }: Kind, current: Recipe): Required<Kind> {
+  if (current.dialect.startsWith("esolang")) return { language, dialect: current.dialect };
+  const leaves93 =
+    current.dialect === "befunge93" && current.language === "befunge98" && language !== "befunge98";
+  return { language, dialect: dialect ?? (leaves93 ? "standard" : current.dialect) };
+}
+
+function guessLanguage(program: string): Recipe["language"] | undefined {
   // A Befunge program often ends far from where it starts.
   const text =
     program.length > 2 * SAMPLE_CHARACTERS

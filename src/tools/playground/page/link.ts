@@ -1,7 +1,8 @@
 /** A link's fragment: the settings and a `version` as JSON, deflated, in URL-safe Base64. */
 import { BLANK, CHOICES, MAX_SOURCE_BYTES, type Settings } from "./settings.ts";
 
-const VERSION = 1;
+/** Version 1 had none of the flags. */
+const VERSION = 2;
 /** Chromium takes an address of 2 MB. */
 const MAX_FRAGMENT = 2_000_000;
 
@@ -31,7 +32,8 @@ export async function settingsIn(fragment: string): Promise<Settings> {
 export function settingsFrom(held: Record<string, unknown> | null): Settings {
   const damaged = new Error("This link is damaged, or was cut short.");
   if (typeof held?.version !== "number") throw damaged;
-  if (held.version !== VERSION) throw new Error("This link is from another version of esoc.");
+  if (held.version !== VERSION && held.version !== 1)
+    throw new Error("This link is from another version of esoc.");
   const entries = Object.entries(BLANK).map(([name, blank]) => {
     const value = held[name] ?? blank;
     const choices: readonly unknown[] | undefined = CHOICES[name as keyof typeof CHOICES];

@@ -2,25 +2,26 @@
 import "./styles/page.css";
 import "./styles/code.css";
 import "./styles/machines.css";
-import type { Catalog } from "../catalog.ts";
+import type { Example } from "../catalog.ts";
 import { Address } from "./address.ts";
 import { byId, onPress } from "./dom.ts";
 import { copy, copyProgram, download, openFile } from "./files.ts";
+import { readingAs } from "./guess-language.ts";
 import { complain, notify } from "./notice.ts";
 import { setUpTheme } from "./theme.ts";
 import { Workbench } from "./workbench.ts";
 
 /** scripts/playground.ts fills it in. */
-declare const CATALOG: Catalog;
+declare const CATALOG: readonly Example[];
 
-const catalog = CATALOG;
+const examples = CATALOG;
 const address = new Address();
-const workbench = new Workbench(catalog, (settings) => address.saveSoon(settings));
+const workbench = new Workbench(examples, (settings) => address.saveSoon(settings));
 
 async function followAddress(): Promise<void> {
   notify("");
   const { settings, isDraft } = (await address.read().catch(complain)) ?? {};
-  const [{ source, input }] = catalog.examples;
+  const [{ source, input }] = examples;
   if (settings || !workbench.settings.source) workbench.replace(settings ?? { source, input });
   if (!isDraft) address.markSaved();
 }
@@ -28,7 +29,10 @@ async function followAddress(): Promise<void> {
 function open(file: File | undefined): void {
   if (!file) return;
   notify("");
-  openFile(file).then((opened) => workbench.replace(opened), complain);
+  openFile(file).then(
+    (opened) => workbench.replace({ ...opened, ...readingAs(opened, workbench.settings) }),
+    complain,
+  );
 }
 
 function onKey(event: KeyboardEvent): void {

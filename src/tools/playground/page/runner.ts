@@ -36,7 +36,11 @@ export class Runner {
     ],
   });
 
-  constructor(private readonly onProfile: (stepsByByte: Float64Array) => void) {}
+  /** `onFault` gets the line at which a run has failed, or 0 once that run is forgotten. */
+  constructor(
+    private readonly onProfile: (stepsByByte: Float64Array) => void,
+    private readonly onFault: (line: number, message: string) => void,
+  ) {}
 
   async run(product: Product, job: Job, trial: boolean): Promise<void> {
     this.forget();
@@ -67,6 +71,7 @@ export class Runner {
     this.background.cancel();
     this.phase = "idle";
     byId("steps").textContent = "";
+    this.onFault(0, "");
     this.say("stale", "");
   }
 
@@ -85,7 +90,7 @@ export class Runner {
     this.say(state, why);
   }
 
-  private conclude(product: Product, { verdict, error, steps, exitCode }: Result): void {
+  private conclude(product: Product, { verdict, error, steps, exitCode, hint }: Result): void {
     clearTimeout(this.timer);
     this.phase = "idle";
     const { tab, lines } = product;
@@ -93,17 +98,19 @@ export class Runner {
     if (error) {
       const line = error.offset === undefined ? error.line : lines[error.offset];
       const place = nameOfLine(product, line ?? 0);
-      this.say("failed", `${verdict.replace("_", " ")}${place && ` at ${place}`}: ${error.message}`);
+      this.say("failed", `${verdict.replace("_", " ")}${place && ` at ${place}`}: ${error.message}`, hint);
+      this.onFault(line ?? 0, error.message);
     } else {
       const where = tab === "ir" ? " on the reference evaluator" : "";
       this.say("ok", `Finished${where}${exitCode === 0 ? "" : ` with status ${exitCode}`}.`);
     }
   }
 
-  private say(state: string, message: string): void {
+  private say(state: string, message: string, hint = ""): void {
     this.showGathered();
     byId("run-pane").dataset.state = state;
     byId("verdict").textContent = message;
+    byId("verdict").dataset.hint = hint;
     setBusy("running", this.phase !== "idle");
   }
 

@@ -1,10 +1,10 @@
 /** What changes together with the whole source is undone together with it. */
 import { invertedEffects, isolateHistory } from "@codemirror/commands";
 import { EditorState, type Extension, StateEffect, type Transaction } from "@codemirror/state";
-import { guessLanguage } from "./guess-language.ts";
+import { guessKind, readingAs } from "./guess-language.ts";
 import type { Settings } from "./settings.ts";
 
-export type Companions = Partial<Pick<Settings, "language" | "input">>;
+export type Companions = Partial<Pick<Settings, "language" | "dialect" | "input">>;
 
 export const companions = StateEffect.define<Companions>();
 
@@ -18,8 +18,8 @@ export function undoableCompanions(current: () => Settings): Extension {
     ),
     EditorState.transactionExtender.of((transaction) => {
       if (!pastesAll(transaction)) return null;
-      const language = guessLanguage(transaction.newDoc.toString()) ?? current().language;
-      return { effects: companions.of({ language }), annotations: isolateHistory.of("full") };
+      const kind = guessKind(transaction.newDoc.toString()) ?? current();
+      return { effects: companions.of(readingAs(kind, current())), annotations: isolateHistory.of("full") };
     }),
   ];
 }

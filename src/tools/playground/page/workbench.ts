@@ -1,6 +1,6 @@
 /** Holds the settings, and keeps every pane in step with them. */
 import { counted } from "../../../support/format.ts";
-import type { Catalog, Example } from "../catalog.ts";
+import type { Example } from "../catalog.ts";
 import type { Product, Translation } from "../protocol.ts";
 import { isBusy, setBusy } from "./busy.ts";
 import { Compiler } from "./compiler.ts";
@@ -8,11 +8,11 @@ import { Controls } from "./controls.ts";
 import { type Costs, captionOf, totalsByLine } from "./costs.ts";
 import { byId, setUsable } from "./dom.ts";
 import { Editor } from "./editor.ts";
-import { guessLanguage } from "./guess-language.ts";
+import { guessKind, readingAs } from "./guess-language.ts";
 import { Listing } from "./listing.ts";
 import { notify, offer, withdrawOffer } from "./notice.ts";
 import { Runner } from "./runner.ts";
-import { BLANK, CHOICES, type Settings, shownTab, TITLES } from "./settings.ts";
+import { BLANK, CHOICES, type Settings, shownDialect, shownTab, TITLES } from "./settings.ts";
 import { Stepper } from "./stepper.ts";
 
 /** A pause in typing, after which the page catches up. */
@@ -26,17 +26,21 @@ export class Workbench {
   private readonly controls: Controls;
   private readonly editor: Editor;
   private readonly listing = new Listing((line) => this.point(line, "listing"));
-  private readonly runner = new Runner((profile) => this.shade(profile));
+  private readonly runner = new Runner(
+    (profile) => this.shade(profile),
+    (line, message) => this.editor.showFault(line, message),
+  );
   private readonly stepper: Stepper;
   private timer?: ReturnType<typeof setTimeout>;
   /** Run was pressed before there was a program to run. */
   private runAsked = false;
   private listedTab?: string;
+  private listsDebugBuild = false;
   private pointed = { line: 0, from: "editor" };
   private costs: Costs = {};
 
   constructor(
-    { examples, words }: Catalog,
+    examples: readonly Example[],
     private readonly onChange: (settings: Settings) => void,
   ) {
     this.controls = new Controls(
@@ -44,20 +48,27 @@ export class Workbench {
       (changes) => this.change(changes),
       (example) => this.showExample(example, examples),
     );
-    this.editor = new Editor(words, () => this.settings, {
+    this.editor = new Editor(() => this.settings, {
       onChange: (changes, pasted) => queueMicrotask(() => this.edit(changes, pasted)),
       onPoint: (line) => this.point(line, "editor"),
     });
-    this.stepper = new Stepper((offset) => {
-      this.listing.showRunning(offset);
-      this.editor.showRunning(this.product?.lines[offset ?? -1] ?? 0);
+    this.stepper = new Stepper({
+      breakpoints: () => this.editor.breakpoints,
+      onFrame: (line, offset) => {
+        this.listing.showRunning(offset);
+        this.editor.showRunning(line);
+      },
+      onBuild: (build) => {
+        this.listsDebugBuild = build !== undefined;
+        this.listing.show(build ?? this.product);
+      },
     });
   }
 
   /** Puts other work in the place of this, in a way that can be undone. */
   replace(work: Partial<Settings> & Pick<Settings, "source">): void {
-    const { language = this.settings.language, input } = work;
-    this.editor.replace(work.source, { language, ...(input !== undefined && { input }) });
+    const { language = this.settings.language, dialect = this.settings.dialect, input } = work;
+    this.editor.replace(work.source, { language, dialect, ...(input !== undefined && { input }) });
     this.change(work);
   }
 
@@ -80,7 +91,7 @@ export class Workbench {
     this.compiler.forget();
     this.setProduct(undefined, "working");
     if (shownTab(this.settings) !== this.listedTab) this.list(undefined, "Compiling…");
-    const typing = "source" in changes || "input" in changes;
+    const typing = Object.keys(changes).some((name) => !(name in CHOICES));
     this.timer = setTimeout(() => this.compile(), typing ? PAUSE_MILLISECONDS : 0);
   }
 
@@ -99,7 +110,7 @@ export class Workbench {
 
   stop(): void {
     this.runner.stop();
-    this.stepper.pause();
+    this.stepper.stop();
     if (!isBusy("compiling")) return;
     clearTimeout(this.timer);
     this.compiler.stop();
@@ -111,18 +122,19 @@ export class Workbench {
     const old = this.settings;
     const isOwn = (part: "source" | "input"): boolean =>
       old[part] !== "" && !examples.some((example) => example[part] === old[part]);
-    this.replace({ source, input, language: "eso" });
+    this.replace({ source, input, ...readingAs({ language: "eso" }, old) });
     if (isOwn("source") || isOwn("input"))
       offer("The example replaced your source and input.", [["Undo", () => this.editor.undo()]]);
   }
 
   private edit(changes: Partial<Settings>, pasted: boolean): void {
-    const before = this.settings.language;
+    const before = this.settings;
     this.change(changes);
     if (!pasted) return;
-    const { source, language } = this.settings;
-    if (language !== before) notify(`Reading this as ${TITLES[language]}.`);
-    else if (source.trim() !== "" && !guessLanguage(source)) this.askLanguage();
+    const { source, language, dialect } = this.settings;
+    const title = language === "befunge98" && dialect === "befunge93" ? "Befunge-93" : TITLES[language];
+    if (language !== before.language || dialect !== before.dialect) notify(`Reading this as ${title}.`);
+    else if (source.trim() !== "" && !guessKind(source)) this.askLanguage();
   }
 
   private askLanguage(): void {
@@ -133,7 +145,10 @@ export class Workbench {
   }
 
   private async compile(): Promise<void> {
-    const translation = await this.compiler.translate(this.settings);
+    const translation = await this.compiler.translate({
+      ...this.settings,
+      dialect: shownDialect(this.settings),
+    });
     if (!translation) return;
     const { product, diagnostics, refusal } = translation;
     this.editor.diagnose(diagnostics);
@@ -150,14 +165,10 @@ export class Workbench {
   }
 
   private start(product: Product): void {
-    const { source, input } = this.settings;
-    const { tab, dialect, runnable: code = product.code } = product;
-    void this.runner.run(
-      product,
-      { tab, dialect, code, input, source: this.settings.language === "eso" ? source : undefined },
-      !this.runAsked,
-    );
-    if (!this.stepper.loaded) this.stepper.load(product, input);
+    const { tab, dialect, room, runnable: code = product.code } = product;
+    const job = { ...this.settings, tab, dialect, room, code };
+    void this.runner.run(product, job, !this.runAsked);
+    if (!this.stepper.loaded) this.stepper.load(product, job);
   }
 
   private setProduct(product: Product | undefined, state: "working" | "ready" | "blocked" | "stopped"): void {
@@ -193,7 +204,9 @@ export class Workbench {
 
   private showPointed(scroll: boolean): void {
     const { product, pointed, costs } = this;
-    const bytes = pointed.line === 0 ? undefined : costs.bytes?.get(pointed.line);
+    // A debug build numbers its shared code in its own way.
+    const isKnown = pointed.line > 0 || (pointed.line < 0 && !this.listsDebugBuild);
+    const bytes = isKnown ? costs.bytes?.get(pointed.line) : undefined;
     const line = bytes ? pointed.line : 0;
     this.editor.light(line, scroll && pointed.from === "listing");
     this.listing.light(line, scroll && pointed.from === "editor");

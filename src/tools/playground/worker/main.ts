@@ -1,11 +1,12 @@
 /** A worker: it does one task at a time for the page. */
 import { messageOf } from "../../../support/errors.ts";
 import type { Reply, Request, Tasks } from "../protocol.ts";
+import { complete, fix, format, hover } from "./assist.ts";
 import { profile, run } from "./run.ts";
-import { load, move } from "./step.ts";
+import { debug, load, move } from "./step.ts";
 import { translate } from "./translate.ts";
 
-const TASKS: Tasks = { translate, run, profile, load, move };
+const TASKS: Tasks = { translate, run, profile, load, debug, move, hover, complete, format, fix };
 
 const reply = (message: Reply): void => postMessage(message);
 

@@ -1,102 +1,69 @@
-/** Moves a machine a little at a time. */
-import { FungeMachine } from "../../../../runtime/befunge98/funge.ts";
-import type { Interpreter, Stepper } from "../../../../runtime/interpreter.ts";
-import { type Ending, endingOf, openSession } from "../../../../runtime/run.ts";
-import type { Session } from "../../../../runtime/session.ts";
+/** Moves a run a little at a time. */
+import { countUpTo } from "../../../../frontend/source.ts";
 import type { Language } from "../../../../runtime/types.ts";
 import { loadInterpreter } from "../../../api/registry.ts";
-import type { Frame, Tasks } from "../protocol.ts";
+import { lower } from "../../../api/source.ts";
+import { CompileError } from "../../../support/errors.ts";
+import { debugPrograms } from "../debug/follower.ts";
+import { instrument } from "../debug/instrument.ts";
+import type { Arrival } from "../debug/source-run.ts";
+import { optionsOf } from "../flags.ts";
+import type { Move, Tasks } from "../protocol.ts";
+import { MachineWalk } from "./machine-walk.ts";
+import { SourceWalk } from "./source-walk.ts";
+import { compile } from "./translate.ts";
+import type { Walk } from "./walk.ts";
 
 const FRAME_MILLISECONDS = 25;
-/** The search for another line gives up after this long, as in a loop that is all on one. */
-const LINE_MILLISECONDS = 1000;
-const STEPS_BETWEEN_CLOCKS = 10_000;
-const PRINTED_CHARACTERS = 2000;
-
-type Subject = Parameters<Tasks["load"]>[0];
-
-class Walk {
-  readonly session: Session;
-  private readonly stepper: Stepper<unknown>;
-  private ending?: Ending;
-  private printed = "";
-
-  constructor(
-    readonly interpreter: Interpreter,
-    readonly subject: Subject,
-  ) {
-    const { code, dialect, input } = subject;
-    const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-    const onOutput = (bytes: Uint8Array): void => {
-      this.printed = (this.printed + decoder.decode(bytes, { stream: true })).slice(-PRINTED_CHARACTERS);
-    };
-    this.session = openSession(interpreter, code, { dialect, input, onOutput });
-    this.stepper = interpreter.load(code, this.session);
-  }
-
-  advance(count: number): void {
-    if (this.ending) return;
-    try {
-      if (this.stepper.advance(count)) this.ending = { verdict: "ok" };
-    } catch (thrown) {
-      this.ending = endingOf(thrown, this.subject.code);
-    }
-  }
-
-  advanceForOneFrame(count: number): void {
-    const deadline = performance.now() + FRAME_MILLISECONDS;
-    for (let left = count; left > 0 && !this.ending; left -= STEPS_BETWEEN_CLOCKS) {
-      this.advance(Math.min(left, STEPS_BETWEEN_CLOCKS));
-      if (performance.now() > deadline) return;
-    }
-  }
-
-  advanceToAnotherLine(): void {
-    const deadline = performance.now() + LINE_MILLISECONDS;
-    const line = (): number => this.subject.lines[this.stepper.offset() ?? -1] ?? 0;
-    const first = line();
-    do this.advance(1);
-    while (!this.ending && (line() <= 0 || line() === first) && performance.now() < deadline);
-  }
-
-  frame(): Frame {
-    const { session, stepper, ending } = this;
-    session.flush();
-    const offset = ending ? ending.error?.offset : stepper.offset();
-    const { printed } = this;
-    return { steps: session.steps, offset, view: stepper.view(), printed, ending, values: this.values() };
-  }
-
-  /** Only in the standard dialect does one cell hold a whole variable. */
-  private values(): Frame["values"] {
-    const { stepper, subject } = this;
-    if (!(stepper instanceof FungeMachine)) return undefined;
-    return Object.fromEntries(
-      Object.keys(subject.names).map((address) => {
-        const [x, y] = address.split(",").map(Number);
-        return [address, String(stepper.valueAt(x, y))];
-      }),
-    );
-  }
-}
+const STEPS_BETWEEN_CLOCKS = 64;
 
 let walk: Walk;
 
 export const load: Tasks["load"] = async (subject) => {
-  walk = new Walk(await loadInterpreter(subject.tab as Language), subject);
+  walk = new MachineWalk(await loadInterpreter(subject.tab as Language), subject);
   return walk.frame();
 };
 
-export const move: Tasks["move"] = async (move) => {
-  if (move === "line") {
-    walk.advanceToAnotherLine();
-  } else if (move === "back") {
-    // Every run is the same, so the way back is from the start.
-    const steps = walk.session.steps - 1;
-    walk = new Walk(walk.interpreter, walk.subject);
-    if (steps > 0) walk.advance(steps);
-  } else {
-    walk.advanceForOneFrame(move.steps);
+export const debug: Tasks["debug"] = async (job) => {
+  const { tab } = job;
+  const lowered = await lower(job.source);
+  if (tab === "ir" || tab === "wasm") {
+    walk = new SourceWalk(job, lowered, instrument(lowered).reporting);
+    return {};
   }
-  return walk.frame();
+  const { marking, reporting } = await debugPrograms(lowered, { ...optionsOf(job), target: tab });
+  try {
+    const build = await compile(marking, job);
+    walk = new MachineWalk(await loadInterpreter(tab), { ...job, ...build }, reporting);
+    return { build };
+  } catch (thrown) {
+    // The marks may take a program past the target's limit of size.
+    if (!(thrown instanceof CompileError)) throw thrown;
+    walk = new SourceWalk(job, lowered, reporting);
+    return { refusal: thrown.diagnostics[0].message };
+  }
 };
+
+export const move: Tasks["move"] = async (move) => {
+  if (move === "back") walk = walk.back();
+  const hasArrived = move !== "back" && advanceForOneFrame(move);
+  return { ...(await walk.frame()), hasArrived };
+};
+
+function advanceForOneFrame({ steps, until }: Move): boolean {
+  const deadline = performance.now() + FRAME_MILLISECONDS;
+  const breakpoints = until !== "any line" && new Set(until.map(lineForBreakpoint));
+  const stopsAt = ({ line, isReturn }: Arrival): boolean =>
+    !breakpoints || (!isReturn && breakpoints.has(line));
+  for (let done = 1; done <= steps && !walk.ending; done++) {
+    const arrival = walk.step();
+    if (arrival && stopsAt(arrival)) return true;
+    if (done % STEPS_BETWEEN_CLOCKS === 0 && performance.now() > deadline) break;
+  }
+  return false;
+}
+
+/** On a line where no statement starts, a breakpoint stands for the next one. */
+function lineForBreakpoint(line: number): number {
+  return walk.lines ? walk.lines[countUpTo(walk.lines, line - 1)] : line;
+}

@@ -20,7 +20,7 @@ export function befunge98(names: Product["names"]): Picture {
   const marks = box("marks");
   const grid = box("grid", box("plane", marks, text));
   const stack = new Column("Stack");
-  const variables = new Column("Variables");
+  const variables = new Column("Named cells");
   const side = box("side", stack.element, variables.element);
   const written = new Set<string>();
   variables.element.hidden = Object.keys(names).length === 0;
