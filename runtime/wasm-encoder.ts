@@ -11,6 +11,7 @@ export const Opcode = {
   end: 0x0b,
   br: 0x0c,
   brIf: 0x0d,
+  brTable: 0x0e,
   return: 0x0f,
   call: 0x10,
   localGet: 0x20,
@@ -35,13 +36,18 @@ export const Opcode = {
   sub: 0x6b,
   mul: 0x6c,
   and: 0x71,
+  or: 0x72,
+  shiftLeft: 0x74,
   shiftRight: 0x75,
+  shiftRightUnsigned: 0x76,
   /** Comes before a `VectorOpcode`. */
   vector: 0xfd,
 } as const;
 
 /** On 16 bytes at once. */
 export const VectorOpcode = { load: 0x00, splat: 0x0f, eq: 0x23, bitmask: 0x64 } as const;
+
+export const PAGE_BYTES = 1 << 16;
 
 const I32 = 0x7f;
 const NO_RESULT = 0x40;
@@ -109,6 +115,13 @@ export class Code {
     return this.op(opcode).unsigned(this.depth - label);
   }
 
+  /** Branches to the label that the value on the stack numbers, or to the last. */
+  branchTable(labels: readonly number[]): this {
+    this.op(Opcode.brTable).unsigned(labels.length - 1);
+    for (const label of labels) this.unsigned(this.depth - label);
+    return this;
+  }
+
   append(bytes: ArrayLike<number>): this {
     for (let at = 0; at < bytes.length; at++) this.bytes.push(bytes[at]);
     return this;
@@ -134,6 +147,15 @@ export interface WasmFunction extends Signature {
 
 export interface HostFunction extends Signature {
   readonly call: (...values: number[]) => unknown;
+}
+
+/** Gives nothing on a host that has no WebAssembly, or too little address space for it. */
+export function newMemory(pages: number): WebAssembly.Memory | undefined {
+  try {
+    return new WebAssembly.Memory({ initial: pages });
+  } catch {
+    return undefined;
+  }
 }
 
 /** Compiles functions, and gives them in order. In a `call`, the host's functions are numbered first. */

@@ -1,9 +1,9 @@
 import type { Session } from "../session.ts";
 import { Stop } from "../stop.ts";
+import { newMemory, PAGE_BYTES } from "../wasm-encoder.ts";
 import { type Cells, WIDTHS, type Width } from "./width.ts";
 
 const FIRST_LENGTH = 1024;
-const PAGE_BYTES = 1 << 16;
 /** The steps of a scan along the whole tape must fit in a 32-bit integer. */
 const GREATEST_BYTES = 2 ** 29;
 
@@ -69,14 +69,10 @@ export class Tape {
     return Array.from({ length }, (_, at) => this.cells[this.onRing(this.origin + position + at)] ?? 0);
   }
 
-  /** Gives nothing on a host that has no WebAssembly, or too little address space for it. */
+  /** Gives nothing on a host that cannot. */
   inWasmMemory(): WebAssembly.Memory | undefined {
-    try {
-      this.memory = new WebAssembly.Memory({ initial: pagesFor(this.cells.byteLength) });
-    } catch {
-      return undefined;
-    }
-    this.moveTo(new this.width.Cells(this.memory.buffer, TAPE_ADDRESS, this.cells.length));
+    this.memory = newMemory(pagesFor(this.cells.byteLength));
+    if (this.memory) this.moveTo(new this.width.Cells(this.memory.buffer, TAPE_ADDRESS, this.cells.length));
     return this.memory;
   }
 

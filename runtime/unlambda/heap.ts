@@ -1,52 +1,10 @@
-// The fast machine's store. A value is one 32-bit word: a tag in the low five bits, and above it a
-// character or the index of a cell of one or two words. Cells never change, and a copying collector
-// moves the live ones between two arrays.
+// The fast machine's store. Cells never change. A copying collector moves the live ones to a spare array, and then
+// back to the start of the heap.
 
 import type { Session } from "../session.ts";
+import { PAGE_BYTES } from "../wasm-encoder.ts";
 import type { Builtin, Term } from "./term.ts";
-
-/** An enum, because a bundler inlines its members, and would leave a constant as a variable. */
-export enum Word {
-  TagBits = 5,
-  TagMask = 31,
-}
-
-/** Values with no cell come first, then those with a cell of one word, then of two. */
-export enum Tag {
-  I,
-  V,
-  K,
-  S,
-  D,
-  C,
-  E,
-  Read,
-  Reprint,
-  Print,
-  Compare,
-  /** Not a value: "applying" it evaluates an expression. */
-  Evaluate,
-  K1,
-  S1,
-  /** `` `s`kf ``, holding `f`. */
-  B1,
-  /** ``` ``si`ka ```, holding `a`. */
-  T1,
-  Promise,
-  Continuation,
-  S2,
-  /** ``` ``s`kfg ```. */
-  B2,
-  /** ``` ``sf`ka ```. */
-  C2,
-  /** ``` ``s``si`ka`kb ```: a pair. */
-  V2,
-  Application,
-  /** One word of a stack that was moved to the heap, and the rest of that stack. */
-  Link,
-  /** What the collector leaves in the first word of a cell that it has moved. */
-  Moved,
-}
+import { HEAP_START, Tag, Word } from "./words.ts";
 
 const TAG_OF_BUILTIN: Record<Builtin, Tag> = {
   i: Tag.I,
@@ -89,12 +47,17 @@ export function imageOf(program: Term): Image {
 }
 
 export class Heap {
-  words = new Int32Array(FIRST_WORDS);
+  words!: Int32Array;
+  /** The registers and the stack, which lie before it in memory. */
+  stack!: Int32Array;
   /** The index of the first free word. */
   top = 0;
   private spare = new Int32Array(0);
 
-  constructor(private readonly session: Session) {}
+  constructor(
+    private readonly memory: WebAssembly.Memory,
+    private readonly session: Session,
+  ) {}
 
   get free(): number {
     return this.words.length - this.top;
@@ -102,9 +65,9 @@ export class Heap {
 
   /** Stores a program in an empty heap, and gives its word. */
   load({ cells, root }: Image): number {
-    let { length } = this.words;
+    let length = FIRST_WORDS;
     while (length < cells.length) length *= 2;
-    if (length > this.words.length) this.resize(length);
+    this.resize(length);
     this.words.set(cells);
     this.top = cells.length;
     return root;
@@ -112,27 +75,29 @@ export class Heap {
 
   /** Keeps what `roots` reach, updating them, and leaves at least `needed` words free. */
   collect(roots: Int32Array, needed: number): void {
-    const from = this.words;
-    const to = this.spare.length === from.length ? this.spare : new Int32Array(from.length);
-    this.top = moveCells(roots, roots.length, from, to, 0);
-    this.top = moveCells(to, undefined, from, to, this.top);
-    this.words = to;
-    this.spare = from;
+    const { words } = this;
+    if (this.spare.length < words.length) this.spare = new Int32Array(words.length);
+    const { spare } = this;
+    this.top = moveCells(roots, roots.length, words, spare, 0);
+    this.top = moveCells(spare, undefined, words, spare, this.top);
+    words.set(spare.subarray(0, this.top));
 
     // With less slack than this, the program would do little but collect.
     const least = this.top + (this.top >> 3) + needed;
     this.session.checkMemory(least > MOST_WORDS ? Number.POSITIVE_INFINITY : least * BYTES_PER_WORD);
     const most = Math.min(MOST_WORDS, Math.floor(this.session.maxMemoryBytes / BYTES_PER_WORD));
     const wanted = Math.max(least, this.top * WORDS_PER_LIVE_WORD);
-    if (to.length < most && to.length < Math.max(wanted, CACHED_WORDS)) {
-      this.resize(Math.min(most, Math.max(wanted, 2 * to.length)));
+    if (words.length < most && words.length < Math.max(wanted, CACHED_WORDS)) {
+      this.resize(Math.min(most, Math.max(wanted, 2 * words.length)));
     }
   }
 
   private resize(length: number): void {
-    const larger = new Int32Array(length);
-    larger.set(this.words.subarray(0, this.top));
-    this.words = larger;
+    const { memory } = this;
+    const missing = (HEAP_START + length) * Int32Array.BYTES_PER_ELEMENT - memory.buffer.byteLength;
+    if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
+    this.stack = new Int32Array(memory.buffer, 0, HEAP_START);
+    this.words = new Int32Array(memory.buffer, this.stack.byteLength, length);
   }
 }
 

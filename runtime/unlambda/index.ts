@@ -1,7 +1,7 @@
 import type { Interpreter, Stepper } from "../interpreter.ts";
 import type { Session } from "../session.ts";
 import { rulesOf } from "./dialects.ts";
-import { FastMachine } from "./fast-machine.ts";
+import { runFast } from "./fast-machine.ts";
 import { imageOf } from "./heap.ts";
 import { parse } from "./parse.ts";
 import { PlainMachine } from "./plain-machine.ts";
@@ -15,13 +15,12 @@ export const unlambda: Interpreter<UnlambdaView> = {
   dialects: { standard: {}, "esolang-bench": {} },
 
   execute(program: Uint8Array, session: Session): void {
-    if (session.dialect !== "standard" || session.plain || session.profile) {
-      load(program, session).advance(Number.POSITIVE_INFINITY);
-    } else {
+    if (session.dialect === "standard" && !session.plain && !session.profile) {
       const rules = rulesOf(session.dialect, session.strict);
       const image = session.once("image", () => imageOf(parse(program, rules, session)));
-      new FastMachine(image, session).run();
+      if (runFast(image, session)) return;
     }
+    load(program, session).advance(Number.POSITIVE_INFINITY);
   },
 
   load,

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { openSession, runWith } from "../../runtime/run.ts";
 import { unlambda } from "../../runtime/unlambda/index.ts";
 import { unlambdaGenerator } from "../../src/tools/fuzz/native/unlambda.ts";
@@ -136,6 +136,22 @@ test("the fast machine agrees with the plain one, wherever the limit on steps fa
     }
   });
   fc.assert(property, { seed: 1, numRuns: 1500 });
+});
+
+test("a run may start another from its output", () => {
+  const printed = [];
+  const onOutput = (outer) => printed.push(Buffer.from(outer) + run("``.x.yi").output);
+  const input = () => bytes("");
+  runWith(unlambda, "`.b`@`.ai", { input, onOutput });
+  expect(printed).toEqual(["axy", "bxy"]);
+});
+
+test("a host with no WebAssembly gets the plain machine", async ({ onTestFinished }) => {
+  onTestFinished(() => void vi.unstubAllGlobals());
+  vi.resetModules();
+  const { unlambda: fresh } = await import("../../runtime/unlambda/index.ts");
+  vi.stubGlobal("WebAssembly", undefined);
+  expect(runWith(fresh, "```s.a.b.c")).toMatchObject({ output: Uint8Array.of(97, 98, 99), steps: 6 });
 });
 
 test("generated programs keep to the features that are asked for", () => {
