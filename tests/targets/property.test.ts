@@ -19,7 +19,7 @@ const RUNS = Number(process.env.RUNS ?? 4);
 const counts = { drawn: 0, discarded: 0, faulted: 0 };
 
 /** Gives nothing if the two agree, and otherwise the smallest failure found, as a test file. */
-async function disagreement(backend, setup, { seed, numRuns }) {
+async function disagreement(backend, setup, { seed, numRuns, endOnFailure }) {
   const agrees = fc.asyncProperty(esoCases({ faults: !setup.unchecked }), async ({ source, input }) => {
     const { program } = await lower(source);
     const contract = contractFor(program, {
@@ -40,7 +40,8 @@ async function disagreement(backend, setup, { seed, numRuns }) {
     const found = `${quote(outcome.output)}, ${outcome.error?.message ?? "ok"}`;
     throw new Error(`gave ${found}\n${caseComment({ input, output: contract.expected })}`);
   });
-  const result = await fc.check(agrees, { seed, numRuns, interruptAfterTimeLimit: 40_000 + numRuns * 1000 });
+  const interruptAfterTimeLimit = 40_000 + numRuns * 1000;
+  const result = await fc.check(agrees, { seed, numRuns, endOnFailure, interruptAfterTimeLimit });
   if (result.counterexample) return `${result.errorInstance}\n${result.counterexample[0].source}`;
   return result.numRuns < numRuns ? `only ${result.numRuns} programs ran` : undefined;
 }
@@ -85,6 +86,10 @@ test("the property fails on a back end that takes < for <=", async () => {
     return sound.emit(copy, options);
   };
   const setup = { target: "whitespace", dialect: "standard", optimize: "none", unchecked: true };
-  const failure = await disagreement({ ...sound, emit }, setup, { seed: 1, numRuns: 100 });
+  const failure = await disagreement({ ...sound, emit }, setup, {
+    seed: 1,
+    numRuns: 100,
+    endOnFailure: true,
+  });
   expect(failure).toMatch(/^Error: gave .*\n\/\/ test: .*fn main/s);
 });
