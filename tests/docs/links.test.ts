@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { posix } from "node:path";
 import { describe, expect, test } from "vitest";
+import extension from "../../editors/vscode/package.json" with { type: "json" };
 import manifest from "../../package.json" with { type: "json" };
 import { packagePath } from "../../src/support/files/package.ts";
 import { FENCE, pages, textOf } from "./pages.ts";
@@ -42,7 +43,7 @@ describe.each(pages)("%s", (page) => {
   test("names source files and scripts that exist", () => {
     expect(captured(proseOf(page), SOURCE_PATH).filter((path) => !existsSync(packagePath(path)))).toEqual([]);
     const scripts = captured(textOf(page), /npm run (?:--silent )?([a-z][\w:-]*\w)/g);
-    expect(scripts.filter((name) => !(name in manifest.scripts))).toEqual([]);
+    expect(scripts.filter((name) => !(name in manifest.scripts || name in extension.scripts))).toEqual([]);
   });
 });
 

@@ -34,8 +34,8 @@ test.each(among("whitespace", "shakespeare", "wasm"))("on %s, an error names its
   }
 });
 
-test("an error in a shared routine does not name the wrong line", async () => {
+test("an error names the one of two divisions that failed", async () => {
   const source = SHARE.replace("println(a);", "println(b / a);");
   const { error, diagnostic } = await run(source, { target: "whitespace", input: "7 0", unchecked: true });
-  expect([error.message, diagnostic]).toEqual(["division by zero", undefined]);
+  expect([error.message, diagnostic.line]).toEqual(["division by zero", 5]);
 });
