@@ -109,7 +109,8 @@ function scheduleAll(
   return entryOf(plans[0].func);
 }
 
-function finish(entry: CodeBlock, price: number, { dialect, optimize }: EmitOptions): Emitted {
+function finish(entry: CodeBlock, price: number, options: EmitOptions): Emitted {
+  const { dialect, optimize } = options;
   inlineSingleCalls(allBlocks(entry));
   const faultExits = reportFaults(allBlocks(entry));
   absorbChecks(allBlocks(entry), faultExits, price);
@@ -122,7 +123,7 @@ function finish(entry: CodeBlock, price: number, { dialect, optimize }: EmitOpti
   for (const share of optimize === "none" ? [] : [shareTails, outline, shareTails]) {
     for (let round = 0; round < SHARING_ROUNDS && share(allBlocks(entry), price); round++) tidy(entry);
   }
-  return assemble(layOut(allBlocks(entry), price), dialect);
+  return assemble(layOut(allBlocks(entry), price), options);
 }
 
 function namesOf(cells: readonly Cell[][], { lanes }: Arrays): Record<string, string> {

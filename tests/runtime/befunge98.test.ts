@@ -136,7 +136,7 @@ test("an error has the place of its cell, with CRLF", () => {
   expect(run("v é\r\n> $@", { dialect: "esolang-agentic" }).error).toMatchObject({ line: 2, column: 3 });
 });
 
-test.each(["07-2%@", "2:*:*:*:*:*@", "?@\n@", "ff*2*,@", "1y@", "#@t@", "&@"])(
+test.each(["07-2%@", "2:*:*:*:*:*@", "?@\n@", "ff*2*,@", "1y@", "#@t@", "&@", "001kj@@"])(
   "a strict run stops at %j",
   (program) => {
     expect(run(program, { input: "-1" }).verdict).toBe("ok");
@@ -163,16 +163,19 @@ test("the stepper shows the grid and the stack", () => {
   expect(stepper.advance(9)).toBe(true);
 });
 
-test.each(DIALECTS)("generated programs in %s end well, and reach every feature", (dialect) => {
-  const cases = fc.sample(befunge98Generator.cases(dialect, new Set()), { seed: 1, numRuns: 400 });
-  for (const { program, input } of cases) {
-    const plain = run(program, { dialect, input, plain: true });
-    expect(plain.error, Buffer.from(program).toString()).toBeUndefined();
-    expect(run(program, { dialect, input })).toEqual(plain);
-  }
-  const reached = new Set(cases.flatMap(({ features }) => features));
-  expect([...reached].sort()).toEqual([...befunge98Generator.features(dialect)].sort());
-});
+test.each([...DIALECTS, "befunge93"])(
+  "generated programs in %s end well, and reach every feature",
+  (dialect) => {
+    const cases = fc.sample(befunge98Generator.cases(dialect, new Set()), { seed: 1, numRuns: 400 });
+    for (const { program, input } of cases) {
+      const plain = run(program, { dialect, input, plain: true });
+      expect(plain.error, Buffer.from(program).toString()).toBeUndefined();
+      expect(run(program, { dialect, input })).toEqual(plain);
+    }
+    const reached = new Set(cases.flatMap(({ features }) => features));
+    expect([...reached].sort()).toEqual([...befunge98Generator.features(dialect)].sort());
+  },
+);
 
 test("the fast path agrees with the plain one on random grids", () => {
   const cell = fc.constantFrom(

@@ -191,7 +191,7 @@ describe("the fast path", () => {
     agree(program, { input: "x".repeat(99), limits: { steps: speech.length * 2 + 2001 } });
   });
 
-  test.each(DIALECTS)("agrees with the plain one on generated plays in %s", (dialect) => {
+  test.each([...DIALECTS, "spl2c"])("agrees with the plain one on generated plays in %s", (dialect) => {
     const seen = new Set();
     const cases = shakespeareGenerator.cases(dialect, new Set());
     const property = fc.property(cases, fc.nat(3000), ({ program, input, features }, steps) => {
@@ -205,7 +205,7 @@ describe("the fast path", () => {
   });
 });
 
-test.each(DIALECTS)("a damaged play never crashes %s", (dialect) => {
+test.each([...DIALECTS, "spl2c"])("a damaged play never crashes %s", (dialect) => {
   const cases = shakespeareGenerator.cases(dialect, new Set());
   const property = fc.property(cases, fc.nat(), fc.nat(20), fc.uint8Array(), (made, place, cut, noise) => {
     const at = place % made.program.length;

@@ -27,7 +27,7 @@ export async function testing(target, ownBackend) {
       const rules = {
         ...machineOf(settings),
         input,
-        strict: settings.dialect === "standard",
+        strict: !settings.dialect.startsWith("esolang-"),
         limits: GENEROUS_LIMITS,
       };
       const { error, output, steps } = await runner(

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { DIALECTS } from "../../runtime/types.ts";
 import { encode } from "../../runtime/whitespace/instructions.ts";
+import { disassemble } from "../../runtime/whitespace/parse.ts";
 import { interpret } from "../../src/api/interpret.ts";
 import { EDGE_ARITHMETIC, MIXED_READS, repeated, testing } from "../support/backend.ts";
 
@@ -62,4 +63,19 @@ test("-O size prints long text with a loop", async () => {
   expect((await small.run()).text).toBe((await quick.run()).text);
   expect(small.code.length).toBeLessThanOrEqual(quick.code.length);
   expect(small.code.length).toBeLessThan(90 * 12);
+});
+
+test("labels suit interpreters that read them as numbers, or search the text for them", async () => {
+  for (const { source } of [EDGE_ARITHMETIC, MIXED_READS]) {
+    const { code, text } = await build(source);
+    const { instructions } = disassemble(code);
+    const labels = instructions.filter(({ op }) => op === "label");
+    expect(new Set(labels.map(({ argument }) => BigInt(`0b${argument}`))).size).toBe(labels.length);
+    const found = [...text.matchAll(/(?<!\t)\n {2}([ \t]*)\n/g)];
+    const named = new Set(instructions.map(({ op, argument }) => op !== "label" && argument));
+    for (const { offset, end } of labels.filter(({ argument }) => named.has(argument))) {
+      expect(found.find(([whole]) => whole === text.slice(offset, end))?.index).toBe(offset);
+    }
+    expect(instructions.filter(({ argument }) => argument === -(2n ** 31n))).toEqual([]);
+  }
 });

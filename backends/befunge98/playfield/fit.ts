@@ -16,15 +16,18 @@ import { BytecodeMemory, elementBytes } from "./bytecode-memory.ts";
 import { DigitMemory } from "./digit-memory.ts";
 import { cellsFor } from "./digits.ts";
 
-export const CELLS = COLUMNS * ROWS;
+const CELLS = COLUMNS * ROWS;
 /** A program whose arrays would have less room than this is refused, unless it asks for less. */
 const LEAST_ROOM = 64;
+/** The room of the first try. An array that stays far below it has a bound of its own, and not one that follows from it. */
+const AMPLE_ROOM = 1_000_000;
+const LONGEST_OWN_BOUND = AMPLE_ROOM / 10;
 
 /** The program has so many cells too many. */
 class DoesNotFit extends Unsupported {
   constructor(
     readonly over: number,
-    /** What one element more in each array of the greatest length takes. */
+    /** What one element more of room takes. */
     readonly cellsForAnElement: number,
     memory: number,
   ) {
@@ -38,8 +41,8 @@ class DoesNotFit extends Unsupported {
   }
 }
 
-export function emitInPlayfield(program: Program, options: EmitOptions): Emitted {
-  const { memory: room = CELLS, optimize } = options;
+export function emitInPlayfield(program: Program, options: EmitOptions & { memory: number }): Emitted {
+  const { memory: room, optimize } = options;
   const arrays = arraysOf(program);
   const printer = lower(program, DRAWN_93, options);
   const drawn = arrays.every((array) => lengthOf(array) <= COLUMNS) ? draw() : undefined;
@@ -52,8 +55,11 @@ export function emitInPlayfield(program: Program, options: EmitOptions): Emitted
   if (typeof laid !== "number" && !(drawn && drawn.code.length <= laid.code.length))
     return { ...laid, names };
   if (drawn) return drawn;
-  const longest = arrays.filter((array) => lengthOf(array) === room);
-  const cellsForAnElement = longest.reduce((sum, array) => sum + elementBytes(array), 0);
+  const longest = arrays.filter((array) => lengthOf(array) > room / 2);
+  const cellsForAnElement = longest.reduce(
+    (sum, array) => sum + (elementBytes(array) * lengthOf(array)) / room,
+    0,
+  );
   throw new DoesNotFit(laid as number, cellsForAnElement, room);
 
   function draw(): Emitted | undefined {
@@ -78,16 +84,16 @@ export function fitToPlayfield(prepare: (options: EmitOptions) => Program, optio
 
 function withMostRoom(prepare: (options: EmitOptions) => Program, options: EmitOptions): Emitted {
   let least = options.memory;
-  for (let memory = options.memory ?? CELLS; ; ) {
+  for (let memory = options.memory ?? AMPLE_ROOM; ; ) {
     const program = prepare({ ...options, memory });
     // An array that has a bound of its own, such as a table, must get all of it.
     const lengths = arraysOf(program).map(lengthOf);
-    least ??= Math.max(LEAST_ROOM, ...lengths.filter((length) => length < CELLS));
+    least ??= Math.max(LEAST_ROOM, ...lengths.filter((length) => length <= LONGEST_OWN_BOUND));
     try {
       const emitted = emitInPlayfield(program, { ...options, memory });
-      return lengths.includes(memory) ? { ...emitted, memory } : emitted;
+      return lengths.some((length) => length >= memory) ? { ...emitted, memory } : emitted;
     } catch (thrown) {
-      if (!(thrown instanceof DoesNotFit) || memory <= least) throw thrown;
+      if (!(thrown instanceof DoesNotFit) || memory <= least || lengths.length === 0) throw thrown;
       memory = Math.max(least, memory - Math.ceil(thrown.over / thrown.cellsForAnElement));
     }
   }
