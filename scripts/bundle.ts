@@ -37,7 +37,7 @@ export async function bundleForNode(outdir: string, plugins: Plugin[] = []): Pro
     cli: "src/cli/main.ts",
     index: "src/index.ts",
     ...Object.fromEntries(threadModules().map((path) => [entryName(path), `src/${path}.ts`])),
-    stdlib: "stdlib/index.ts",
+    stdlib: "src/stdlib.ts",
   };
   const { metafile } = await build({
     ...COMMON,

@@ -13,24 +13,8 @@ interface Call extends Pick<CompiledFunction, "name" | "params" | "result"> {
   readonly optional?: boolean;
 }
 
-const ELEMENTS = ["int", "char", "bool", "[char]"];
+const ELEMENTS = ["int", "char", "bool"];
 const TEXT = "[char]";
-const TEXTS = "[[char]]";
-
-/** What the language itself does with the two types whose layout only the front end knows. */
-const BUILT_IN: readonly Call[] = [
-  { name: "set", params: ["BigInt", "BigInt"], code: "a0 = a1" },
-  { name: "array", params: [TEXTS], result: TEXTS, code: "a0" },
-  { name: "copyFrom", params: [TEXTS, TEXTS], code: "a0 = a1" },
-  { name: "equals", params: [TEXTS, TEXTS], result: "bool", code: "a0 == a1" },
-  { name: "eq", params: ["BigInt", "BigInt"], result: "bool", code: "a0 == a1" },
-  { name: "ne", params: ["BigInt", "BigInt"], result: "bool", code: "a0 != a1" },
-  { name: "len", params: [TEXTS], result: "int", code: "a0.len()" },
-  { name: "get", params: [TEXTS, "int"], result: TEXT, code: "a0[a1]" },
-  { name: "store", params: [TEXTS, "int", TEXT], code: "a0[a1] = a2" },
-  { name: "push", params: [TEXTS, TEXT], code: "a0.push(a1)" },
-  { name: "pop", params: [TEXTS], result: TEXT, code: "a0.pop()" },
-];
 
 const FIRST_VALUES: Readonly<Record<string, string>> = {
   int: "0",
@@ -40,9 +24,9 @@ const FIRST_VALUES: Readonly<Record<string, string>> = {
 };
 
 export function compileLibrary(library: Library): CompiledFunction[] {
-  const calls = new Map(
-    [...callsIn(library), ...BUILT_IN].map((call) => [`${call.name} ${call.params}`, call]),
-  );
+  // The helper library lays out arrays of strings itself, and has its own functions for them.
+  const flat = callsIn(library).filter(({ params, result }) => ![...params, result].includes(`[${TEXT}]`));
+  const calls = new Map(flat.map((call) => [`${call.name} ${call.params}`, call]));
   return [...calls.values()].flatMap((call) => compile(call, library) ?? []);
 }
 

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { packagePath } from "../src/support/files/package.ts";
 import { writeAtomically } from "../src/support/files/write.ts";
 import type { CompiledFunction } from "../stdlib/helper/compiled.ts";
-import { isScalar } from "../stdlib/helper/item.ts";
+import { isScalar } from "../stdlib/helper/types.ts";
 
 const MAKERS = [
   "scripts/generate-helper.ts",

@@ -6,6 +6,7 @@ import { obtain } from "../ir/obtain.ts";
 import { LANGUAGES } from "../runtime/types.ts";
 import { packagePath } from "../src/support/files/package.ts";
 import { licensesOf, REQUIRE } from "./bundle.ts";
+import { bundlePython } from "./bundle-python.ts";
 
 const PARTS = {
   decimal: "decimal",
@@ -16,7 +17,7 @@ const PARTS = {
 };
 
 const ASSETS: Readonly<Record<string, () => Promise<string>>> = {
-  python: async () => readFileSync(packagePath("stdlib/helper/esolib.py"), "utf8"),
+  python: async () => bundlePython(),
   inspect: async () => readFileSync(packagePath("src/experiment/export/inspect_task.py"), "utf8"),
   esolib: () => bundle('export * from "./src/cli/standalone/esolib.ts";'),
   esoc: () =>

@@ -12,7 +12,7 @@ export function caller(): Position {
   const place = /^(?:\s*at (?:async )?(?:.*? \()?|.*?@)(.*):(\d+):(\d+)\)?$/.exec(frames[2] ?? "");
   if (!place) return { ...NOWHERE };
   const file = place[1].startsWith("file://")
-    ? decodeURIComponent(place[1].slice("file://".length))
+    ? decodeURIComponent(place[1].slice("file://".length).replace(/\?.*/, ""))
     : place[1];
   return { file, line: Number(place[2]), column: Number(place[3]) };
 }

@@ -1,7 +1,7 @@
 /** One function of the standard library, compiled for one list of types. */
 export interface CompiledFunction {
   readonly name: string;
-  /** Types, spelt as an `Item`'s are. */
+  /** Types as Eso spells them, but with `[char]` for `string`. */
   readonly params: readonly string[];
   readonly result?: string;
   /** How many cells and arrays hold each parameter, and then the result. */

@@ -4,14 +4,28 @@
  * it keeps the blocks that are open, and checks each operand.
  */
 import type { Backend } from "../../backends/backend.ts";
-import type { Variable } from "../../ir/analysis/variables.ts";
 import { Builder, NOWHERE } from "../../ir/builder.ts";
 import { toExpr, unary } from "../../ir/expr.ts";
-import type { Cell, Expr, Position, Program } from "../../ir/program.ts";
+import type { Cell, Expr, Label, Position, Program, Statement } from "../../ir/program.ts";
 import { BYTE, contains, INT } from "../../ir/range.ts";
 import { Misuse } from "./errors.ts";
-import { elementOf, type Item, isScalar, RANGES, type Role, type ScalarType, typeName } from "./item.ts";
+import type { Item, Role } from "./item.ts";
+import { GAP, link } from "./link.ts";
+import { overloaded } from "./overloads.ts";
+import { allocate, cellOf, copy, NONE, type Place, type Sequence, textLiteral, unwrap } from "./places.ts";
 import type { Scope } from "./scope.ts";
+import {
+  isScalar,
+  isText,
+  joinAll,
+  kindOf,
+  type ScalarType,
+  type SequenceType,
+  STRING,
+  type Type,
+  tupleOf,
+  typeName,
+} from "./types.ts";
 
 export type Operation = (engine: Engine, ...args: unknown[]) => unknown;
 export type Part = Readonly<Record<string, Operation>>;
@@ -31,11 +45,10 @@ export interface Scalar {
   readonly expr: Expr;
 }
 
-const MAX_DEPTH = 200;
+/** A face writes a list as an array, and its other collections like this. */
+export type HostCollection = Partial<Record<"tuple" | "set" | "map", readonly unknown[]>>;
 
-/** On a big integer or a list of strings, these go to the standard library, which alone knows the layout. */
-const COMPOUND_OPERATIONS =
-  "set add sub mul div rem neg eq ne array len get store push pop clear copyFrom equals".split(" ");
+const MAX_DEPTH = 200;
 
 const owners = new WeakMap<object, Engine>();
 
@@ -45,11 +58,14 @@ export class Engine {
   readonly scopes: Scope[] = [
     { at: NOWHERE, depth: 0, statements: [], items: [], closed: false, finish() {} },
   ];
+  /** Labels that have been jumped to, and whose blocks have not ended. */
+  readonly unplaced = new Set<Label>();
   private readonly operations: Map<string, Operation>;
+  private readonly backlog: (() => void)[] = [];
 
   constructor(
     readonly setup: Setup,
-    private readonly host: "javascript" | "python",
+    readonly host: "javascript" | "python",
   ) {
     this.operations = new Map(setup.parts.flatMap((part) => Object.entries(part)));
   }
@@ -60,11 +76,8 @@ export class Engine {
 
   call(name: string, args: readonly unknown[], at = this.at): unknown {
     this.at = at;
-    const [first] = args;
-    const compound = this.isItem(first) && !isScalar(first.type) && !elementOf(first.type);
-    if (compound && COMPOUND_OPERATIONS.includes(name)) {
-      return this.call("std", [name, ...(name === "array" ? [first] : args)]);
-    }
+    const special = overloaded(this, name, args);
+    if (special) return special;
     const operation = this.operations.get(name);
     if (operation) return operation(this, ...args);
     const spelled = this.spell(
@@ -92,9 +105,42 @@ export class Engine {
     for (const statement of b.capture(() => build(b))) this.scope.statements.push(statement);
   }
 
-  declare(type: string, storage: readonly Variable[], role: Role, name?: string): Item {
-    const used = role === "variable" || role === "counter";
-    const item: Item = { type, storage, role, name, at: this.at, scope: this.scope, used };
+  /** Leaves a gap, for code that is written later. */
+  gap(statements = this.scope.statements): Statement[] {
+    const body: Statement[] = [];
+    statements.push({ kind: "block", label: { name: GAP }, body, at: this.at });
+    return body;
+  }
+
+  /** Writes into the gap once the item is used, and not at all if it never is. */
+  whenUsed(item: Item, gap: Statement[], build: (b: Builder) => void): void {
+    const b = new Builder(this.at);
+    const fill = (): void => {
+      for (const statement of b.capture(() => build(b))) gap.push(statement);
+    };
+    if (item.pending) item.pending.push(fill);
+    else fill();
+  }
+
+  /** Writes the code that the item has waited with, and that of the items which it needs in turn. */
+  realize(item: Item): Item {
+    const { backlog } = this;
+    const isOutermost = backlog.length === 0;
+    for (const fill of item.pending ?? []) backlog.push(fill);
+    item.pending = undefined;
+    if (!isOutermost) return item;
+    try {
+      for (const fill of backlog) fill();
+    } finally {
+      backlog.length = 0;
+    }
+    return item;
+  }
+
+  declare(place: Place, role: Role, name?: string): Item {
+    // Python's face makes results of its own, and sees for itself which ones a script drops.
+    const used = role === "variable" || role === "counter" || this.host === "python";
+    const item: Item = { place, role, name, at: this.at, scope: this.scope, used };
     owners.set(item, this);
     this.scope.items.push(item);
     return item;
@@ -102,13 +148,33 @@ export class Engine {
 
   /** A new scalar, which `build` must set. */
   cell(type: ScalarType, role: Role, build: (b: Builder, cell: Cell) => void, name?: string): Item {
-    const cell: Cell = { name: name ?? "value", range: RANGES[type], global: false };
-    this.write((b) => build(b, cell));
-    return this.declare(type, [cell], role, name);
+    const place = allocate(type, name);
+    this.write((b) => build(b, cellOf(place)));
+    return this.declare(place, role, name);
   }
 
   result(type: ScalarType, value: Expr, role: Role = "result"): Item {
     return this.cell(type, role, (b, cell) => b.set(cell, value));
+  }
+
+  /** The value that `build` gives, as the script gets it. A row of a list stays that row, but a string is a copy. */
+  compute(role: Role, build: (b: Builder) => Place | undefined): unknown {
+    const keep = (b: Builder, place: Place, isOnly = true): unknown => {
+      if (place.type === "none") return undefined;
+      if (place.type === "never") this.fail("this takes an element of a collection that is always empty");
+      if ("parts" in place && place.type.kind === "tuple") {
+        return { tuple: place.parts.map((part) => keep(b, part, false)) };
+      }
+      const isSettled = "column" in place && !(place.row && isText(place.type));
+      const item = this.declare(isSettled ? place : copy(b, place), role);
+      item.used ||= !isOnly;
+      return item;
+    };
+    let value: unknown;
+    this.write((b) => {
+      value = keep(b, build(b) ?? NONE);
+    });
+    return value;
   }
 
   open(block: Pick<Scope, "finish" | "loop">, depth = this.scope.depth + 1): void {
@@ -136,7 +202,7 @@ export class Engine {
       this.fail(`the block from line ${this.scope.at.line} is still open: run or emit after it`);
     }
     this.checkUsed(this.scope);
-    return { main: { name: "main", params: [], body: [...this.scope.statements] }, exactRanges: true };
+    return link(this.scope.statements, this.unplaced);
   }
 
   isItem(value: unknown): value is Item {
@@ -152,7 +218,49 @@ export class Engine {
       );
     }
     item.used = true;
-    return item;
+    return this.realize(item);
+  }
+
+  /** Any value: an item, a constant, or a collection of the host language. `touch` is called with each item. */
+  place(value: unknown, touch = (item: Item): Item => this.use(item)): Place {
+    if (this.isItem(value)) return touch(value).place;
+    if (value === undefined || value === null) return NONE;
+    if (typeof value === "string" && !(value.length === 1 && value < "\x80")) return textLiteral(value);
+    if (typeof value !== "object") return this.scalar(value);
+    const { tuple, set, map }: HostCollection = Array.isArray(value) ? {} : value;
+    const given = Array.isArray(value) ? value : (tuple ?? set ?? map);
+    if (!Array.isArray(given)) return this.scalar(value);
+    const parts = Array.from(given, (part) => this.place(part, touch));
+    const types = parts.map(({ type }) => type);
+    if (tuple) return { type: tupleOf(...types), parts };
+    const kind: SequenceType["kind"] = set ? "set" : map ? "map" : "list";
+    const of = joinAll(map ? [tupleOf("never", "never"), ...types] : types);
+    if (of) return { type: { kind, of }, elements: parts };
+    const names = [...new Set(types.map(typeName))].join(" and ");
+    return this.fail(
+      `a collection of the built program holds one type, but this has ${names}. Use a tuple, or one for each`,
+    );
+  }
+
+  typeOf(value: unknown): Type {
+    return this.place(value, (item) => item).type;
+  }
+
+  /** The same, but the built program faults here if the value is None. */
+  definite(value: unknown): Place {
+    let place = this.place(value);
+    this.write((b) => {
+      place = unwrap(b, place);
+    });
+    return place;
+  }
+
+  /** An array, a string or another collection. A character serves as a string. */
+  sequence(value: unknown): Sequence {
+    const place = this.definite(value);
+    if (place.type === "char") return { type: STRING, elements: [place] };
+    if (!("expr" in place || "parts" in place) && kindOf(place.type) !== "mixed") return place;
+    return this.fail(`expected an array or a string, but got ${this.describe(value)}`);
   }
 
   /** A run-time scalar, or a constant of the host language. */
@@ -169,10 +277,15 @@ export class Engine {
     if (typeof value === "string" && value.length === 1 && value < "\x80") {
       return { type: "char", expr: toExpr(value.charCodeAt(0)) };
     }
-    if (this.isItem(value) && isScalar(value.type)) {
-      return { type: value.type, expr: toExpr(this.use(value).storage[0] as Cell) };
-    }
-    return this.fail(`expected an int, one ASCII character or a bool, but got ${this.describe(value)}`);
+    const place = this.isItem(value) && this.definite(value.number ?? value);
+    if (place && isScalar(place.type)) return place as Scalar;
+    const parse = this.spell("text.toInt()", "int(text)");
+    const hint = (place ? isText(place.type) : typeof value === "string")
+      ? `. \`${parse}\` gives the number that a text spells`
+      : "";
+    return this.fail(
+      `expected an int, one ASCII character or a bool, but got ${this.describe(value)}${hint}`,
+    );
   }
 
   /** A `char` serves as an `int`, and an `int` as a `char` if it fits. */
@@ -182,9 +295,8 @@ export class Engine {
       const example = this.spell("x.ne(0)", "x != 0");
       this.fail(`expected a bool, but got ${this.describe(value)}. Compare it, as in \`${example}\``);
     }
-    if (wanted !== "bool" && type === "bool") {
-      const example = this.spell("x.asInt()", "x.as_int()");
-      const hint = this.isItem(value) ? `\`${example}\` gives 0 or 1` : "Write 0 or 1";
+    if (wanted !== "bool" && type === "bool" && this.host !== "python") {
+      const hint = this.isItem(value) ? "`x.asInt()` gives 0 or 1" : "Write 0 or 1";
       this.fail(`expected a number, but got ${this.describe(value)}. ${hint}`);
     }
     if (wanted !== "char" || type === "char") return expr;
@@ -209,36 +321,36 @@ export class Engine {
 
   /** The optional last argument of a declaration. */
   name(value: unknown): string | undefined {
-    if (value === undefined || value === null) return undefined;
+    if (value === undefined || value === null || (this.isItem(value) && isText(value.place.type)))
+      return undefined;
     if (typeof value === "string") return value;
     return this.fail('the first value comes first and the name second, as in `p.int(0, "total")`');
   }
 
   describe(value: unknown): string {
     if (this.isItem(value)) {
-      const type = typeName(value.type);
+      const type = typeName(value.place.type);
       return value.name ? `the ${type} \`${value.name}\`` : `the ${type} from line ${value.at.line}`;
     }
-    if (value === undefined || value === null) return "nothing";
+    if (value === undefined || value === null) return this.spell("nothing", "None");
     if (typeof value === "boolean") return this.spell(`${value}`, value ? "True" : "False");
     if (typeof value === "string")
       return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}...` : value);
     if (typeof value === "function") return "a function";
     if (Array.isArray(value)) return this.spell("a JavaScript array", "a Python list");
-    return typeof value === "object" ? "an object" : String(value);
+    if (typeof value !== "object") return String(value);
+    return "tuple" in value ? "a tuple" : "set" in value ? "a set" : "map" in value ? "a map" : "an object";
   }
 
   private checkUsed(scope: Scope): void {
     const idle = scope.items.find((item) => !item.used);
     if (!idle) return;
+    const { type } = idle.place;
     const hint =
-      idle.type === "bool"
-        ? this.spell(
-            "JavaScript's own `if`, `while`, `!`, `&&` and `||` cannot see run-time values: " +
-              "write `p.if(c, () => {...})`, `c.not()`, `c.and(d)` or `c.or(d)`",
-            "To branch on it, write `with p.if_(c):`",
-          )
-        : `Working out a value changes nothing: store it with \`x.set(...)\`, not with \`x = ...\``;
-    this.fail(`the ${typeName(idle.type)} made here is never used. ${hint}`, idle.at);
+      type === "bool"
+        ? "JavaScript's own `if`, `while`, `!`, `&&` and `||` cannot see run-time values: " +
+          "write `p.if(c, () => {...})`, `c.not()`, `c.and(d)` or `c.or(d)`"
+        : "Working out a value changes nothing: store it with `x.set(...)` or `a.copyFrom(...)`, not with `x = ...`";
+    this.fail(`the ${typeName(type)} made here is never used. ${hint}`, idle.at);
   }
 }

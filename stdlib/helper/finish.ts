@@ -13,8 +13,8 @@ const FAULTS: Readonly<Record<FaultKind, string>> = {
   overflow: "a number does not fit in 32 bits",
   "division by zero": "it divides by zero",
   shift: "a shift is not by 0 to 31 places",
-  index: "an index or a length is out of range",
-  empty: "it pops from an empty array",
+  index: "an index or a length is out of range, or a key is missing",
+  empty: "it takes an item from an empty array, or uses None",
   char: "a character is not from 0 to 255",
   "no number": "the text that it reads is not a number",
   text: "its text is not UTF-8",
@@ -30,7 +30,7 @@ function optionsOf(engine: Engine, given: unknown, known: readonly string[]): Re
   return given as Record<string, unknown>;
 }
 
-function oneOf<Name extends string>(
+function oneOf<Name extends string | number>(
   engine: Engine,
   what: string,
   given: unknown,
@@ -53,7 +53,20 @@ function emitBytes(engine: Engine, target: unknown = engine.setup.target, option
     unchecked,
     highBytes,
     memory,
-  } = optionsOf(engine, options, ["dialect", "optimize", "checked", "unchecked", "highBytes", "memory"]);
+    cellBits = 8,
+    eof = 0,
+    tape = "right",
+  } = optionsOf(engine, options, [
+    "dialect",
+    "optimize",
+    "checked",
+    "unchecked",
+    "highBytes",
+    "memory",
+    "cellBits",
+    "eof",
+    "tape",
+  ]);
   if (checked && unchecked) engine.fail("a program cannot be both checked and unchecked");
   if (memory !== undefined && !(Number.isSafeInteger(memory) && Number(memory) >= 0)) {
     engine.fail(`the memory option must be a whole number, but got ${engine.describe(memory)}`);
@@ -66,6 +79,12 @@ function emitBytes(engine: Engine, target: unknown = engine.setup.target, option
       unchecked: Boolean(unchecked),
       highBytes: Boolean(highBytes),
       memory: memory as number | undefined,
+      cellBits: oneOf(engine, "width of a cell", cellBits, [8, 16, 32] as const),
+      eof: oneOf(engine, "eof option", eof, [0, -1, "unchanged"] as const),
+      tape:
+        Number.isSafeInteger(tape) && Number(tape) > 0
+          ? Number(tape)
+          : oneOf(engine, "tape, if it is no number of cells,", tape, ["right", "both"] as const),
     }).code;
   } catch (thrown) {
     if (thrown instanceof Unsupported) engine.fail(thrown.message, thrown.at?.line ? thrown.at : undefined);
@@ -88,7 +107,9 @@ export const finish: Part = {
 
   run(engine: Engine, input = "", options) {
     if (typeof input !== "string")
-      engine.fail(`the input must be a string, but got ${engine.describe(input)}`);
+      engine.fail(
+        `the input must be a plain string, as in \`p.run("1 2")\`, but got ${engine.describe(input)}`,
+      );
     const { maxSteps = DEFAULT_MAX_STEPS } = optionsOf(engine, options, ["maxSteps"]);
     if (typeof maxSteps !== "number" || !(maxSteps > 0))
       engine.fail("the step limit must be a positive number");
@@ -102,7 +123,7 @@ export const finish: Part = {
       const limit = steps >= maxSteps ? `did not end within ${maxSteps} steps` : "ran out of memory";
       throw new RunFailure(`${failed} ${limit}`, engine.at, "limit", text);
     }
-    const guard = engine.spell("guard.and(() => ...)", "guard & (lambda: ...)");
+    const guard = engine.spell("guard.and(() => ...)", "guard and ...");
     const guardable = fault.kind === "index" || fault.kind === "division by zero";
     const hint = guardable ? `. To skip the right side of a condition, write \`${guard}\`` : "";
     throw new RunFailure(`${failed} fails here: ${FAULTS[fault.kind]}${hint}`, fault.at, fault.kind, text);

@@ -1,11 +1,6 @@
-import type { Variable } from "../../ir/analysis/variables.ts";
-import type { Position } from "../../ir/program.ts";
-import { BOOL, BYTE, INT, type Range } from "../../ir/range.ts";
+import type { Position, Statement } from "../../ir/program.ts";
+import type { Column, Place } from "./places.ts";
 import type { Scope } from "./scope.ts";
-
-export type ScalarType = "int" | "char" | "bool";
-
-export const RANGES: Readonly<Record<ScalarType, Range>> = { int: INT, char: BYTE, bool: BOOL };
 
 /**
  * - `variable`: anything may be done with it.
@@ -17,27 +12,22 @@ export type Role = "variable" | "result" | "element" | "counter";
 
 /** A run-time value that a script holds. Every result is stored at once, so it keeps its value. */
 export interface Item {
-  /** As Eso spells it, but with `[char]` for `string`. */
-  readonly type: string;
-  /** One cell for a scalar, one array for an array of scalars, and several of each for the rest. */
-  readonly storage: readonly Variable[];
+  place: Place;
   readonly role: Role;
   readonly name?: string;
   readonly at: Position;
   scope: Scope;
   used: boolean;
-}
-
-export function isScalar(type: string): type is ScalarType {
-  return Object.hasOwn(RANGES, type);
-}
-
-/** For an array of scalars, the type of its elements. */
-export function elementOf(type: string): ScalarType | undefined {
-  const inner = type.slice(1, -1);
-  return isScalar(inner) ? inner : undefined;
-}
-
-export function typeName(type: string): string {
-  return type.replace("[char]", "string");
+  /** Each writes code that the value needs, into a gap that was left for it. They run at its first use. */
+  pending?: (() => void)[];
+  /** On an int that comes from characters: how many are added in it, less those taken away. */
+  characters?: number;
+  /** On an int: it is a character in the other case, as `c - 32` is. */
+  isLetter?: boolean;
+  /** On a string such as Python's `c + d`: the same sum as a number, for where one is wanted. */
+  number?: Item;
+  /** On a function's copy of an array, a change to which its caller would not see. */
+  isArgument?: boolean;
+  /** On a collection that was made empty: the columns whose type its first use decides. */
+  undecided?: { readonly columns: Set<Column>; readonly setup: Statement[] };
 }

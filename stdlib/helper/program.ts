@@ -5,18 +5,24 @@ import type { Position } from "../../ir/program.ts";
 import { caller } from "./caller.ts";
 import { Engine, type Setup } from "./engine.ts";
 import { Misuse } from "./errors.ts";
+import { callBlock, fill, makeHandlesWith, perform } from "./handles.ts";
+import { Recursion } from "./recursion.ts";
 import {
+  type AnyArray,
   type ArrayValue,
   type Elements,
-  fill,
+  each,
+  engines,
+  handleFor,
+  type KeyedValue,
   type Operand,
-  perform,
   refuseUnknownNames,
+  requireFunction,
   type Value,
 } from "./values.ts";
 
 export type BuildOptions = FaultOptions &
-  Partial<Pick<EmitOptions, "dialect" | "optimize" | "highBytes" | "memory">>;
+  Partial<Pick<EmitOptions, "dialect" | "optimize" | "highBytes" | "memory" | "cellBits" | "eof" | "tape">>;
 
 export interface Branches {
   elseIf(condition: Value, body: () => void): Branches;
@@ -25,14 +31,19 @@ export interface Branches {
 
 /** Each function of the standard library. What it gives depends on its arguments, as in Eso. */
 export type StandardLibrary = Readonly<
-  Record<string, <Result = Value>(...args: (Operand | Elements | ArrayValue<ArrayValue>)[]) => Result>
+  Record<string, <Result = Value>(...args: (Operand | Elements)[]) => Result>
 >;
 
 export class ProgramBuilder {
   readonly #engine: Engine;
+  /** The `p.function`s that are being traced, the innermost last. */
+  readonly #running: Recursion[] = [];
 
   constructor(setup: Setup) {
-    this.#engine = new Engine(setup, "javascript");
+    const engine = new Engine(setup, "javascript");
+    this.#engine = engine;
+    engines.set(this, engine);
+    makeHandlesWith(engine, (item) => handleFor(engine, item));
   }
 
   /** A new variable. The name shows in messages. */
@@ -48,8 +59,8 @@ export class ProgramBuilder {
     return perform(this.#engine, caller(), "bool", first, name);
   }
 
-  /** A new array that holds copies of the elements. An empty one holds integers. */
-  array(elements?: Exclude<Elements, string>, name?: string): ArrayValue {
+  /** A new array that holds copies of the elements. The first use of an empty one gives its type. */
+  array<Element = Value>(elements?: Exclude<Elements, string>, name?: string): ArrayValue<Element> {
     return perform(this.#engine, caller(), "array", elements, name);
   }
 
@@ -58,8 +69,75 @@ export class ProgramBuilder {
   }
 
   /** A new array of `length` copies of an element. */
-  filled(length: Operand, element: Operand, name?: string): ArrayValue {
+  filled<Element = Value>(length: Operand, element: Operand | Elements, name?: string): ArrayValue<Element> {
     return perform(this.#engine, caller(), "filled", length, element, name);
+  }
+
+  /** An empty map. A sample key and value give its type, or else its first use does. */
+  map<Entry = Value>(...samples: (Operand | Elements)[]): KeyedValue<Entry> {
+    return perform(this.#engine, caller(), "collection", "map", ...samples);
+  }
+
+  set(...sample: (Operand | Elements)[]): KeyedValue {
+    return perform(this.#engine, caller(), "collection", "set", ...sample);
+  }
+
+  /** Its `pop` gives the least item. */
+  heap<Element = Value>(...sample: (Operand | Elements)[]): ArrayValue<Element> {
+    return perform(this.#engine, caller(), "collection", "heap", ...sample);
+  }
+
+  /** An array, for `push`, `pop`, `shift` and `unshift`. */
+  deque<Element = Value>(...sample: (Operand | Elements)[]): ArrayValue<Element> {
+    return perform(this.#engine, caller(), "collection", "list", ...sample);
+  }
+
+  /** A new string of the values, as `print` would write them. */
+  str(...values: (Operand | AnyArray)[]): ArrayValue {
+    return perform(this.#engine, caller(), "text", ...values);
+  }
+
+  ord(character: Operand): Value {
+    return perform(this.#engine, caller(), "asInt", character);
+  }
+
+  chr(code: Operand): Value {
+    return perform(this.#engine, caller(), "asChar", code);
+  }
+
+  /** Whether the input has ended. */
+  eof(): Value {
+    const at = caller();
+    return perform(this.#engine, at, "eq", perform(this.#engine, at, "peekChar"), 0);
+  }
+
+  /** A function of the built program, which may call itself. It gets copies of numbers and characters. */
+  function<Args extends unknown[], Result = Value>(
+    body: (...args: never[]) => unknown,
+  ): (...args: Args) => Result {
+    requireFunction(body, caller());
+    let running: Recursion | undefined;
+    return (...args) => {
+      const at = caller();
+      if (running) return running.call(args, at) as Result;
+      running = new Recursion(this.#engine, at, args);
+      this.#running.push(running);
+      try {
+        return running.build(body) as Result;
+      } finally {
+        running = undefined;
+        this.#running.pop();
+      }
+    };
+  }
+
+  /** Leaves the innermost `p.function`. */
+  return(value?: Operand | Elements): void {
+    const at = caller();
+    const running = this.#running.at(-1);
+    if (!running)
+      throw new Misuse("there is no `p.function` to return from. `p.halt()` ends the program", at);
+    running.return(value, at);
   }
 
   readInt(name?: string): Value {
@@ -128,9 +206,10 @@ export class ProgramBuilder {
     requireFunction(body, at);
     const testedBody = (): unknown => {
       perform(this.#engine, at, "while", condition());
-      return body();
+      return callBlock(this.#engine, at, body, [], this.#giveBack(at));
     };
-    this.#block(at, testedBody, "loop");
+    perform(this.#engine, at, "loop");
+    fill(this.#engine, at, testedBody);
   }
 
   /** Repeats until `break`. */
@@ -141,17 +220,18 @@ export class ProgramBuilder {
   /** Counts from `from` up to, but not including, `to`. The bounds are worked out once. */
   range(to: Operand, body: (counter: Value) => void): void;
   range(from: Operand, to: Operand, body: (counter: Value) => void): void;
-  range(from: Operand, to: Operand, step: number, body: (counter: Value) => void): void;
+  range(from: Operand, to: Operand, step: Operand, body: (counter: Value) => void): void;
   range(...args: unknown[]): void {
     const bounds = args.slice(0, -1);
     this.#block(caller(), args.at(-1), "range", ...(bounds.length === 1 ? [0, ...bounds] : bounds));
   }
 
-  each<Element extends Value | ArrayValue>(
-    array: ArrayValue<Element>,
-    body: (element: Element) => void,
+  each<Element = Value>(
+    items: ArrayValue<Element> | Elements | KeyedValue,
+    body: (element: Element, index: Value) => void,
   ): void {
-    this.#block(caller(), body, "each", array);
+    const at = caller();
+    each(this.#engine, at, items, body, this.#giveBack(at));
   }
 
   break(): void {
@@ -189,16 +269,22 @@ export class ProgramBuilder {
     return perform(this.#engine, caller(), "emitBytes", target, options);
   }
 
+  /** Writes the program to a file, in the language of its extension. It needs Node. */
+  save(path?: string, options?: BuildOptions): void {
+    perform(this.#engine, caller(), "save", path, options);
+  }
+
+  /** Inside a `p.function`, what a block returns is the function's result. */
+  #giveBack(at: Position): ((value: unknown) => void) | undefined {
+    const running = this.#running.at(-1);
+    return running && ((value) => running.return(value, at));
+  }
+
   #block(at: Position, body: unknown, opening: string, ...args: unknown[]): void {
     requireFunction(body, at);
     const given = perform(this.#engine, at, opening, ...args);
-    fill(this.#engine, at, () => body(given));
+    fill(this.#engine, at, () => callBlock(this.#engine, at, body, [given], this.#giveBack(at)));
   }
 }
 
 refuseUnknownNames(ProgramBuilder);
-
-function requireFunction(body: unknown, at: Position): asserts body is (given?: unknown) => unknown {
-  if (typeof body !== "function")
-    throw new Misuse("a block is a function: write `() => {...}` as the last argument", at);
-}

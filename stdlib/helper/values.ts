@@ -3,39 +3,47 @@ import type { Position } from "../../ir/program.ts";
 import { caller } from "./caller.ts";
 import type { Engine } from "./engine.ts";
 import { Misuse } from "./errors.ts";
+import { callBlock, engineOf, fill, perform } from "./handles.ts";
 import type { Item } from "./item.ts";
 import { unknownName } from "./spelling.ts";
+import { isSequence } from "./types.ts";
 
 /** A run-time value, or a constant: a number, a string of one character, or a boolean. */
 export type Operand = Value | number | string | boolean;
 /** What an array can be made from. */
-export type Elements = ArrayValue | readonly Operand[] | string;
+export type Elements = AnyArray | readonly (Operand | Elements)[] | string;
+// biome-ignore lint/suspicious/noExplicitAny: only the engine knows what it holds
+export type AnyArray = ArrayValue<any>;
 
-const items = new WeakMap<object, Item>();
-
-function unwrap(value: unknown): unknown {
-  return Array.isArray(value) ? value.map(unwrap) : (items.get(value as object) ?? value);
+export function handleFor(engine: Engine, { place }: Item): object {
+  if (!isSequence(place.type)) return new Value(engine);
+  return place.type.kind === "map" || place.type.kind === "set"
+    ? new KeyedValue(engine)
+    : new ArrayValue(engine);
 }
 
-/** Carries out an operation, trading the script's handles for the engine's items and back. */
-export function perform<Result>(engine: Engine, at: Position, name: string, ...args: unknown[]): Result {
-  const result = engine.call(name, args.map(unwrap), at);
-  if (!engine.isItem(result)) return result as Result;
-  const handle = result.type.startsWith("[") ? new ArrayValue(engine) : new Value(engine);
-  items.set(handle, result);
-  return handle as Result;
+/** JavaScript's names for functions of the standard library. */
+const STANDARD_NAMES: Readonly<Record<string, string>> = {
+  toUpperCase: "to_upper",
+  toLowerCase: "to_lower",
+  replaceAll: "replace",
+  toSorted: "sorted",
+  toReversed: "reversed",
+};
+
+/** A function of the standard library is also a method of its first argument, and of the program. */
+function standardMethod(receiver: unknown, key: string): unknown {
+  const engine = engineOf(receiver) ?? engines.get(receiver as object);
+  const name = Object.hasOwn(STANDARD_NAMES, key)
+    ? STANDARD_NAMES[key]
+    : key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+  if (!engine?.has("std") || !(engine.call("stdNames", []) as string[]).includes(name)) return undefined;
+  const first = engineOf(receiver) ? [receiver] : [];
+  return (...args: unknown[]) => perform(engine, caller(), "std", name, ...first, ...args);
 }
 
-/** Runs the script's function for the block that has just been opened, and closes the block. */
-export function fill(engine: Engine, at: Position, body: () => unknown): void {
-  try {
-    if (body() instanceof Promise) engine.fail("a block's function cannot be async", at);
-  } catch (thrown) {
-    engine.abandon();
-    throw thrown;
-  }
-  engine.close();
-}
+/** The engine of each program. */
+export const engines = new WeakMap<object, Engine>();
 
 /** Names that `await`, `JSON.stringify` and test runners look for on any object. */
 const PROBES = /^(then|toJSON|asymmetricMatch|nodeType|tagName|hasAttribute|href|inspect|[$@_].*)$/;
@@ -53,6 +61,8 @@ export function refuseUnknownNames({ prototype }: { prototype: object }): void {
       get(target, key, receiver) {
         if (typeof key === "symbol" || key in target || PROBES.test(key))
           return Reflect.get(target, key, receiver);
+        const method = standardMethod(receiver, key);
+        if (method) return method;
         throw new Misuse(problem(key), caller());
       },
       set(_, key) {
@@ -180,6 +190,25 @@ export class Value {
     return perform(this.#engine, caller(), "asChar", this);
   }
 
+  /** Of a digit, its value. */
+  toInt(): Value {
+    const at = caller();
+    return perform(this.#engine, at, "std", "parse_int", perform(this.#engine, at, "text", this));
+  }
+
+  toString(): AnyArray {
+    return perform(this.#engine, caller(), "text", this);
+  }
+
+  charCodeAt(): Value {
+    return perform(this.#engine, caller(), "asInt", this);
+  }
+
+  /** Whether it is an element of an array, a character of a string, or a key. */
+  in(collection: Elements | KeyedValue): Value {
+    return perform(this.#engine, caller(), "contains", collection, this);
+  }
+
   /** With a function, the right side is only worked out if this is true. */
   and(other: Value | (() => Value)): Value {
     return this.#logic(caller(), "and", other);
@@ -203,8 +232,8 @@ export class Value {
   }
 }
 
-/** An array or a string of the built program. Its elements are arrays only in a list of strings from `std`. */
-export class ArrayValue<Element extends Value | ArrayValue = Value> {
+/** An array, a string, a heap or a deque of the built program. */
+export class ArrayValue<Element = Value> {
   readonly #engine: Engine;
 
   constructor(engine: Engine) {
@@ -215,7 +244,25 @@ export class ArrayValue<Element extends Value | ArrayValue = Value> {
     return perform(this.#engine, caller(), "len", this);
   }
 
-  /** A copy of the element. */
+  get length(): Value {
+    return perform(this.#engine, caller(), "len", this);
+  }
+
+  /** As `get`, but a negative index counts from the end. */
+  at(index: Operand): Element {
+    return perform(this.#engine, caller(), "at", this, index);
+  }
+
+  charAt(index: Operand): Element {
+    return perform(this.#engine, caller(), "get", this, index);
+  }
+
+  charCodeAt(index: Operand = 0): Value {
+    const at = caller();
+    return perform(this.#engine, at, "asInt", perform(this.#engine, at, "get", this, index));
+  }
+
+  /** A copy of the element. A row of an array of arrays is that row itself. */
   get(index: Operand): Element {
     return perform(this.#engine, caller(), "get", this, index);
   }
@@ -234,6 +281,113 @@ export class ArrayValue<Element extends Value | ArrayValue = Value> {
 
   pop(): Element {
     return perform(this.#engine, caller(), "pop", this);
+  }
+
+  shift(): Element {
+    return perform(this.#engine, caller(), "removeAt", this, 0);
+  }
+
+  unshift(element: Operand | Element): void {
+    perform(this.#engine, caller(), "insertAt", this, 0, element);
+  }
+
+  /** A copy of a part. A negative bound counts from the end, and a negative step goes backwards. */
+  slice(from?: Operand, to?: Operand, step?: Operand): ArrayValue<Element> {
+    return perform(this.#engine, caller(), "slice", this, from, to, step);
+  }
+
+  concat(...others: (Operand | Elements)[]): ArrayValue<Element> {
+    return perform(this.#engine, caller(), "concat", this, ...others);
+  }
+
+  /** Whether it has the element, or for a string the part. */
+  includes(wanted: Operand | Elements): Value {
+    return perform(this.#engine, caller(), "contains", this, wanted);
+  }
+
+  join(separator: Operand | Elements = ","): ArrayValue {
+    return perform(this.#engine, caller(), "joined", this, separator);
+  }
+
+  /** The pieces between separators; with "" the characters, and with none the words. */
+  split(separator?: Operand | Elements): AnyArray {
+    const at = caller();
+    if (separator === "") return perform(this.#engine, at, "listed", this);
+    return perform(
+      this.#engine,
+      at,
+      "std",
+      ...(separator === undefined ? ["words", this] : ["split", this, separator]),
+    );
+  }
+
+  /** In place, in ascending order. */
+  sort(...unwanted: never[]): this {
+    const at = caller();
+    if (unwanted.length > 0)
+      throw new Misuse(
+        "`sort` takes no function: numbers are in ascending order. Write `a.sort()`, and then `a.reverse()` for the opposite",
+        at,
+      );
+    perform(this.#engine, at, "std", "sort", this);
+    return this;
+  }
+
+  reverse(): this {
+    perform(this.#engine, caller(), "std", "reverse", this);
+    return this;
+  }
+
+  /** The number that a string spells. */
+  toInt(): Value {
+    return perform(this.#engine, caller(), "std", "parse_int", this);
+  }
+
+  forEach(body: (element: Element, index: Value) => void): void {
+    each(this.#engine, caller(), this, body);
+  }
+
+  map<Result>(change: (element: Element) => Result): ArrayValue<Result> {
+    const at = caller();
+    const made = perform<ArrayValue<Result>>(this.#engine, at, "array");
+    each(this.#engine, at, this, (element: Element) =>
+      perform(this.#engine, at, "push", made, change(element)),
+    );
+    return made;
+  }
+
+  filter(keeps: (element: Element) => Value): ArrayValue<Element> {
+    const [engine, at] = [this.#engine, caller()];
+    const made = perform<ArrayValue<Element>>(engine, at, "slice", this, 0, 0);
+    each(engine, at, this, (element: Element) => {
+      perform(engine, at, "if", keeps(element));
+      fill(engine, at, () => perform(engine, at, "push", made, element));
+    });
+    return made;
+  }
+
+  eq(other: Operand | Elements): Value {
+    return perform(this.#engine, caller(), "eq", this, other);
+  }
+
+  ne(other: Operand | Elements): Value {
+    return perform(this.#engine, caller(), "ne", this, other);
+  }
+
+  lt(other: Elements): Value {
+    return perform(this.#engine, caller(), "lt", this, other);
+  }
+
+  le(other: Elements): Value {
+    return perform(this.#engine, caller(), "le", this, other);
+  }
+
+  gt(other: Elements): Value {
+    return perform(this.#engine, caller(), "gt", this, other);
+  }
+
+  ge(other: Elements): Value {
+    return perform(this.#engine, caller(), "ge", this, other);
   }
 
   clear(): void {
@@ -261,5 +415,98 @@ export class ArrayValue<Element extends Value | ArrayValue = Value> {
   }
 }
 
+/** A map or a set of the built program. It keeps its keys in the order in which they came. */
+export class KeyedValue<Entry = Value> {
+  readonly #engine: Engine;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  len(): Value {
+    return perform(this.#engine, caller(), "len", this);
+  }
+
+  get size(): Value {
+    return perform(this.#engine, caller(), "len", this);
+  }
+
+  has(key: Operand | Elements): Value {
+    return perform(this.#engine, caller(), "contains", this, key);
+  }
+
+  /** A missing key gives `otherwise`, and without that is a fault. */
+  get(key: Operand | Elements, ...otherwise: [] | [Operand | Elements]): Entry {
+    return perform(this.#engine, caller(), "lookup", this, key, ...otherwise);
+  }
+
+  set(key: Operand | Elements, value: Operand | Elements): void {
+    perform(this.#engine, caller(), "put", this, key, value);
+  }
+
+  add(key: Operand | Elements): void {
+    perform(this.#engine, caller(), "put", this, key);
+  }
+
+  /** Gives whether the key was there. */
+  delete(key: Operand | Elements): Value {
+    return perform(this.#engine, caller(), "delete", this, key);
+  }
+
+  clear(): void {
+    perform(this.#engine, caller(), "clear", this);
+  }
+
+  keys(): AnyArray {
+    return perform(this.#engine, caller(), "listed", this);
+  }
+
+  values(): AnyArray {
+    return perform(this.#engine, caller(), "listed", this, 1);
+  }
+
+  equals(other: KeyedValue<Entry>): Value {
+    return perform(this.#engine, caller(), "eq", this, other);
+  }
+
+  [Symbol.toPrimitive](): never {
+    throw new Misuse(NOT_A_PRIMITIVE, caller());
+  }
+
+  [Symbol.iterator](): never {
+    throw new Misuse(
+      "JavaScript cannot loop over a run-time map or set. Write `p.each(m.keys(), (key) => {...})`",
+      caller(),
+    );
+  }
+}
+
+/** The body gets each element, and its index if it takes a second parameter. */
+export function each(
+  engine: Engine,
+  at: Position,
+  items: unknown,
+  body: unknown,
+  giveBack?: (value: unknown) => void,
+): void {
+  requireFunction(body, at);
+  const next = body.length > 1 && perform<Value>(engine, at, "int", 0);
+  const element = perform(engine, at, "each", items);
+  fill(engine, at, () => {
+    const index = next ? perform(engine, at, "copy", next) : undefined;
+    if (next) perform(engine, at, "inc", next);
+    return callBlock(engine, at, body, [element, index], giveBack);
+  });
+}
+
+export function requireFunction(
+  body: unknown,
+  at: Position,
+): asserts body is (...given: unknown[]) => unknown {
+  if (typeof body !== "function")
+    throw new Misuse("a block is a function: write `() => {...}` as the last argument", at);
+}
+
+refuseUnknownNames(KeyedValue);
 refuseUnknownNames(Value);
 refuseUnknownNames(ArrayValue);

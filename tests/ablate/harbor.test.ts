@@ -102,6 +102,8 @@ test("a task for Inspect has a sample for each session, and no test in a kit", a
     expect(readdirSync(join(out, "sessions", id))).toContain("session.json");
     expect(readdirSync(join(out, "kits", metadata.task)).sort()).toEqual([
       "AGENTS.md",
+      "CLAUDE.md",
+      "GEMINI.md",
       "LANGUAGE.md",
       "harness",
       "harness.mjs",

@@ -166,6 +166,8 @@ describe("starting a session", () => {
     const names = readdirSync(workspace).sort();
     expect(names).toEqual([
       "AGENTS.md",
+      "CLAUDE.md",
+      "GEMINI.md",
       "LANGUAGE.md",
       "harness",
       "harness.json",

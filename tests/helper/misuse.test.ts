@@ -50,11 +50,12 @@ test.each([
   ["xs.get(0).set(1);", "`a.set(i, x)`"],
   ["xs[0] = 1;", "`a.set(0, x)`"],
   ["p.print(xs[a]);", "`list.get(i)`"],
-  ["p.print(xs.length);", "Write `len`"],
+  ["p.print(xs.size);", "Write `len`"],
+  ["let count = 0; p.range(a, () => { count++; });", "`const count = p.int(0)`"],
   ["for (const x of xs) p.print(x);", "`p.each("],
   ["p.print(xs);", "`p.each` loop"],
   ["p.array(5);", "`p.filled(5, 0)`"],
-  ["p.each([1, 2], () => {});", "`p.array([1, 2])`"],
+  ["p.each(a, () => {});", "expected an array or a string"],
   ["a.value = 3;", "Write `set`"],
   ["a.plus(b);", "Write `add`"],
   ["p.read_int();", "Write `readInt`"],
@@ -66,7 +67,7 @@ test.each([
   ["p.emit();", "brainfuck, befunge98"],
   ["p.emit('brainfuck', { dialekt: 'standard' });", "dialect, optimize"],
   ["p.emit('shakespeare', { dialect: 'esolang-bench' });", "esolang-bench"],
-  ["p.run(12);", "must be a string"],
+  ["p.run(12);", "must be a plain string"],
   ["const deep = () => p.loop(deep); deep();", "nest 200 deep"],
 ])("%s", (code, advice) => {
   const thrown = thrownBy(code);

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { generateCases } from "../../src/experiment/cases/index.ts";
@@ -10,6 +10,9 @@ import { hasProgram } from "../support/outside.ts";
 import { newFolder, newKit } from "./support.ts";
 
 const read = ({ folder }, name) => readFileSync(join(folder, name), "utf8");
+const filesIn = ({ folder }) =>
+  readdirSync(folder, { recursive: true }).filter((name) => statSync(join(folder, name)).isFile());
+const skills = (name) => [".agents", ".claude"].map((folder) => `${folder}/skills/${name}/SKILL.md`);
 const sampleIn = (kit, language) =>
   new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "s").exec(read(kit, "GUIDE.md"))[1];
 
@@ -19,7 +22,7 @@ describe("what a kit holds", async () => {
   );
   // A bundle may break a long string over lines.
   const everything = (kit) =>
-    readdirSync(kit.folder)
+    filesIn(kit)
       .map((name) => read(kit, name).replaceAll("\\\n", ""))
       .join("\n");
   const found = (kit, marks) => {
@@ -31,12 +34,12 @@ describe("what a kit holds", async () => {
     ["direct", []],
     ["baseline", []],
     ["text", []],
-    ["library", ["GUIDE.md", "REFERENCE.md", "SKILL.md", "esolib.mjs", "esolib.py"]],
-    ["compiler", ["GUIDE.md", "REFERENCE.md", "SKILL.md", "esoc", "esoc.mjs"]],
+    ["library", ["GUIDE.md", "REFERENCE.md", ...skills("esolib"), "esolib.mjs", "esolib.py"]],
+    ["compiler", ["GUIDE.md", "REFERENCE.md", ...skills("esoc"), "esoc", "esoc.mjs"]],
   ])("%s has its files, each with its hash in the manifest", (condition, extras) => {
     const kit = kits[condition];
-    const names = ["AGENTS.md", "LANGUAGE.md", "run.mjs", ...extras];
-    expect(readdirSync(kit.folder).sort()).toEqual([...names, "manifest.json"].sort());
+    const names = ["AGENTS.md", "CLAUDE.md", "GEMINI.md", "LANGUAGE.md", "run.mjs", ...extras];
+    expect(filesIn(kit).sort()).toEqual([...names, "manifest.json"].sort());
     const files = Object.fromEntries(
       names.map((name) => [name, createHash("sha256").update(read(kit, name)).digest("hex")]),
     );
@@ -115,7 +118,7 @@ describe("a kit works by itself", () => {
     for (const [language, host, name] of scripts) {
       kit.write(name, sampleIn(kit, language));
       expect(kit.sh(`${host} ${name} && node run.mjs answer.b98 && rm answer.b98`, "??c?")).toMatchObject({
-        stdout: "a*b**\n***c***",
+        stdout: "***c***",
         status: 0,
       });
     }
@@ -126,6 +129,13 @@ describe("a kit works by itself", () => {
         /^Misuse: .*kit .*more\.mjs:2: this kit's library does not have `readInt`.*\n$/,
       ),
     });
+  });
+
+  test.skipIf(!hasProgram("python3"))("the short guide of a whole library", async () => {
+    const kit = await newKit({ condition: "library", host: "Python", target: "whitespace" });
+    expect(read(kit, "GUIDE.md").length).toBeLessThan(1000);
+    kit.write("make.py", sampleIn(kit, "python"));
+    expect(kit.sh("python3 make.py && node run.mjs answer.ws", "2\ntea 3\nmilk 0").stdout).toBe("TEA ###\n");
   });
 
   test("the compiler guide's sample and commands, in the kit's dialect", async () => {
@@ -165,7 +175,7 @@ describe("writing a kit", () => {
     const manifest = await writeKit(folder, options);
     rmSync(join(folder, "run.mjs"));
     expect(await writeKit(folder, options)).toEqual(manifest);
-    expect(readdirSync(folder)).toHaveLength(5);
+    expect(readdirSync(folder)).toHaveLength(7);
     expect(read({ folder }, "notes.txt")).toBe("mine");
   });
 

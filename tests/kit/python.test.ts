@@ -64,16 +64,16 @@ print(p.run("-5 ab"))`;
   const MISUSES = {
     "if a < b: pass": "`with p.if_(c):`",
     "a < b & b < 9": "`(a < b) & (b < c)`",
-    "max(a, b)": "`max`",
+    "max(a, b)": "`with p.if_(c):`",
     "range(a)": "`with p.range(n) as i:`",
-    "p.print(f'{a}')": '`p.print("x is ", x)`',
-    "a / b": "`a // b`",
+    "p.print(f'{a}')": "only known when the built program runs",
+    "p.print(a / b)": "`a // b`",
     "a + 0.5": "a float will not do",
     "p.int(10**30)": "1000000000000000000000000000000 is out of range",
     "a.value = 1": "`x.set(...)`",
-    "len(xs)": "`a.len()`",
-    "xs[-1]": "`a[a.len() - 1]`",
-    "xs.append(1)": "Write `push`",
+    "len(xs)": "only known when the built program runs",
+    "old = a; a += 1": "`b = p.int(a)`",
+    "with p.range(a): count += 1": "`count` changes in this block once",
     "for x in xs: pass": "`with p.each(a) as x:`",
     "p.readInt()": "Write `read_int`",
     "p.if_(a < b)": "needs `with`",
@@ -82,19 +82,19 @@ print(p.run("-5 ab"))`;
     "with p.else_(): pass": "straight after",
     "with p.while_(a < b): a += 1": "lambda",
     "with p.while_(lambda: a < b): p.print(a)": "can never end",
-    "with p.range(3): a = a + 1; p.print(a)": "`a.set(...)`",
-    "with p.if_(a < b): a = 0": "`a.set(...)`",
-    "with p.if_(a < b): found = True": "`found.set(...)`",
+    "with p.range(3): a = a + 1; p.print(a)": "`x.set(...)`",
+    "with p.if_(a < b): a = 0": "`x.set(...)`",
+    "with p.if_(a < b): found = True\np.print(found)": "`found` changes",
     "with p.range(3): fresh = p.int()\np.print(fresh)": "which has ended",
     "p.print(xs[b])": "out of range",
   };
 
-  test("a misuse names the script's line and the right spelling", () => {
+  test("in code that is not converted, a misuse names the line and the right spelling", () => {
     const script = `
 import json
 for code in ${JSON.stringify(Object.keys(MISUSES))}:
     p = Program()
-    names = dict(p=p, a=p.read_int(), b=p.read_int(), xs=p.array([1]), found=False)
+    names = dict(p=p, a=p.read_int(), b=p.read_int(), xs=p.array([1]), found=False, count=0)
     try:
         exec(compile(f"\\n{code}\\np.print(a); p.run('1 2')", "case.py", "exec"), names)
         print("nothing was raised")
@@ -105,7 +105,7 @@ p.break_()`;
     const { stdout, stderr, status } = python(script);
     for (const [index, [code, advice]] of Object.entries(MISUSES).entries()) {
       const message = stdout.split("\n")[index];
-      expect(message, code).toContain(advice);
+      expect.soft(message, code).toContain(advice);
       expect(message, code).toMatch(advice === "which has ended" ? /^case\.py:3: / : /^case\.py:2: /);
     }
     expect(stderr).toMatch(/^Misuse: .*make\.py:13: there is no loop to break out of\n$/);

@@ -2,11 +2,12 @@
 import { createInterface } from "node:readline";
 import { CORE } from "../../../stdlib/helper/core.ts";
 import type { Part, Setup } from "../../../stdlib/helper/engine.ts";
-import { LibraryError } from "../../../stdlib/helper/errors.ts";
 import { ProgramBuilder } from "../../../stdlib/helper/program.ts";
 import { createService } from "../../../stdlib/helper/remote.ts";
+import { saving } from "../../experiment/scripts/saving.ts";
+import { reportBriefly, watchScript } from "../../experiment/scripts/takeover.ts";
 import { messageOf } from "../../support/errors.ts";
-import { print, printError } from "../../support/streams.ts";
+import { print } from "../../support/streams.ts";
 import { dialect, target } from "./kit.ts";
 import { countRuns } from "./run-meter.ts";
 
@@ -17,7 +18,7 @@ declare const KIT_PARTS: readonly Part[];
 
 const setup: Setup = {
   ...CORE,
-  parts: [...CORE.parts, ...KIT_PARTS],
+  parts: [...CORE.parts, ...KIT_PARTS, saving],
   target,
   dialect,
   beforeRun(engine) {
@@ -35,14 +36,10 @@ export class Program extends ProgramBuilder {
   }
 }
 
-// Node would show a line of this bundle, and a stack.
-process.on("uncaughtExceptionMonitor", (error) => {
-  if (!(error instanceof LibraryError) || process.listenerCount("uncaughtException") > 0) return;
-  printError(`${error.name}: ${error.message}\n`);
-  process.exit(1);
-});
-
 if (process.argv[2] === "--serve-python") {
   const answer = createService(setup);
   createInterface({ input: process.stdin }).on("line", (request) => print(`${answer(request)}\n`));
+} else {
+  reportBriefly();
+  watchScript(import.meta.url);
 }

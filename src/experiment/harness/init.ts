@@ -47,7 +47,9 @@ export async function initHarness(options: HarnessOptions): Promise<Required<Ses
   writeNew(
     workspace,
     await workspaceFiles(kit, rules),
-    present ? [...REPLACED.filter((name) => name in present.files), MANIFEST] : [],
+    present
+      ? [...Object.keys(present.files).filter((name) => isIntact(workspace, present, name)), MANIFEST]
+      : [],
   );
   if (present?.files["run.mjs"]) rmSync(join(workspace, "run.mjs"));
   writeState(state, session);
@@ -78,12 +80,17 @@ function chooseKit(options: HarnessOptions, present: KitManifest | undefined): K
   return kit;
 }
 
+function isIntact(folder: string, manifest: KitManifest, name: string): boolean {
+  const path = join(folder, name);
+  return existsSync(path) && sha256(readFileSync(path)) === manifest.files[name];
+}
+
 /** The manifest of a kit in the folder, if nobody has changed the files that a session replaces. */
 function untouchedKit(folder: string): KitManifest | undefined {
   try {
     const manifest: KitManifest = JSON.parse(readFileSync(join(folder, MANIFEST), "utf8"));
     const names = REPLACED.filter((name) => name === "AGENTS.md" || name in manifest.files);
-    const intact = names.every((name) => sha256(readFileSync(join(folder, name))) === manifest.files[name]);
+    const intact = names.every((name) => isIntact(folder, manifest, name));
     return intact && manifest.version === 1 && Array.isArray(manifest.parts) ? manifest : undefined;
   } catch {
     return undefined;

@@ -40,6 +40,9 @@ export function compilerGuide(target: Language): string {
 
 Write Eso, and \`./esoc\` compiles it to ${LANGUAGE_NAMES[target]}, as it is run here.
 
+${ESO_GUIDE}
+- **The standard library** needs no import. REFERENCE.md lists it.
+
 \`\`\`sh
 ./esoc check --fix answer.eso          # rewrites the spellings of other languages
 ./esoc test answer.eso                 # runs the cases in its comments
@@ -47,9 +50,6 @@ Write Eso, and \`./esoc\` compiles it to ${LANGUAGE_NAMES[target]}, as it is run
 ./esoc build answer.eso                # writes answer${EXTENSIONS[target]}
 ./esoc profile answer.eso --input "1 ab 2"
 \`\`\`
-
-${ESO_GUIDE}
-- **The standard library** needs no import. REFERENCE.md lists it.
 
 A built program prints \`error: KIND\` and stops at a fault, such as an overflow or a bad index, so try the corners with \`./esoc run\` first; \`--unchecked\` leaves those tests out. If it takes too many steps, \`profile\` shows the lines that cost most. Arrays cost more than plain variables, and \`for x in array\` less than indexing.
 `;

@@ -3,7 +3,7 @@ import { type Declaration, isInHelper } from "../../../stdlib/declarations.ts";
 import { loadAsset } from "./assets.ts";
 import { languageCard } from "./cards/index.ts";
 import { compilerGuide } from "./compiler-guide.ts";
-import { agentsPage, skillPage } from "./instructions.ts";
+import { agentsPage, LEADS_TO_AGENTS_PAGE, skillFiles } from "./instructions.ts";
 import { libraryGuide } from "./library-guide.ts";
 import { libraryReference } from "./reference.ts";
 import type { KitSettings } from "./settings.ts";
@@ -14,6 +14,7 @@ export async function kitContents(settings: KitSettings, inSession: boolean): Pr
   const header = `const KIT = ${JSON.stringify({ target, dialect, inSession })};\n`;
   return {
     "AGENTS.md": agentsPage(settings),
+    ...LEADS_TO_AGENTS_PAGE,
     "LANGUAGE.md": languageCard(target, dialect),
     ...(settings.interpreter && { "run.mjs": header + (await loadAsset(`run-${target}`)) }),
     ...(condition === "library" && (await libraryFiles(settings, header))),
@@ -35,7 +36,7 @@ async function libraryFiles(settings: KitSettings, header: string): Promise<File
     isInHelper(declaration) && (hasArrays || onScalars(declaration));
   return {
     "GUIDE.md": libraryGuide(settings),
-    "SKILL.md": skillPage(settings),
+    ...skillFiles(settings),
     "esolib.mjs": `${header}const KIT_PARTS = [\n${code.join(",\n")}];\n${await loadAsset("esolib")}`,
     ...(host !== "JavaScript" && { "esolib.py": await loadAsset("python") }),
     ...(parts.includes("std") && {
@@ -47,7 +48,7 @@ async function libraryFiles(settings: KitSettings, header: string): Promise<File
 async function compilerFiles(settings: KitSettings, header: string): Promise<Files> {
   return {
     "GUIDE.md": compilerGuide(settings.target),
-    "SKILL.md": skillPage(settings),
+    ...skillFiles(settings),
     "REFERENCE.md": `# The standard library\n\n${libraryReference()}`,
     ...commandFiles("esoc", header + (await loadAsset("esoc"))),
   };

@@ -1,7 +1,8 @@
-/** AGENTS.md and SKILL.md. Each condition says only what it is meant to give. */
+/** AGENTS.md, the files that lead to it, and the skill. Each condition says only what it is meant to give. */
 import { EXTENSIONS } from "../../api/names.ts";
 import { LANGUAGE_NAMES } from "./cards/index.ts";
 import type { Condition, KitSettings } from "./settings.ts";
+import type { Files } from "./write-new.ts";
 
 const ADVICE: Readonly<Record<Condition, (language: string) => string | undefined>> = {
   direct: (language) => `## Rule
@@ -58,7 +59,11 @@ node run.mjs ${file} --stats < input.txt
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }
 
-export function skillPage({ target, condition, parts, host }: KitSettings): string {
+/** Claude Code and Gemini CLI each read a file of their own, and both take this for an import. */
+export const LEADS_TO_AGENTS_PAGE: Files = { "CLAUDE.md": "@AGENTS.md\n", "GEMINI.md": "@./AGENTS.md\n" };
+
+/** The skill, in both folders where agents look for one. */
+export function skillFiles({ target, condition, parts, host }: KitSettings): Files {
   const language = LANGUAGE_NAMES[target];
   const file = `answer${EXTENSIONS[target]}`;
   const library = [host !== "JavaScript" && "`esolib.py`", host !== "Python" && "`esolib.mjs`"].filter(
@@ -81,12 +86,16 @@ export function skillPage({ target, condition, parts, host }: KitSettings): stri
           [
             `Copy a sample from the guide, which imports ${library.join(" or ")}, and change it.`,
             "Try it with `p.run(input)`. An error names your line and the right spelling.",
-            `Write \`p.emit()\` to \`${file}\`, exactly as it is.`,
+            `End it with \`p.save("${file}")\`.`,
           ],
         ];
   const corners = parts.length === 1 ? "empty input" : "empty input, zero and negative numbers";
-  const all = ["Read GUIDE.md.", ...steps, `Run \`${file}\` itself, on corners too: ${corners}.`];
-  return `---
+  const all = [
+    "Read GUIDE.md, at the top of the workspace.",
+    ...steps,
+    `Run \`${file}\` itself, on corners too: ${corners}.`,
+  ];
+  const page = `---
 name: ${name}
 description: Makes ${language} programs ${means}. Use it whenever a task asks for a ${language} program.
 ---
@@ -95,4 +104,7 @@ description: Makes ${language} programs ${means}. Use it whenever a task asks fo
 
 ${all.map((step, index) => `${index + 1}. ${step}`).join("\n")}
 `;
+  return Object.fromEntries(
+    [".agents", ".claude"].map((folder) => [`${folder}/skills/${name}/SKILL.md`, page]),
+  );
 }

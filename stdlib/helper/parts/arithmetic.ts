@@ -3,6 +3,7 @@ import { binary } from "../../../ir/expr.ts";
 import { BINARY, type BinaryOp } from "../../../ir/ops.ts";
 import type { Expr } from "../../../ir/program.ts";
 import type { Engine, Operation, Part } from "../engine.ts";
+import { traceLetters } from "../letters.ts";
 
 function operands(engine: Engine, op: BinaryOp, left: unknown, right: unknown): [Expr, Expr] {
   const [a, b] = [left, right].map((operand) => engine.convert(operand, "int"));
@@ -13,14 +14,21 @@ function operands(engine: Engine, op: BinaryOp, left: unknown, right: unknown): 
 }
 
 function plain(op: BinaryOp): Operation {
-  return (engine, left, right) => engine.result("int", binary(op, ...operands(engine, op, left, right)));
+  return (engine, left, right) =>
+    traceLetters(
+      engine,
+      engine.result("int", binary(op, ...operands(engine, op, left, right))),
+      op,
+      left,
+      right,
+    );
 }
 
 /** Division that rounds down, as Python's does, and its remainder. */
 function floored(op: "div" | "rem"): Operation {
   return (engine, left, right) => {
     const [dividend, divisor] = operands(engine, op, left, right);
-    return engine.cell("int", "result", (b, cell) => {
+    const result = engine.cell("int", "result", (b, cell) => {
       const rest = b.let("rest", binary("rem", dividend, divisor));
       b.set(cell, op === "div" ? binary("div", dividend, divisor) : rest);
       const against = (sign: "lt" | "gt", other: "lt" | "gt"): Expr =>
@@ -29,11 +37,13 @@ function floored(op: "div" | "rem"): Operation {
         b.set(cell, binary("add", cell, op === "div" ? -1 : divisor)),
       );
     });
+    return traceLetters(engine, result, op, left, right);
   };
 }
 
 export const arithmetic: Part = {
   mul: plain("mul"),
+  product: plain("mul"),
   div: plain("div"),
   rem: plain("rem"),
   floorDiv: floored("div"),

@@ -1,10 +1,11 @@
 /** Branches and loops. Each opens a block, which the face closes when the script's own block ends. */
 import { forEachRead, forEachWrite, type Variable } from "../../../ir/analysis/variables.ts";
-import { binary, negation, unary } from "../../../ir/expr.ts";
-import type { Body, Cell, Expr, Statement } from "../../../ir/program.ts";
+import { binary, isConstant, negation, toExpr, unary } from "../../../ir/expr.ts";
+import type { Body, Cell, Expr, Position, Statement } from "../../../ir/program.ts";
 import { INT } from "../../../ir/range.ts";
 import { functionsOf, walkBody } from "../../../ir/walk.ts";
 import type { Engine, Part } from "../engine.ts";
+import { scalar } from "../places.ts";
 import type { Chain, Loop } from "../scope.ts";
 import { loopBody } from "./loop-body.ts";
 
@@ -25,8 +26,9 @@ function takeChain(engine: Engine, allowValues: boolean): Chain {
   const { chain } = scope;
   const since = scope.statements.slice(chain?.statements);
   const made = scope.items.slice(chain?.items);
-  const lines = new Set(allowValues ? made.map((item) => item.at) : []);
-  if (!chain || !since.every((statement) => lines.has(statement.at))) {
+  const placeOf = ({ at }: { at: Position }): string => `${at.line}:${at.column}`;
+  const lines = new Set(allowValues ? made.map(placeOf) : []);
+  if (!chain || !since.every((statement) => lines.has(placeOf(statement)))) {
     engine.fail(
       `this branch must come straight after ${engine.spell("an `if`", "a `with p.if_(...):` block")}`,
     );
@@ -36,7 +38,7 @@ function takeChain(engine: Engine, allowValues: boolean): Chain {
 }
 
 /** Whether something in the loop can change its condition, or leave it. */
-function canEnd(loop: Loop, statements: Body): boolean {
+function canEnd({ unplaced }: Engine, loop: Loop, statements: Body): boolean {
   const tested = new Set<Variable>();
   const workedOut = new Set<Variable>();
   const changed = new Set<Variable>();
@@ -49,7 +51,9 @@ function canEnd(loop: Loop, statements: Body): boolean {
   const body = statements.slice(loop.conditionLength);
   for (const func of functionsOf({ main: { name: "body", params: [], body } })) {
     walkBody(func.body, (statement) => {
-      ends ||= statement.kind === "halt" || (statement.kind === "exit" && statement.label === loop.end);
+      const leaves =
+        statement.kind === "exit" && (statement.label === loop.end || unplaced.has(statement.label));
+      ends ||= leaves || statement.kind === "halt";
       forEachWrite(statement, (variable) => changed.add(variable));
     });
   }
@@ -101,13 +105,13 @@ export const control: Part = {
   settle(engine, outcome, right) {
     engine.condition(right);
     engine.call("set", [outcome, right]);
-    if (engine.isItem(outcome)) outcome.used = false;
+    if (engine.isItem(outcome)) outcome.used = engine.host === "python";
   },
 
   loop(engine) {
     const loop: Loop = { end: { name: "loop" }, conditionLength: 0 };
     const finish = (statements: Body): void => {
-      if (loop.conditionLength > 0 && !canEnd(loop, statements)) {
+      if (loop.conditionLength > 0 && !canEnd(engine, loop, statements)) {
         engine.fail(
           "this loop can never end, since nothing in it changes its condition. " +
             "Change a variable with `x.set(...)`, not with `x = ...`, and make the comparison inside the " +
@@ -129,8 +133,7 @@ export const control: Part = {
 
   range(engine: Engine, from, to, by = 1) {
     const step = engine.convert(by, "int");
-    if (step.kind !== "const" || step.value === 0)
-      engine.fail("the step must be a plain number other than 0");
+    if (isConstant(step, 0)) engine.fail("the step must be a number other than 0");
     const [first, bound] = [from, to].map((end) => engine.convert(end, "int"));
     const ofChars = [from, to].every((end) => engine.scalar(end).type === "char");
     const counter: Cell = { name: "counter", range: INT, global: false };
@@ -138,18 +141,26 @@ export const control: Part = {
     const finish = (statements: Body): void =>
       engine.write((b) => {
         const last = b.let("bound", bound);
+        const stride = step.kind === "const" ? step : toExpr(b.let("step", step));
+        const passes = (way: "gt" | "lt", test: "ge" | "le"): Expr =>
+          binary("and", binary(way, stride, 0), binary(test, counter, last));
+        const isDone =
+          stride.kind === "const"
+            ? binary(stride.value > 0 ? "ge" : "le", counter, last)
+            : binary("or", passes("gt", "ge"), passes("lt", "le"));
+        if (stride.kind !== "const") b.faultIf(binary("eq", stride, 0), "index");
         b.set(counter, first);
         const body = b.capture(() => {
-          b.exitIf(binary(step.value > 0 ? "ge" : "le", counter, last), loop.end);
+          b.exitIf(isDone, loop.end);
           b.append(loopBody(loop, statements, b.at));
-          b.set(counter, binary("add", counter, step));
+          b.set(counter, binary("add", counter, stride));
         });
         b.add({ kind: "loop", label: loop.end, body });
       });
     engine.open({ loop, finish });
     return ofChars
       ? engine.result("char", unary("to_char", counter), "counter")
-      : engine.declare("int", [counter], "counter");
+      : engine.declare(scalar("int", counter), "counter");
   },
 
   break: (engine) => engine.write((b) => b.exit(innermostLoop(engine, "break out of").end)),
