@@ -40,6 +40,14 @@ export const Opcode = {
   shiftLeft: 0x74,
   shiftRight: 0x75,
   shiftRightUnsigned: 0x76,
+  loadFloat: 0x2b,
+  storeFloat: 0x39,
+  gtFloat: 0x64,
+  addFloat: 0xa0,
+  subFloat: 0xa1,
+  mulFloat: 0xa2,
+  /** A double, from an unsigned integer. */
+  toFloat: 0xb8,
   /** Comes before a `VectorOpcode`. */
   vector: 0xfd,
 } as const;

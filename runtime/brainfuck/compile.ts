@@ -14,10 +14,8 @@ import { MOST_TURNS, turnsOf, type Width } from "./width.ts";
 
 /** While the pointer is below its bound, this many cells to its right are on the tape. */
 export const AHEAD = 256;
-/** The host's first function takes a `Transfer`'s command, pointer and fuel. */
+/** The host's one function takes a `Transfer`'s command, pointer and fuel. */
 const TRANSFER = 0;
-/** Its second takes a long loop's turns, cost and saving. It counts those steps, or says that they are too many. */
-const LONG_LOOP = 1;
 /** A loop with more operations gets a function of its own, since only a call enters optimised code. */
 const INLINE_OPS = 600;
 
@@ -29,6 +27,8 @@ const TURNS = 4;
 const FIRST_CACHED = 5;
 /** What a function that gives up writes to memory, as 32-bit words from address 0. */
 export const SAVED = { pointer: POINTER, fuel: FUEL, next: NEXT } as const;
+/** The steps of long loops are no part of the fuel. These are the addresses of two doubles that count them. */
+export const LONG_STEPS = { taken: 16, allowed: 24 } as const;
 
 export interface CompileRules {
   readonly repeatCost: number;
@@ -60,7 +60,7 @@ export class LoopCompiler {
   compile(open: number): number {
     const code = new FunctionWriter(this).write(open);
     this.opens.push(open);
-    return LONG_LOOP + this.functions.push({ params: 3, results: 2, locals: 2 + CACHE_LOCALS, code });
+    return TRANSFER + this.functions.push({ params: 3, results: 2, locals: 2 + CACHE_LOCALS, code });
   }
 
   /** The most steps of all the turns of a loop that walks along the tape, if they are few enough to go untested. */
@@ -214,8 +214,20 @@ class FunctionWriter {
   private openUnlessLong(op: Op, offset: number): void {
     const { code } = this;
     code.get(TURNS).constant(MOST_TURNS).op(Opcode.gtUnsigned).open(Opcode.if);
-    code.get(TURNS).constant(op.cost).constant(op.saving).op(Opcode.call).unsigned(LONG_LOOP).op(Opcode.eqz);
-    this.giveUpBefore(op, offset);
+    const load = (address: number): Code => code.constant(0).access(Opcode.loadFloat, address);
+    const count = (operator: number): void => {
+      code.constant(0);
+      load(LONG_STEPS.taken);
+      code.get(TURNS).op(Opcode.toFloat).constant(op.cost).op(Opcode.toFloat).op(Opcode.mulFloat);
+      if (op.saving !== 0) code.constant(op.saving).op(Opcode.toFloat).op(Opcode.subFloat);
+      code.op(operator).access(Opcode.storeFloat, LONG_STEPS.taken);
+    };
+    count(Opcode.addFloat);
+    load(LONG_STEPS.taken);
+    load(LONG_STEPS.allowed).op(Opcode.gtFloat).open(Opcode.if);
+    count(Opcode.subFloat);
+    this.leaveBefore(op, offset);
+    code.close();
     code.op(Opcode.else);
   }
 
@@ -229,16 +241,15 @@ class FunctionWriter {
       .op(Opcode.lt)
       .open(Opcode.if);
     cells.push(offset);
-    this.giveUpBefore(op, offset);
-    code.close();
+    code.open(Opcode.if);
+    this.leaveBefore(op, offset);
+    code.close().close();
   }
 
-  /** If the value on the stack is not 0, leaves a `Count` to the plain machine. */
-  private giveUpBefore(op: Op, offset: number): void {
-    this.code.open(Opcode.if);
+  /** Leaves a `Count` to the plain machine. */
+  private leaveBefore(op: Op, offset: number): void {
     this.cells.flushAside();
     this.leave(op.command, offset, this.owed - op.rest - 1);
-    this.code.close();
   }
 
   /** A scan or an inner loop. */

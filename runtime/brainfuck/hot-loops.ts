@@ -1,5 +1,5 @@
 import { instantiate } from "../wasm-encoder.ts";
-import { AHEAD, LoopCompiler, SAVED } from "./compile.ts";
+import { AHEAD, LONG_STEPS, LoopCompiler, SAVED } from "./compile.ts";
 import type { Folded } from "./fold.ts";
 import { type LoopShape, loopShapes } from "./loop-shapes.ts";
 import type { Machine } from "./machine.ts";
@@ -35,8 +35,8 @@ export class HotLoops {
   private mostCells = SHORT_TAPE;
   private transfers = 0;
   private stepsWhenSpent = 0;
-  /** The fuel must be spent by this step, or the run could pass its limit before it next looks. */
-  private lastSafeStep = 0;
+  /** Of the memory, which does not grow while compiled code runs. */
+  private view = new DataView(new ArrayBuffer(0));
 
   constructor(
     private readonly machine: Machine,
@@ -62,20 +62,22 @@ export class HotLoops {
       this.compiled.clear();
       return this.run(open);
     }
-    this.lastSafeStep = session.maxSteps - loop.overrun - SCAN_STEPS * tape.cells.length;
-    const spare = this.lastSafeStep - session.steps;
+    const spare = session.maxSteps - session.steps - loop.overrun - SCAN_STEPS * tape.cells.length;
     if (spare <= 0) return false;
     // The other half is for long loops.
     const fuel = Math.min(Math.ceil(spare / 2), this.slice);
     this.stepsWhenSpent = session.steps + fuel;
+    if (this.view.buffer !== tape.cells.buffer) this.view = new DataView(this.memory.buffer);
+    const { view } = this;
+    view.setFloat64(LONG_STEPS.taken, 0, true);
+    view.setFloat64(LONG_STEPS.allowed, spare - fuel, true);
     const { bytes } = tape.width;
     const [pointer, left] = loop.run(machine.pointer * bytes, fuel, (tape.cells.length - AHEAD) * bytes);
     if (pointer >= 0) {
       const close = this.folded.ops[open].value;
       this.restore(this.folded.ops[close + 1].command, pointer, left);
     } else {
-      const saved = new DataView(this.memory.buffer);
-      const word = (index: number): number => saved.getInt32(index * 4, true);
+      const word = (index: number): number => view.getInt32(index * 4, true);
       this.restore(word(SAVED.next), word(SAVED.pointer), word(SAVED.fuel));
       if (word(SAVED.fuel) < 0) this.slice = Math.min(this.slice * 2, LONGEST_SLICE);
       if (machine.pointer < 0 || machine.pointer >= tape.cells.length) this.undoScanTurn();
@@ -86,7 +88,7 @@ export class HotLoops {
   private restore(next: number, pointer: number, fuel: number): void {
     this.machine.next = next;
     this.machine.pointer = pointer / this.machine.tape.width.bytes;
-    this.machine.session.steps = this.stepsWhenSpent - fuel;
+    this.machine.session.steps = this.stepsWhenSpent - fuel + this.view.getFloat64(LONG_STEPS.taken, true);
   }
 
   /** Takes back the turn that left the tape, for the plain machine to run. */
@@ -133,17 +135,9 @@ export class HotLoops {
       this.machine.transfer();
       if (++this.transfers % TRANSFERS_BETWEEN_CHECKS === 0) this.machine.session.checkTime();
     };
-    const longLoop = (turns: number, cost: number, saving: number): boolean => {
-      const spentAt = this.stepsWhenSpent + (turns >>> 0) * cost - saving;
-      if (spentAt <= this.lastSafeStep) this.stepsWhenSpent = spentAt;
-      return spentAt <= this.lastSafeStep;
-    };
     const functions = instantiate(
       this.memory as WebAssembly.Memory,
-      [
-        { params: 3, results: 0, call: transfer },
-        { params: 3, results: 1, call: longLoop },
-      ],
+      [{ params: 3, results: 0, call: transfer }],
       unit.functions,
     );
     for (const [index, loop] of unit.opens.entries()) {
