@@ -33,6 +33,7 @@ export { type Report, type ReportOptions, renderReport, report } from "./experim
 export { readDataset } from "./tools/files/dataset.ts";
 export { readSource } from "./tools/files/source.ts";
 export { type Finding, type FuzzOptions, type FuzzReport, fuzz, replayFindings } from "./tools/fuzz/index.ts";
+export { type Suited, suitInterpreter } from "./tools/fuzz/suit/index.ts";
 export { type Playground, type PlaygroundOptions, servePlayground } from "./tools/playground/server.ts";
 export { writePlayground } from "./tools/playground/site.ts";
 export { type ProgramResult, type TestOptions, type TestReport, test } from "./tools/testing/test.ts";

@@ -100,6 +100,9 @@ function runSlice(
           const steps = (turns >>> 0) * op.cost - op.saving;
           if (stepsWhenSpent + folded.longestSegment + steps > session.maxSteps) {
             fuel += op.rest + 1;
+            // If the limit falls inside the loop, only its place in a turn can be seen, so whole turns are skipped.
+            const left = session.maxSteps - (stepsWhenSpent - fuel);
+            if (steps > left) stepsWhenSpent += Math.max(0, Math.floor(left / op.cost) - 1) * op.cost;
             pointer += op.offset;
             next = op.command;
             break running;

@@ -30,8 +30,9 @@ import {
 } from "./options.ts";
 import { reportDiagnostics, reportFailure } from "./outcome.ts";
 
-interface Flags extends BuildFlags {
+export interface Flags extends BuildFlags {
   readonly target?: Target;
+  readonly for?: string;
   readonly output?: string;
   readonly outDir?: string;
   readonly emit: "code" | "ir";
@@ -42,9 +43,17 @@ interface Flags extends BuildFlags {
 /** Waiting for the disk would be much of the time of a small build. */
 const REBUILDABLE = { durable: false };
 
-export function define(command: Command): void {
+/** Gives the flags, with those that the interpreter of `--for` needs. */
+type Suit = (command: string, flags: Flags) => Promise<Flags>;
+
+/** `suit` comes from the full command, since the probes are too large for a kit or a quick start. */
+export function define(command: Command, suit?: Suit): void {
   command.argument("<files...>", "Eso or IR files, or folders of Eso; - is standard input");
   addBuildOptions(command.addOption(targetOption("what to compile to")))
+    .option(
+      "--for <command>",
+      "probe this interpreter, and build what runs on it; {} stands for the program's file",
+    )
     .addOption(new Option("-o, --output <file>", "where to write; - is standard output").conflicts("outDir"))
     .option("--out-dir <folder>", "the folder to write in (default: the current one)")
     .addOption(new Option("--emit <what>", "what to write").choices(["code", "ir"]).default("code"))
@@ -56,13 +65,17 @@ export function define(command: Command): void {
         "esoc build sum.eso --target brainfuck              # writes sum.bf",
         "esoc build sum.eso --target befunge98 -O size -o -",
         "esoc build solutions/ --target whitespace --dialect esolang-agentic --out-dir out",
+        "esoc build sum.eso --for 'bff {}'                  # picks the options that it needs",
         "esoc build sum.eso --emit ir                       # writes sum.ir, which builds too",
       ),
     )
-    .action(buildAll);
+    .action((paths: string[], flags: Flags) => buildAll(paths, flags, suit));
 }
 
-async function buildAll(paths: string[], flags: Flags): Promise<void> {
+async function buildAll(paths: string[], given: Flags, suit: Suit | undefined): Promise<void> {
+  const files = findSources(paths);
+  const flags = given.for === undefined ? given : await suit?.(given.for, given);
+  if (!flags) throw new UsageError("this copy of esoc has no --for");
   const ir = flags.emit === "ir";
   const target =
     flags.target ??
@@ -77,7 +90,6 @@ async function buildAll(paths: string[], flags: Flags): Promise<void> {
     printError(`warning: ${flags.output} will hold ${target}, but its extension is that of ${named}\n`);
   }
   if (target) await chooseBackend({ ...options, target });
-  const files = findSources(paths);
   const outputs = outputsFor(files, ir || !target ? ".ir" : programExtension(target, dialect), flags);
   const sourceMap = flags.sourceMap === true;
   if (sourceMap && (ir || outputs[0] === "-"))

@@ -19,8 +19,12 @@ const EVERYDAY_COMMANDS = ["build", "check", "run", "interpret", "profile"];
 /** These bring in Node's streams and sockets, and a usual run never calls them. */
 const LOADED_ON_USE = ["node:child_process", "node:tty"];
 
-/** A script cannot import binaryen, which is a module, so it serves no command line that may name WebAssembly. */
+/**
+ * A script cannot import binaryen, which is a module, so it serves no command line that may name WebAssembly.
+ * Nor does it hold the probes of `--for`.
+ */
 export function scriptServes(args: readonly string[]): boolean {
+  if (args.some((arg) => /^--for(?:=|$)/.test(arg))) return false;
   return EVERYDAY_COMMANDS.includes(args[0]) && !/wasm/i.test(args.join().replace(/[-_ ]/g, ""));
 }
 

@@ -4,6 +4,7 @@ import { runCli } from "./run-cli.ts";
 
 void runCli({
   ...COMPILER_COMMANDS,
+  build: [COMPILER_COMMANDS.build[0], () => import("./build-for.ts")],
   fmt: ["Lay out Eso source in the one style", () => import("./fmt.ts")],
   lsp: ["Serve an editor as a language server", () => import("./lsp.ts")],
   fuzz: ["Test our compiler, or your interpreter, on generated programs", () => import("./fuzz.ts")],

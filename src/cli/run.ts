@@ -35,6 +35,7 @@ import {
   reportRunError,
   statusOf,
 } from "./outcome.ts";
+import { WIDER_CELLS_NOTE, WidthCheck } from "./wider-cells.ts";
 
 interface Flags extends BuildFlags, LimitFlags {
   readonly target?: Target;
@@ -134,9 +135,15 @@ async function runProgram(file: string, language: Target, flags: Flags): Promise
     (await import("./engine.ts")).suitEngineToBrainfuck();
   }
   const { dialect, strict } = flags;
-  const run = await timed(flags, (io) =>
-    interpret(program, { ...io, ...machineOf(flags), language, dialect, strict }),
-  );
+  const machine = machineOf(flags);
+  const mayBeWide = language === "brainfuck" && !machine.cellBits && (dialect ?? "standard") === "standard";
+  let check: WidthCheck | undefined;
+  const run = await timed(flags, (io) => {
+    if (mayBeWide) check = new WidthCheck(io);
+    return interpret(program, { ...(check?.io ?? io), ...machine, language, dialect, strict });
+  });
+  if (await check?.differsWhenWide(program, run.outcome, machine))
+    printError(`note: ${file} ${WIDER_CELLS_NOTE}\n`);
   if (run.outcome.error) {
     const { withMappedLine } = await import("../tools/files/source-map.ts");
     run.outcome = withMappedLine(run.outcome, file, program);

@@ -27,12 +27,12 @@ describe.each(LANGUAGES)("%s", async (language) => {
   test.each(dialects)(
     "%s is its own nearest dialect, and each of its answers has a name",
     async (dialect) => {
-      const { profile, faults, avoided, runsCompiled } = await probed(language, dialect, dialect);
-      expect({ nearest: profile.nearest, faults, avoided, runsCompiled }).toEqual({
+      const { profile, faults, avoided, lacks } = await probed(language, dialect, dialect);
+      expect({ nearest: profile.nearest, faults, avoided, lacks }).toEqual({
         nearest: dialect,
         faults: [],
         avoided: [],
-        runsCompiled: true,
+        lacks: [],
       });
       expect(profile.traits.filter(({ answer }) => /^(?:prints "|fails)/.test(answer))).toEqual([]);
     },
@@ -53,7 +53,8 @@ test.each([
 ])("held to the standard, esolang-bench's %s has the fault %s", async (language, fault, feature) => {
   const result = await probed(language, "esolang-bench", "standard");
   expect(faultsOf(result)).toContain(fault);
-  expect(result).toMatchObject({ profile: { nearest: "esolang-bench" }, runsCompiled: false });
+  expect(result).toMatchObject({ profile: { nearest: "esolang-bench" } });
+  expect(result.lacks).not.toEqual([]);
   expect(result.avoided).toContain(feature);
 });
 

@@ -61,7 +61,7 @@ export async function runFuzzer(options: FuzzOptions): Promise<FuzzReport> {
       for (const fault of probed.faults.slice(0, settings.maxFindings)) onFinding(findingOf(fault, seed));
       if (hopeless || options.probeOnly) return;
     }
-    const skipEso = probed?.runsCompiled === false;
+    const skipEso = probed !== undefined && probed.lacks.length > 0;
     if (skipEso && lanes.native.length === 0) {
       throw new UsageError(
         "compiled Eso leans on what this interpreter does otherwise; use --generator native",
@@ -99,7 +99,7 @@ async function profileOf(command: OutsideCommand, settings: Settings): Promise<P
   const [target, dialect] = [settings.target as Target, settings.dialect as Dialect];
   const probed: Probed =
     target === "wasm"
-      ? { profile: { dialect, nearest: dialect, traits: [] }, faults: [], avoided: [], runsCompiled: true }
+      ? { profile: { dialect, nearest: dialect, traits: [] }, faults: [], avoided: [], lacks: [] }
       : await probe(command, target, dialect, settings.jobs, machineOf(settings));
   if (command.goodStatus === 0) return probed;
   const answer = `${command.goodStatus} after a good run`;

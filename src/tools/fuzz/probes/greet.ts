@@ -62,6 +62,6 @@ export async function greet(
     profile: { dialect, nearest, traits: [trait] },
     faults: [{ trait, trial, difference: { subject: "interpreter", symptom, ...outputs } }],
     avoided: [],
-    runsCompiled: false,
+    lacks: [{ ...trait, fails: true }],
   };
 }

@@ -18,7 +18,7 @@ export interface Probe {
   readonly wrong?: Answers;
   /** The generator's features that lean on the dialect's answer. They are left out if it is not given. */
   readonly features?: readonly string[];
-  /** Whether compiled Eso leans on the dialect's answer. */
+  /** Whether compiled Eso leans on the dialect's answer. By default it does only where the answer is not a choice. */
   readonly compiled?: boolean;
   /** An answer that serves all generated programs as well as the dialect's own. */
   readonly harmless?: string;

@@ -41,13 +41,19 @@ export interface ProbedFault {
   readonly difference: Difference;
 }
 
+/** Something that compiled Eso leans on, or may, and that the interpreter does otherwise. */
+export interface Lack extends Trait {
+  /** The probe ended in an error, hung or printed nothing. */
+  readonly fails: boolean;
+}
+
 export interface Probed {
   readonly profile: Profile;
   readonly faults: readonly ProbedFault[];
   /** The features on which it is known to differ from the dialect. */
   readonly avoided: readonly string[];
-  /** Whether it has all that Eso leans on, when that is built for the profile's machine. */
-  readonly runsCompiled: boolean;
+  /** Those that remain when Eso is built for the profile's machine. */
+  readonly lacks: readonly Lack[];
 }
 
 const MOST_STEPS = 1_000_000;
@@ -70,7 +76,7 @@ export async function probe(
   });
   const runs = await pMap(trials, (trial) => command.run(trial.program, trial.input), { concurrency: jobs });
   const [traits, faults, avoided] = [[] as Trait[], [] as ProbedFault[], [] as string[]];
-  let runsCompiled = true;
+  const lacks: Lack[] = [];
   let machine: BrainfuckMachine | undefined;
   for (const [index, each] of probes.entries()) {
     if (each.needs && avoided.includes(each.needs)) continue;
@@ -97,7 +103,8 @@ export async function probe(
       !choice || Object.keys(choice).every((name) => given[name as keyof BrainfuckMachine] === undefined);
     if (trait.status === "same" || (answer === each.harmless && isFree)) continue;
     if (trait.status !== "unclear") avoided.push(...(each.features ?? []));
-    if (trait.status !== "choice" || (each.compiled && !(choice && isFree))) runsCompiled = false;
+    if ((each.compiled ?? trait.status !== "choice") && !(choice && isFree))
+      lacks.push({ ...trait, fails: answer === FAILS });
     if (trait.status !== "fault") continue;
     const outputs = { expected: ours[0].output, actual: run.output, detail: run.error?.message };
     faults.push({
@@ -112,7 +119,7 @@ export async function probe(
     profile: { dialect, nearest, ...(machine && { machine }), traits },
     faults,
     avoided,
-    runsCompiled,
+    lacks,
   };
 }
 

@@ -93,6 +93,7 @@ function probes(dialect: Dialect): Probe[] {
       allowed: { A: "does nothing" },
       wrong: { [FAILS]: "drops what is below the top, or is an error" },
       features: ["slide 0"],
+      compiled: false,
       needs: "slide",
     },
     {
