@@ -1,5 +1,5 @@
 import { contains, INT as INT_RANGE } from "../../ir/range.ts";
-import { mend, replacing, rewrite, textBefore } from "../edits.ts";
+import { mend, replacing, rewrite, textAfter, textBefore } from "../edits.ts";
 import { type Advice, type Span, textOf } from "../source.ts";
 import type * as Ast from "../syntax/ast.ts";
 import { ungrouped } from "../syntax/ast.ts";
@@ -53,11 +53,17 @@ export function checkValue(scope: Scope, syntax: Ast.Expression, isLeftSide = fa
   return errorAt(syntax.span);
 }
 
-/** JavaScript's `sort` and `reverse` give their array. Of a variable they also change it, which a copy would not. */
-function changedCopyOf({ name, args }: Ast.ExpressionOf<"call">): Advice | undefined {
+/** JavaScript's `sort` and `reverse` give their array. Of a variable they also change it, which a copy would not, unless it takes the variable's place. */
+function changedCopyOf({ name, args, span }: Ast.ExpressionOf<"call">): Advice | undefined {
   const other = name.text === "sort" ? "sorted" : name.text === "reverse" && "reversed";
   if (!other || args.length !== 1) return undefined;
-  return mend(`\`${other}\` gives a copy`, replacing(name.span, args[0].kind === "call" ? other : undefined));
+  const [items] = args;
+  const target = /(?:^|[\s;{}])(\w+) *= *$/.exec(textBefore(span))?.[1];
+  const isReplaced = items.kind === "name" && items.name.text === target && /^ *;/.test(textAfter(span));
+  return mend(
+    `\`${other}\` gives a copy`,
+    replacing(name.span, items.kind === "call" || isReplaced ? other : undefined),
+  );
 }
 
 export function checkAs(scope: Scope, syntax: Ast.Expression, type: Type): Expr {

@@ -21,9 +21,10 @@ type Rewrite = (args: readonly string[], types: readonly string[], call: Call) =
 /**
  * `types` is a pattern for the arguments' types, with `; ` between them, in which `A` is any array or string, `N` a
  * number, `C` a collection and `T` anything. A closure is `fn`. In the new text, `$0` is the first argument. A
- * bare name is the function to call instead. No row matches a call that Eso takes.
+ * bare name is the function to call instead. A row with `then` needs that text after the call, and replaces it too.
+ * No row matches a call that Eso takes.
  */
-type Row = readonly [names: string, types: string, text: string | Rewrite];
+type Row = readonly [names: string, types: string, text: string | Rewrite, then?: RegExp];
 
 const KINDS = { A: "(?:\\[[^;]*]|string)", N: "(?:int|char)", C: "(?:Map|Set|Heap|Deque)<[^;]*", T: "[^;]+" };
 
@@ -59,7 +60,8 @@ const sortByKey: Rewrite = ([items, closure], [type]) => {
 };
 
 const steppedRange: Rewrite = ([first, end, step]) => {
-  if (/^\d+$/.test(step)) return `(${first}..${end}).step_by(${step})`;
+  // `step_by` faults if the step turns out negative.
+  if (step[0] !== "-") return `(${first}..${end}).step_by(${step})`;
   if (!/^-\d+$/.test(step)) return undefined;
   const least = /^-?\d+$/.test(end) ? Number(end) + 1 : `${asOperand(end)} + 1`;
   return `(${least}..=${first}).rev()${step === "-1" ? "" : `.step_by(${step.slice(1)})`}`;
@@ -69,6 +71,19 @@ const twice =
   (template: string): Rewrite =>
   (args) =>
     args.every(isRepeatable) ? filled(template, (i) => args[Number(i)]) : undefined;
+
+/** An iterator in a variable moves on, and any other is not seen again. */
+const next: Rewrite = ([items], _, { args: [arg] }) =>
+  `${asOperand(items)}${arg.kind === "name" ? ".remove(0)" : "[0]"}`;
+
+const setOf: Rewrite = ([items]) =>
+  /\bunique\b/.test(items)
+    ? undefined
+    : `{ let unique = Set::new(); for item in ${items} { unique.insert(item); } unique }`;
+
+const SAME_ITEMS = "iter into_iter chars copied cloned collect as_str as_slice c_str";
+const UNWRAP = String.raw`\s*\.(?:unwrap\(\)|expect\("[^"]*"\))`;
+const UNWRAPPED = new RegExp(`^${UNWRAP}`);
 
 const ROWS: readonly Row[] = [
   ["length size strlen", "A|C", "len"],
@@ -80,6 +95,7 @@ const ROWS: readonly Row[] = [
   ["appendleft", "Deque<T; T", "push_front"],
   ["popleft", "Deque<T", "pop_front"],
   ["extend push_str extend_from_slice", "A; A", "append"],
+  ["push_str", "string; char", "push"],
   ["push", "string; string", "append"],
   ["set put", "Map<T; T; T", "insert"],
   ["pop_back", "A", "pop"],
@@ -97,6 +113,10 @@ const ROWS: readonly Row[] = [
   ["get getOrDefault", "T; T; T", "$0.get($1).unwrap_or($2)"],
   ["items", "Map<T", "entries"],
   ["indexOf index", "A; T", "index_of"],
+  ["find", "string; (?:string|char)", "$0.contains($1)", /^\.is_some\(\)/],
+  ["find", "string; (?:string|char)", "!$0.contains($1)", /^\.is_none\(\)/],
+  ["find index indexOf", "string; string; int", "index_of"],
+  ["position", "A; fn", "$0.map($1).index_of(true)", UNWRAPPED],
   // Rust's gives an `Option`, which no `int` is taken for.
   ["find", "string; (?:string|char)", "index_of"],
   ["lastIndexOf", "A; T", "last_index_of"],
@@ -112,7 +132,11 @@ const ROWS: readonly Row[] = [
   ["take", "A; int", twice("$0[..min($1, $0.len())]")],
   ["iter into_iter", "Map<T", "$0.entries()"],
   ["iter into_iter", "(?:Set|Deque)<T", "$0.values()"],
-  ["iter into_iter chars copied cloned collect as_str as_slice c_str", "A", "$0"],
+  [SAME_ITEMS, "A", "$0[0]", new RegExp(String.raw`^\s*\.next\(\)${UNWRAP}`)],
+  [SAME_ITEMS, "A", "$0"],
+  ["next", "A", next, UNWRAPPED],
+  ["set", "", "Set::new()"],
+  ["set", "A", setOf],
   ["bytes as_bytes", "string", "$0.map(|c| c as int)"],
   ["char_indices entries", "A", "enumerate"],
   ["clone copy to_owned to_vec list slice", "T", copy],
@@ -127,18 +151,20 @@ const ROWS: readonly Row[] = [
   ["lower tolower toLowerCase to_lowercase to_ascii_lowercase", "string|char", "to_lower"],
   ["isdigit is_ascii_digit is_numeric isnumeric", "char", "is_digit"],
   ["isdigit", "string", twice('$0 != "" && $0.all(is_digit)')],
+  ["isalpha", "string", twice('$0 != "" && $0.all(is_alpha)')],
+  ["isalnum", "string", twice('$0 != "" && $0.all(is_alnum)')],
+  ["isspace", "string", twice('$0 != "" && $0.all(is_space)')],
+  ["isupper", "string", twice("$0.any(is_upper) && !$0.any(is_lower)")],
+  ["islower", "string", twice("$0.any(is_lower) && !$0.any(is_upper)")],
+  ["swapcase", "string", "$0.map(|c| if c.is_upper() { c.to_lower() } else { c.to_upper() })"],
+  ["is_ascii isascii", "char", "$0 < 128"],
   ["is_digit", "char; int", ([c, base]) => (base === "10" ? `${asOperand(c)}.is_digit()` : undefined)],
   ["isalpha is_alphabetic is_ascii_alphabetic", "char", "is_alpha"],
   ["isalnum is_alphanumeric is_ascii_alphanumeric", "char", "is_alnum"],
   ["isupper is_uppercase is_ascii_uppercase", "char", "is_upper"],
   ["islower is_lowercase is_ascii_lowercase", "char", "is_lower"],
   ["isspace is_whitespace is_ascii_whitespace", "char", "is_space"],
-  [
-    "to_digit",
-    "char; int",
-    ([c], _, { span }) =>
-      /^\.unwrap\(\)/.test(textAfter(span)) ? `${asOperand(c)}.digit_value()` : undefined,
-  ],
+  ["to_digit", "char; int", "$0.digit_value()", UNWRAPPED],
   ["replaceAll", "string; string; string", "replace"],
   [
     "replace",
@@ -155,6 +181,12 @@ const ROWS: readonly Row[] = [
   ],
   ["str String toString itoa", "N|bool|string|BigInt", "to_string"],
   ["toString", "int; int", "to_string"],
+  // Only where Python's `0b` is cut off, or cannot matter.
+  ["bin", "int", "$0.to_string(2)", /^\[2\.\.]|^\.replace\("0b", ""\)|^(?=\.count\(["']1["']\))/],
+  ["oct", "int", "$0.to_string(8)", /^\[2\.\.]/],
+  ["hex", "int", "$0.to_string(16)", /^\[2\.\.]/],
+  ["parse", "string", twice("if $0.is_number() { $0.parse_int() } else { 0 }"), /^\.unwrap_or\(0\)/],
+  ["parse", "char", "$0.to_string().parse_int()"],
   ["int parseInt Number atoi stoi parse", "string", "parse_int"],
   ["int parseInt", "string; int", "parse_int"],
   ["parseInt Number", "char", "digit_value"],
@@ -183,6 +215,7 @@ const ROWS: readonly Row[] = [
   ["chr char fromCharCode", "N", "$0 as char"],
   ["rem_euclid", "int; int", "mod"],
   ["isqrt", "int", "sqrt"],
+  ["factorial", "int", "(1..=$0).fold(1, |product, n| product * n)"],
   ["signum", "int", "sign"],
   ["abs_diff", "N; N", "abs($0 - $1)"],
   ["pow", "int; int; int", "pow_mod"],
@@ -209,12 +242,7 @@ const ROWS: readonly Row[] = [
         : undefined;
     },
   ],
-  [
-    "get",
-    "A; int",
-    ([items, i], _, { span }) =>
-      /^\.unwrap\(\)/.test(textAfter(span)) ? `${asOperand(items)}[${i}]` : undefined,
-  ],
+  ["get", "A; int", "$0[$1]", UNWRAPPED],
   ["retain", "A; fn", twice("$0 = $0.filter($1)")],
   ["swap", "(T); \\1", twice("($0, $1) = ($1, $0)")],
   ["range", "N", "0..$0"],
@@ -241,17 +269,19 @@ export function foreignCall(call: Call, types: readonly string[]): ForeignCall |
   const { name, span } = call;
   // A map whose type only its `get` could have told is an error by now.
   if (types.includes("error") && name.text !== "get") return undefined;
-  const row = ROWS_BY_NAME.get(name.text)?.find(([, pattern]) => {
+  const row = ROWS_BY_NAME.get(name.text)?.find(([, pattern, , then]) => {
+    if (then && !then.test(textAfter(span))) return false;
     const wanted = pattern.replace(/\b[ANCT]\b/g, (kind) => KINDS[kind as keyof typeof KINDS]);
     return new RegExp(`^(?:${wanted})$`).test(types.join("; "));
   });
   if (!row) return undefined;
-  const [, , how] = row;
+  const [, , how, then] = row;
   if (typeof how === "string" && /^\w+$/.test(how))
     return { advice: mend(`write \`${how}\``, replacing(name.span, how)), instead: how };
   const args = call.args.map((arg) => textOf(arg.span));
   const text = typeof how === "string" ? filled(how, (i) => args[Number(i)]) : how(args, types, call);
-  return text === undefined ? undefined : { advice: rewrite(span, text) };
+  const end = span.end + (then?.exec(textAfter(span))?.[0].length ?? 0);
+  return text === undefined ? undefined : { advice: rewrite({ ...span, end }, text) };
 }
 
 /** Python's `map(int, words)`. */

@@ -1,5 +1,5 @@
 /** The mends for other languages' names of types, constants and constructors. */
-import { isRepeatable, mend, replacing, rewrite } from "../edits.ts";
+import { isRepeatable, mend, replacing, rewrite, textAfter } from "../edits.ts";
 import { type Advice, textOf } from "../source.ts";
 import type { ExpressionOf, Name, TypeOf } from "../syntax/ast.ts";
 
@@ -30,6 +30,9 @@ export function foreignType({ name, args, span }: TypeOf<"named">): Advice | und
     if (element === "_") return "leave out the type, and it is inferred";
     return mend(`write \`[${element}]\``, replacing(span, `[${element}]`));
   }
+  // The root of `(n as f64).sqrt() as i32` is cut to an integer, as Eso's is.
+  if (name.text === "f64" && /^\)\.sqrt\(\) as (?:[iu]\d|[iu]size|int\b)/.test(textAfter(span)))
+    return mend("write `int`: `sqrt` rounds down", replacing(span, "int"));
   const other = TYPES.find(([names]) => names.test(name.text))?.[1];
   if (!other) return undefined;
   if (other !== "int" || name.text === "i32") return mend(`write \`${other}\``, replacing(name.span, other));

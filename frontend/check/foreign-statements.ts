@@ -76,6 +76,27 @@ export function reportPop(scope: Scope, { pattern, condition, body }: Ast.Branch
   return true;
 }
 
+/** Python's `a, b = line.split()`. */
+export function reportUnpackedArray(
+  scope: Scope,
+  pattern: Ast.Pattern,
+  { type }: Expr,
+  written: Span,
+): boolean {
+  if (pattern.kind !== "tuple" || type.kind !== "array") return false;
+  const parts = pattern.items.map((_, index) => `items[${index}]`).join(", ");
+  const isFixed = pattern.items.every(({ kind }) => kind !== "rest");
+  scope.report(
+    written,
+    "an array is not taken apart",
+    mend(
+      `write \`(${parts})\``,
+      replacing(written, isFixed ? `{ let items = ${textOf(written)}; (${parts}) }` : undefined),
+    ),
+  );
+  return true;
+}
+
 /** Reports `Math.max(a, b)` and the like, unless the program has a variable of that name. */
 export function reportModule(scope: Scope, call: Ast.ExpressionOf<"call">): boolean {
   const [first] = call.args;

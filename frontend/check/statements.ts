@@ -17,7 +17,7 @@ import {
 } from "./control.ts";
 import { expect, settled } from "./conversions.ts";
 import { checkAs, checkExpression, checkValue } from "./expressions.ts";
-import { reportNoValue, reportStream } from "./foreign-statements.ts";
+import { reportNoValue, reportStream, reportUnpackedArray } from "./foreign-statements.ts";
 import { bindPattern, checkPattern, declareBindings, subjectOf } from "./patterns.ts";
 import { isCharacterSum } from "./print-warnings.ts";
 import type { Scope } from "./scope.ts";
@@ -117,7 +117,8 @@ function checkUnpack(
   { pattern, type, value: written, otherwise }: Ast.StatementOf<"unpack">,
   statements: Statement[],
 ): void {
-  const value = type ? checkAs(scope, written, scope.type(type)) : checkValue(scope, written);
+  const found = type ? checkAs(scope, written, scope.type(type)) : checkValue(scope, written);
+  const value = reportUnpackedArray(scope, pattern, found, written.span) ? errorAt(found.span) : found;
   if (!otherwise) return bindPattern(scope, pattern, value, statements);
   const { flow } = scope;
   const match = checkPattern(scope, pattern, subjectOf(scope, value, statements));

@@ -1,6 +1,6 @@
 /** The parts of an `f"…"`. */
 
-import { mend, replacing } from "../edits.ts";
+import { asOperand, mend, replacing } from "../edits.ts";
 import { type Span, textOf } from "../source.ts";
 import type { Expression } from "./ast.ts";
 import { Cursor, Mismatch, mismatch } from "./cursor.ts";
@@ -38,6 +38,9 @@ function text({ report }: Cursor, span: Span): Expression {
   return { kind: "string", bytes: pieces.flat(), span };
 }
 
+/** Python's, as in `{n:b}`. */
+const BASES = new Map(Object.entries({ b: 2, o: 8, x: 16 }));
+
 function hole({ report, depth }: Cursor, span: Span): Expression {
   const p = new Cursor(span, report, depth);
   try {
@@ -51,7 +54,9 @@ function hole({ report, depth }: Cursor, span: Span): Expression {
     if (habit) report(habit.span, habit.message, habit.hint);
     else if (found === ":") {
       const hint = "to pad a number, write `{n.to_string().pad_start(2, '0')}`";
-      const value = padded(textOf({ ...span, end: start }), textOf({ ...span, start: end }));
+      const [written, options] = [textOf({ ...span, end: start }), textOf({ ...span, start: end })];
+      const base = BASES.get(options);
+      const value = base ? `${asOperand(written)}.to_string(${base})` : padded(written, options);
       report(place, "braces hold an expression and nothing else", mend(hint, replacing(span, value)));
     } else {
       const message = `expected ${thrown.expected}, found \`${found.slice(0, 40) || "}"}\``;

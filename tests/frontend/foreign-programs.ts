@@ -6,6 +6,17 @@ const A = "let a = read_ints();";
 /** These work once every edit is made. */
 export const MENDED = {
   rust: [
+    [
+      `${S} let mut p = s.split_whitespace(); let a = p.next().unwrap(); print(p.next().expect("b"), a);`,
+      "x y",
+      "yx",
+    ],
+    [`${S} print(s.chars().next().unwrap(), s.chars().rev().next().unwrap(), s);`, "ab", "abab"],
+    [`${S} print(s.iter().copied().next().unwrap(), s);`, "ab", "aab"],
+    [`${S} print(s.find("b").is_some(), s.find('z').is_none(), s[0].is_ascii());`, "ab", "truetruetrue"],
+    [`${S} s.push_str(&s[0]); print(s, ' ', s.chars().collect::<HashSet<_>>().len());`, "ab", "aba 2"],
+    [`${S} print(s.parse::<i32>().unwrap_or(0), ' ', s[0].parse().unwrap());`, "4x", "0 4"],
+    [`${A} print(a.iter().position(|&x| x > 1).unwrap(), ' ', (a[1] as f64).sqrt() as i32);`, "1 8", "1 2"],
     [`${N} println!("n = {}, {}", n, n + 1); println!();`, "3", "n = 3, 4\n\n"],
     [`${N} print!("{n} {{}} {0}{0}", n);`, "3", "3 {} 33"],
     [`${N} print(format!("{:>3}|{:02}|{:<2}|", n, n, n));`, "3", "  3|03|3 |"],
@@ -68,6 +79,20 @@ export const MENDED = {
     ],
   ],
   python: [
+    [`${N} print(bin(n)[2:], ' ', bin(n).count("1"), ' ', hex(n)[2:], f" {n:b}");`, "26", "11010 3 1a 11010"],
+    ["let a, b = map(int, input().split()); print(a - b);", "5 3", "2"],
+    [`${S} let unique = set(); unique.add(1); print(len(set(s)), ' ', len(unique));`, "abab", "2 1"],
+    [
+      `${S} print(s[1::2], s.find("a", 1), s.swapcase(), s.isalpha(), s.isupper());`,
+      "aBaD",
+      "BD2AbAdtruefalse",
+    ],
+    [`${S} print(" ".join(sorted(s.split(), key=len)), s);`, "aa z", "z aaaa z"],
+    [
+      `${N} print(int(n ** 0.5), ' ', math.factorial(n)); for i in range(0, 11, n) { print(',', i); }`,
+      "5",
+      "2 120,0,5,10",
+    ],
     [`${N} let h = 1 + n // 2 * 10;\nprint(h);`, "-7", "-39"],
     [`${N} while n > 0 {\nprint(n % 10);\nn //= 10;\n}`, "12", "21"],
     [`${N} if n // 2 == 1 { print("y"); }\nprint(n - n // (1 + 1));\n`, "3", "y2"],
@@ -117,6 +142,7 @@ export const MENDED = {
     ],
   ],
   javascript: [
+    [`${A} a = a.sort(); const [x, y] = a; print(x - y);`, "5 3 4", "-1"],
     [`${N} for (let i = 0; i < n; i++) { console.log(i, "x"); }`, "2", "0 x\n1 x\n"],
     [`${A} for (const x of a) { print(x === 1 ? "one" : x !== 2 ? "many" : "two"); }`, "1 2 3", "onetwomany"],
     [`${N} var s = \`n is \${n + 1}\`; print(s + n);`, "1", "n is 21"],

@@ -167,7 +167,12 @@ export const DECLARATIONS: readonly Habit[] = [
     "write plain functions: `a.f(b)` calls `fn f(a: $type, b: int)`",
     methods,
   ],
-  ["let|const [ $names:any ] =", "an array is not taken apart", "write `let (a, b) = (items[0], items[1]);`"],
+  [
+    "let|const [ $names:any ] =",
+    "an array is not taken apart",
+    "write `let (a, b) = (items[0], items[1]);`",
+    ({ parts: { names } }) => (/^\w+(?:, *\w+)+$/.test(names) ? `let (${names}) =` : undefined),
+  ],
   [
     "let mut? $first @ , $rest:any = $values:any ;",
     "a tuple is written in round brackets",

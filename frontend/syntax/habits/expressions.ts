@@ -78,6 +78,12 @@ export const EXPRESSIONS: readonly Habit[] = [
   ["@ ===", "Eso has no `===`", "write `==`", "=="],
   ["@ !==", "Eso has no `!==`", "write `!=`", "!="],
   [
+    "int ( $base:operand * @ * 0.5 )",
+    "Eso has no `**`",
+    "write `sqrt($base)`, which rounds down",
+    "sqrt($base)",
+  ],
+  [
     "$base:operand * @ * $power:operand",
     "Eso has no `**`",
     "write `pow($base, $power)`",
@@ -128,6 +134,15 @@ export const EXPRESSIONS: readonly Habit[] = [
     "$items.sorted().reversed()",
   ],
   [
+    "sorted ( $items:expr , key @ = $key:any )",
+    NAMED,
+    "write `items.sort_by_key(|x| ...)`",
+    ({ parts: { items, key } }) =>
+      /\b(?:reverse|ordered)\b/.test(key)
+        ? undefined
+        : `= { let ordered = ${items}; ordered.sort_by_key(${key}); ordered }`,
+  ],
+  [
     "$items . sort ( reverse @ = True|true ) ;",
     NAMED,
     "write `$items.sort(); $items.reverse();`",
@@ -147,6 +162,12 @@ export const EXPRESSIONS: readonly Habit[] = [
   ],
   ["[ @ :: - 1 ]", SLICE, "write `.reversed()`", ".reversed()"],
   ["[ @ :: $step:operand ]", SLICE, "write `.step_by($step)`", ".step_by($step)"],
+  [
+    "[ $start:any @ :: $step:any ]",
+    SLICE,
+    "write `[$start..].step_by($step)`",
+    ({ parts: { start, step } }) => (/^\w+$/.test(step) ? `[${start}..].step_by(${step})` : undefined),
+  ],
   ["[ @ : $end:expr? ]", SLICE, "write `items[start..end]`", "[..$end]"],
   ["[ $start:expr @ : $end:expr? ]", SLICE, "write `items[start..end]`", "[$start..$end]"],
   [
@@ -178,6 +199,12 @@ export const EXPRESSIONS: readonly Habit[] = [
     "write `[1, 2]` for an array, or `Map::new()` and then `m[k] = v` for a map",
   ],
   [". collect @ :: < String > ( )", "Eso has no `collect`", 'write `.join("")`', '.join("")'],
+  [
+    ". collect @ :: < HashSet|BTreeSet < $element:any >> ( )",
+    "Eso has no `collect`",
+    "make a `Set::new()`, and `insert` each item",
+    ".set()",
+  ],
   [
     ". collect @ :: < Vec < $element:any >> ( )",
     "Eso has no `collect`",
