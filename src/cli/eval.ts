@@ -39,6 +39,8 @@ export function define(command: Command): void {
   required("-l, --language <language>", "language", LANGUAGES, "what is graded");
   required("-r, --regime <regime>", "regime", REGIMES, "how to ask")
     .option("-d, --difficulty <tier>", `which problems: all, ${TIERS.join(", ")}`, "all")
+    .option("--short", "prompts for a small model")
+    .option("--fix", "in eso, mend each program as `esoc check --fix` does")
     .option("--base-url <url>", "a server with OpenAI's chat completions (default: OpenRouter)")
     .option("--reasoning-effort <level>", "such as low, medium or high (default: the model's own)")
     .option("--price <in,out>", "dollars for a million tokens, if the service reports no cost", priceOf)

@@ -45,7 +45,8 @@ export async function mockServer(answer) {
     const body = JSON.parse(Buffer.concat(await incoming.toArray()).toString());
     const [system, user] = body.messages.map(({ content }) => content);
     const role = { plan: "planner", review: "critic", write: "coder" }[system.split(" ")[1]];
-    const id = /^# Problem ([^:\n]+)/m.exec(user)[1];
+    // Short prompts name no problem.
+    const id = /^# Problem ([^:\n]+)/m.exec(user)?.[1];
     const turn = requests.filter((seen) => seen.id === id && seen.role === role).length + 1;
     const { url, headers } = incoming;
     const request = { id, role, turn, system, user, body, url, headers, at: performance.now() };

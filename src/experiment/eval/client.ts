@@ -7,7 +7,7 @@ import { UsageError } from "../../support/errors.ts";
 import { attempt } from "../../support/files/system-error.ts";
 import { tryParse } from "../../support/json.ts";
 import { type Failure, failureOfConnection, failureOfReply } from "./failure.ts";
-import type { Prompt } from "./prompts.ts";
+import { messagesOf, type Prompt } from "./prompts.ts";
 import type { Reply } from "./results.ts";
 import type { Service } from "./settings.ts";
 import { type HttpReply, postCompletion } from "./transport.ts";
@@ -120,7 +120,7 @@ export class Client {
     }
   }
 
-  private payloadOf({ system, user }: Prompt): Record<string, unknown> {
+  private payloadOf(prompt: Prompt): Record<string, unknown> {
     const { modelId, temperature, maxTokens, reasoningEffort: effort, isOpenRouter } = this.service;
     return {
       model: modelId,
@@ -128,10 +128,7 @@ export class Client {
       [this.limitField]: maxTokens,
       ...(effort && (isOpenRouter ? { reasoning: { effort } } : { reasoning_effort: effort })),
       ...(isOpenRouter && { usage: { include: true } }),
-      messages: [
-        { role: "system", content: system },
-        { role: "user", content: user },
-      ],
+      messages: messagesOf(prompt),
     };
   }
 

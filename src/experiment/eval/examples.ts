@@ -6,6 +6,8 @@ import type { Written } from "./extract.ts";
 
 export interface Example extends Pick<Problem, "cases"> {
   readonly task: string;
+  /** The same program in Python, which a small model writes first. */
+  readonly draft?: string;
   readonly program: string;
 }
 

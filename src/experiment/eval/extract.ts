@@ -3,19 +3,21 @@ import type { Dialect, Language } from "../../../runtime/types.ts";
 import { disassemble } from "../../../runtime/whitespace/parse.ts";
 
 export type Written = Language | "eso";
+type Labelled = Written | "python";
 
 interface Block {
   readonly label: string;
   readonly body: string;
 }
 
-const LABELS: Readonly<Record<Written, RegExp>> = {
+const LABELS: Readonly<Record<Labelled, RegExp>> = {
   brainfuck: /^(?:brainf\S*|bf|b)$/i,
   befunge98: /^(?:(?:be)?funge(?:-?9[38])?|b9[38]|bf)$/i,
   whitespace: /^(?:whitespace|ws)$/i,
   shakespeare: /^(?:shakespeare|spl)$/i,
   unlambda: /^(?:unlambda|unl)$/i,
   eso: /^eso$/i,
+  python: /^py(?:thon3?)?$/i,
 };
 
 const OPENING = /^( {0,8})(`{3,}|~{3,})[ \t]*(?:([a-z][\w#+*-]*)(?: [\w ="'.-]{0,80})?)?\r?\n$/i;
@@ -23,7 +25,7 @@ const ONE_LINE = /^\s*```([^\n]+)```\s*$/;
 const NAME_LINE = /^(?:language: *)?([\w-]{4,20})(?: programming language)?(?: code)?:? *\r?\n/i;
 
 /** The program, or "" if the reply has none. */
-export function extractProgram(reply: string, language: Written, dialect: Dialect): string {
+export function extractProgram(reply: string, language: Labelled, dialect: Dialect): string {
   const answer = withoutThoughts(reply);
   // Unlambda's backticks can look like a fence.
   if (language === "unlambda" && isOneExpression(answer)) return answer;
@@ -39,7 +41,7 @@ export function withoutThoughts(reply: string): string {
   return end ? reply.slice(end.index + end[0].length) : reply;
 }
 
-function blocksOf(answer: string, language: Written): Block[] {
+function blocksOf(answer: string, language: Labelled): Block[] {
   const blocks: Block[] = [];
   let open: { indent: RegExp; fence: string; label: string; body: string } | undefined;
   for (const line of answer.split(/(?<=\n)/)) {
@@ -61,13 +63,13 @@ function blocksOf(answer: string, language: Written): Block[] {
 }
 
 /** A model that corrects itself ends on its answer. Without labels, the other blocks are mostly sample output. */
-function chooseBlock(blocks: readonly Block[], language: Written): Block | undefined {
+function chooseBlock(blocks: readonly Block[], language: Labelled): Block | undefined {
   const labelled = blocks.findLast(({ label }) => LABELS[language].test(label));
   const size = ({ body }: Block): number => (language === "whitespace" ? body.split("\t") : body).length;
   return labelled ?? blocks.toSorted((a, b) => size(a) - size(b)).at(-1);
 }
 
-function unfenced(answer: string, language: Written): string {
+function unfenced(answer: string, language: Labelled): string {
   const [line, name] = NAME_LINE.exec(answer) ?? [];
   if (line && LABELS[language].test(name)) return answer.slice(line.length);
   return ONE_LINE.exec(answer)?.[1] ?? answer;

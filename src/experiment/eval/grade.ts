@@ -4,6 +4,7 @@ import { renderDiagnostic } from "../../../frontend/diagnostic.ts";
 import type { Dialect, Language, Verdict } from "../../../runtime/types.ts";
 import { buildLowered } from "../../api/build.ts";
 import type { Problem } from "../../api/dataset.ts";
+import { fix } from "../../api/fix.ts";
 import { interpret, type Outcome } from "../../api/interpret.ts";
 import { limitsFor } from "../../api/judge.ts";
 import { evaluateLowered, runBuilt } from "../../api/run.ts";
@@ -32,6 +33,8 @@ export interface GradeRequest {
   readonly code: string | Uint8Array;
   /** Whether `code` is Eso, to be compiled to `language`. */
   readonly eso: boolean;
+  /** Make the edits of `esoc check --fix` first. */
+  readonly fix?: boolean;
   readonly language: Language;
   readonly dialect: Dialect;
   readonly cases: Problem["cases"];
@@ -48,13 +51,16 @@ export interface Grade {
   /** That of the first test that failed, if one did. */
   readonly outcome: "solved" | ProgramFault;
   readonly tests: TestRecord[];
+  /** The program that was graded, and the number of edits, if `fix` made any. */
+  readonly code?: string;
+  readonly fixes?: number;
   readonly compiled_bytes?: number;
   readonly diagnostics?: string;
 }
 
 type Case = Problem["cases"][number];
-type Ran = Pick<Outcome, "verdict" | "output" | "text" | "steps" | "error" | "diagnostic">;
-type Prepared = Pick<Grade, "compiled_bytes" | "diagnostics"> & { run(test: Case): Promise<Ran> };
+export type Ran = Pick<Outcome, "verdict" | "output" | "text" | "steps" | "error" | "diagnostic">;
+type Prepared = Omit<Grade, "outcome" | "tests"> & { run(test: Case): Promise<Ran> };
 
 /**
  * Grades on one of the pool's threads, and ends that thread if the compiler takes too long. The time that the
@@ -86,12 +92,12 @@ export async function gradeInTime(pool: PoolOf<typeof GRADER>, request: GradeReq
 export async function gradeProgram(request: GradeRequest): Promise<Grade> {
   if (!request.eso) return runTests(request, native(request));
   request.compiling?.fill(1);
-  const prepared = await compile(request);
+  const prepared = await (request.fix ? fixAndCompile : compile)(request);
   request.compiling?.fill(0);
   return runTests(request, prepared);
 }
 
-async function runTests(request: GradeRequest, { run, ...built }: Prepared): Promise<Grade> {
+export async function runTests(request: GradeRequest, { run, ...built }: Prepared): Promise<Grade> {
   const tests: TestRecord[] = [];
   for (const test of request.cases) {
     const record = recordOf(test, await run(test), request.stripped);
@@ -106,11 +112,19 @@ export function faultOf(verdict: Verdict): ProgramFault {
   return verdict === "ok" ? "wrong_output" : verdict;
 }
 
-function native({ code, language, dialect, limits: { seconds, steps } }: GradeRequest): Prepared {
+export function native({ code, language, dialect, limits: { seconds, steps } }: GradeRequest): Prepared {
   const limits = { seconds, steps };
   return {
     run: (test) => interpret(code, { language, dialect, input: test.input, limits: limitsFor(test, limits) }),
   };
+}
+
+async function fixAndCompile(request: GradeRequest): Promise<Prepared> {
+  // Whatever stops the mending stops the compiler too, and is graded there.
+  const mended = await fix(request.code as string).catch(() => undefined);
+  if (!mended?.fixed.length) return compile(request);
+  const code = mended.text;
+  return { ...(await compile({ ...request, code })), code, fixes: mended.fixed.length };
 }
 
 /** The source gets no way to import, so a model cannot read the user's files. */
@@ -140,7 +154,7 @@ async function compile({ code, language: target, dialect, limits }: GradeRequest
   }
 }
 
-function unbuilt(verdict: Verdict, diagnostics: string): Prepared {
+export function unbuilt(verdict: Verdict, diagnostics: string): Prepared {
   const error = { message: diagnostics.split("\n", 1)[0] };
   return {
     diagnostics,

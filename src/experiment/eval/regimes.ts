@@ -17,14 +17,14 @@ interface Rules {
 const RULES: Readonly<Record<Regime, Rules>> = {
   zero_shot: { examples: "never" },
   few_shot: { examples: "always" },
-  self_scaffolding: { examples: "at first", feedback: (prompts, last) => prompts.results(last) },
+  self_scaffolding: { examples: "at first", feedback: (prompts, last) => prompts.feedback(last) },
   textual_self_scaffolding: {
     examples: "always",
     critic: true,
     feedback: (prompts, last) => joined(prompts.program(last), prompts.review(last)),
   },
   react: { examples: "at first", planner: true, critic: true },
-  eso: { examples: "at first", feedback: (prompts, last) => prompts.results(last) },
+  eso: { examples: "at first", feedback: (prompts, last) => prompts.feedback(last) },
 };
 
 export interface Desk {
@@ -49,9 +49,10 @@ export async function solve(problem: Problem, desk: Desk, attempts: Attempt[]): 
       return reply;
     };
     const plan = rules.planner ? proseOf(await ask("planner", prompts.planner(problem, last))) : undefined;
-    const examples = rules.examples === "always" || (rules.examples === "at first" && !last);
+    const examples =
+      rules.examples === "never" ? "none" : rules.examples === "at first" && last ? "seen" : "shown";
     const feedback = last && rules.feedback?.(prompts, last);
-    const reply = await ask("coder", prompts.coder(problem, { examples, plan, feedback }));
+    const reply = await ask("coder", prompts.coder(problem, { examples, plan, feedback, last }));
     const code = desk.extract(reply.text);
     const fault = faultOf(reply, code);
     const grade = fault ? { outcome: fault, tests: [] } : await desk.grade(code);

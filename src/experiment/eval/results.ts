@@ -32,6 +32,7 @@ const attemptSchema = z.object({
   critic_feedback: z.string().optional(),
   outcome: z.enum(EVAL_OUTCOMES).exclude(["service_error"]),
   compiled_bytes: count.optional(),
+  fixes: count.optional(),
   diagnostics: z.string().optional(),
   reply: z.string(),
   calls: z.array(callSchema.extend({ role: z.enum(["planner", "coder", "critic"]) })),
@@ -53,6 +54,8 @@ const setupSchema = z.object({
     timeout: z.number().positive(),
     max_steps: count.optional(),
     compile_timeout: z.number().positive().optional(),
+    prompts: z.literal("short").optional(),
+    fix: z.literal("on").optional(),
   }),
 });
 

@@ -18,7 +18,9 @@ import { Prompts } from "./prompts.ts";
 import { type Desk, solve } from "./regimes.ts";
 import { type Attempt, EVAL_FORMAT, EVAL_VERSION, type EvalRow, type Reply, type Setup } from "./results.ts";
 import { type Settings, settle } from "./settings.ts";
+import { ShortPrompts } from "./short-prompts.ts";
 import { Store } from "./store.ts";
+import { subjectOf } from "./subject.ts";
 
 /** So many in a row mean that the service is down, or that it will take none of our requests. */
 const MAX_FAILURES_IN_A_ROW = 3;
@@ -38,7 +40,9 @@ export async function runEval(options: EvalOptions): Promise<EvalSummary> {
   const { regime, language, dialect, file } = settings;
   const written = regime === "eso" ? "eso" : language;
   if (written === "eso") await chooseBackend({ target: language, dialect });
-  const prompts = new Prompts(written, language, dialect);
+  const prompts = new (settings.short ? ShortPrompts : Prompts)(
+    subjectOf(written, language, dialect, settings.short),
+  );
   const { problems, dataset } = await loadProblems(settings);
   const setup = setupOf(settings, dataset);
   const client = new Client(settings.service);
@@ -93,6 +97,8 @@ function setupOf(settings: Settings, dataset: Setup["dataset"]): Setup {
       timeout: limits.seconds,
       max_steps: limits.steps,
       compile_timeout: limits.compileSeconds,
+      prompts: settings.short ? "short" : undefined,
+      fix: settings.fix ? "on" : undefined,
     },
   };
 }
@@ -132,7 +138,7 @@ async function solveAll(problems: readonly Problem[], run: Run): Promise<void> {
 
 async function solveOne(problem: Problem, run: Run, pool: PoolOf<typeof GRADER>): Promise<EvalRow> {
   const { written, prompts, client, store, emit } = run;
-  const { regime, maxAttempts, language, dialect, limits } = run.settings;
+  const { regime, maxAttempts, language, dialect, limits, fix } = run.settings;
   const { id, cases } = problem;
   const replies: Reply[] = [];
   const desk: Desk = {
@@ -151,7 +157,8 @@ async function solveOne(problem: Problem, run: Run, pool: PoolOf<typeof GRADER>)
       return reply;
     },
     extract: (reply) => extractProgram(reply, written, dialect),
-    grade: (code) => gradeInTime(pool, { code, eso: written === "eso", language, dialect, cases, limits }),
+    grade: (code) =>
+      gradeInTime(pool, { code, eso: written === "eso", fix, language, dialect, cases, limits }),
   };
   const attempts: Attempt[] = [];
   const error = await solve(problem, desk, attempts).catch((thrown) => {

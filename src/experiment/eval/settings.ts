@@ -19,6 +19,10 @@ export interface EvalSettings {
   readonly model: string;
   readonly language: Language;
   readonly regime: Regime;
+  /** Prompts for a small model. */
+  readonly short?: boolean;
+  /** In `eso`, grade each program as `esoc check --fix` leaves it. */
+  readonly fix?: boolean;
   /** A tier of the dataset, or `all`. */
   readonly difficulty?: string;
   readonly dialect?: Dialect;
@@ -62,6 +66,8 @@ export interface Service {
 
 export interface Settings extends Required<Pick<EvalSettings, "model" | "language" | "regime">> {
   readonly dialect: Family;
+  readonly short: boolean;
+  readonly fix: boolean;
   readonly difficulty: string;
   readonly dataset: string | undefined;
   readonly maxProblems: number | undefined;
@@ -97,6 +103,7 @@ export function settle(options: EvalSettings): Settings {
   const { seconds = DEFAULT_SECONDS, steps, compileSeconds } = options.limits ?? {};
   if (compileSeconds !== undefined) checkSeconds("the time to compile", compileSeconds);
   if (!(Number.isFinite(seconds) && seconds > 0)) throw new UsageError(`the timeout cannot be ${seconds}`);
+  if (options.fix && regime !== "eso") throw new UsageError("--fix mends Eso, so it needs the regime `eso`");
   const once = regime === "zero_shot" || regime === "few_shot";
   const folder = options.resultsDir ?? env.text("ESOLANG_RESULTS_DIR") ?? "results";
   return {
@@ -104,6 +111,8 @@ export function settle(options: EvalSettings): Settings {
     language,
     regime,
     dialect: chooseFamily(options.dialect),
+    short: Boolean(options.short),
+    fix: Boolean(options.fix),
     difficulty: options.difficulty ?? "all",
     dataset: options.dataset ?? env.text("ESOLANG_DATASET_PATH"),
     maxProblems: env.count(0, "ESOLANG_MAX_PROBLEMS"),

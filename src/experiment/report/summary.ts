@@ -106,7 +106,7 @@ export function summarize(results: readonly Result[]): { groups: Group[]; differ
 /** Methods are compared only where all else is the same. */
 function comparisonKey(label: Label, { runner, settings }: Cell): string {
   if (runner !== "esoc ablate") {
-    const { max_attempts: _, ...rest } = settings;
+    const { max_attempts: _, fix: __, ...rest } = settings;
     return JSON.stringify({ ...label, method: "", settings: rest });
   }
   const submissions = settings.protocol === "study" ? undefined : settings.submissions;

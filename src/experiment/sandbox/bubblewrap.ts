@@ -18,7 +18,12 @@ interface Mount {
  * There is no `--die-with-parent`, which would give the agent no time to clean up, and no `--new-session`,
  * since it has no terminal. So the sandbox stays in the process group, and ends with it.
  */
-export function inBubblewrap(command: string, view: View, room: Room): string {
+export function inBubblewrap(
+  command: string,
+  view: View,
+  room: Room,
+  network: "host" | "none" = "host",
+): string {
   // At the usual place, so that a tool finds there what the user shares of the real home.
   const home = homedir().length > 1 ? homedir() : "/home/agent";
   const own = Object.entries({ "/tmp": room.temporary, [home]: room.home, [WORKSPACE]: room.workspace });
@@ -30,7 +35,15 @@ export function inBubblewrap(command: string, view: View, room: Room): string {
   ];
   const variables = { HOME: home, ESOC_WORKSPACE: WORKSPACE };
   const words = [
-    ...["bwrap", "--unshare-all", "--share-net", "--cap-drop", "ALL", "--chdir", WORKSPACE],
+    ...[
+      "bwrap",
+      "--unshare-all",
+      ...(network === "host" ? ["--share-net"] : []),
+      "--cap-drop",
+      "ALL",
+      "--chdir",
+      WORKSPACE,
+    ],
     ...variablesToUnset().flatMap((name) => ["--unsetenv", name]),
     ...Object.entries(variables).flatMap((pair) => ["--setenv", ...pair]),
     // A folder goes before what is inside it, and at one place a later mount covers an earlier.
