@@ -27,6 +27,9 @@ export class Befunge93Machine extends Machine {
       const message = `not portable: text beyond ${COLUMNS} columns and ${ROWS} rows`;
       throw new Stop("runtime_error", message, this.source.offsetNear(lost, y));
     }
+    if (this.cells.every((code) => code === SPACE)) {
+      throw new Stop("timeout_error", "the program is blank, so it would never end");
+    }
   }
 
   protected runUntil(limit: number): void {
@@ -73,7 +76,7 @@ export class Befunge93Machine extends Machine {
       case 0x3a: // :
         return this.duplicate();
       case 0x5c: // \
-        return void stack.push(this.pop(), this.pop());
+        return void stack.push(stack.pop() ?? 0, stack.pop() ?? 0);
       case 0x24: // $
         return void stack.pop();
       case 0x3e: // >
@@ -167,7 +170,7 @@ export class Befunge93Machine extends Machine {
     return -1;
   }
 
-  /** A strict run lets a wide value be tested for 0, since a difference is 0 or not at any width. */
+  /** A strict run lets a wide value be swapped and tested for 0, since a difference is 0 or not at any width. */
   private popTruth(): boolean {
     return (this.stack.pop() ?? 0) !== 0;
   }

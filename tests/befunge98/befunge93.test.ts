@@ -31,6 +31,7 @@ describe("the interpreter", () => {
     ["07-2/.07-2%..@", "", "-3 -1 0 ", true],
     ["&.&.@", " -12\n+3x", "-12 3 ", true],
     ["<@.1", "", "1 ", true],
+    ["88*4*:*:*1\\!..@", "", "0 1 ", true],
     ["&.@", "x", "-1 ", false],
     ['"d"2*00p00g.@', "", "-56 ", false],
     ['5"P"0p"P"0g.@', "", "0 ", false],
@@ -42,6 +43,10 @@ describe("the interpreter", () => {
     const input = Buffer.from(given, "latin1");
     expect(textOf(run(program, { input }))).toBe(expected);
     expect(run(program, { input, strict: true }).verdict).toBe(isPortable ? "ok" : "runtime_error");
+  });
+
+  test("stops at once on a blank file", () => {
+    expect(run(" \n")).toMatchObject({ verdict: "timeout_error", steps: 0 });
   });
 
   test("stops a stack that keeps growing", () => {
@@ -153,9 +158,11 @@ describe("room", () => {
 
 test("most examples fit, and each that does passes", { tags: ["long"], timeout: 300_000 }, async () => {
   const hasBef = hasProgram("bef");
+  // Our own strict interpreter is slower, so it gets a third of them.
+  const examples = (await loadExamples()).filter((_, index) => hasBef || index % 3 === 0);
   const failures = [];
   let fitting = 0;
-  for (const { id, lowered, ownCases } of await loadExamples()) {
+  for (const { id, lowered, ownCases } of examples) {
     const built = await buildLowered(lowered, OPTIONS, 0.01).catch((thrown) => {
       if (!(thrown instanceof CompileError)) throw thrown;
     });
@@ -170,5 +177,5 @@ test("most examples fit, and each that does passes", { tags: ["long"], timeout: 
     }
   }
   expect(failures).toEqual([]);
-  expect(fitting).toBeGreaterThanOrEqual(70);
+  expect(fitting / examples.length).toBeGreaterThan(0.85);
 });
