@@ -193,7 +193,7 @@ export class Value {
   /** Of a digit, its value. */
   toInt(): Value {
     const at = caller();
-    return perform(this.#engine, at, "std", "parse_int", perform(this.#engine, at, "text", this));
+    return perform(this.#engine, at, "parseInt", perform(this.#engine, at, "text", this));
   }
 
   toString(): AnyArray {
@@ -340,7 +340,7 @@ export class ArrayValue<Element = Value> {
 
   /** The number that a string spells. */
   toInt(): Value {
-    return perform(this.#engine, caller(), "std", "parse_int", this);
+    return perform(this.#engine, caller(), "parseInt", this);
   }
 
   forEach(body: (element: Element, index: Value) => void): void {

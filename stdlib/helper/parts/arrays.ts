@@ -6,7 +6,6 @@ import type { ArrayVar, Body, Cell, Expr } from "../../../ir/program.ts";
 import { NATURAL } from "../../../ir/range.ts";
 import type { Engine, Part } from "../engine.ts";
 import type { Item } from "../item.ts";
-import { shown } from "../letters.ts";
 import {
   allocate,
   append,
@@ -16,7 +15,6 @@ import {
   elementAt,
   entriesOf,
   flatArray,
-  type Literal,
   minus,
   type Place,
   plus,
@@ -30,7 +28,6 @@ import {
 } from "../places.ts";
 import type { Loop } from "../scope.ts";
 import { checkIndex, dropLast, insertAt, removeAt, replaceAt, step } from "../sequences.ts";
-import { endOf, writeJoined, writeValue } from "../text.ts";
 import {
   fits,
   isScalar,
@@ -48,6 +45,7 @@ import {
 import { collections } from "./collections.ts";
 import { changeable, decide, elementFor, readable, withInts } from "./elements.ts";
 import { loopBody } from "./loop-body.ts";
+import { strings } from "./strings.ts";
 
 function declare(engine: Engine, type: Type, label: unknown, fill: (b: Builder, made: Stored) => void): Item {
   const name = engine.name(label);
@@ -125,6 +123,7 @@ function clear(b: Builder, { row, column }: Stored): void {
 
 export const arrays: Part = {
   ...collections,
+  ...strings,
 
   array(engine, source = [], name) {
     if (typeof source === "number" || engine.typeOf(Array.isArray(source) ? [] : source) === "int") {
@@ -302,31 +301,6 @@ export const arrays: Part = {
         b.faultIf(binary("eq", stride, 0), "index");
         b.if(binary("lt", stride, 0), walk(true), walk(false));
       }
-      return made;
-    });
-  },
-
-  /** A new string of all the values, as they would be printed. */
-  text(engine, ...values) {
-    const places = values.map((value) => engine.place(shown(engine, value)));
-    const truths = engine.spell("false true", "False True").split(" ");
-    return engine.compute("result", (b) => {
-      const made = copy<Stored>(b, BLANK, STRING);
-      for (const place of places) {
-        if ("elements" in place && isText(place.type)) append(b, made, place as Literal);
-        else writeValue(b, endOf(b, made), place, truths);
-      }
-      return made;
-    });
-  },
-
-  joined(engine, target, between) {
-    const [sequence, separator] = [readable(engine, target), engine.place(between)];
-    const truths = engine.spell("false true", "False True").split(" ");
-    return engine.compute("result", (b) => {
-      const made = copy<Stored>(b, BLANK, STRING);
-      const write = (place: Place): void => writeValue(b, endOf(b, made), place, truths);
-      writeJoined(b, sequence, () => write(separator), write);
       return made;
     });
   },

@@ -15,7 +15,7 @@ from .errors import is_library, misuse
 from .journal import Contents, born, is_in_runtime_block, touch
 from .loops import Stream
 from .session import session
-from .values import CONTAINERS, Derived, Handle, Runtime, holds_runtime, known, op, resolve
+from .values import CONTAINERS, Derived, Handle, Runtime, holds_runtime, kind_of, known, op, resolve
 
 # The methods that a container of the script keeps for itself, as long as its first arguments are plain: how many.
 KEPT_METHODS = {"append": 0, "appendleft": 0, "insert": 1, "pop": 1, "popleft": 0, "reverse": 0, "clear": 0, "copy": 0, "get": 1, "setdefault": 1, "items": 0, "keys": 0, "values": 0}  # fmt: skip
@@ -50,6 +50,16 @@ def family_of(value: Any) -> str | None:
         ((list, tuple, collections.deque), "list"),
     )
     return next((name for kinds, name in families if isinstance(value, kinds)), None)
+
+
+def is_instance(value: Any, kinds: Any) -> bool:
+    """In plain Python a run-time int is an int. A script that uses `p.print` may be asking what is a constant."""
+    if not isinstance(value, Handle) or not session.is_plain:
+        return isinstance(value, kinds)
+    if kind_of(value) in ("mixed", "optional"):
+        raise misuse("the type of this value depends on the path taken. Keep its kind in a variable beside it")
+    samples = {"str": "", "dict": {}, "list": [], "set": set(), "int": False if kind_of(value) == "bool" else 0}
+    return isinstance(value, kinds) or isinstance(samples.get(family_of(value) or ""), kinds)
 
 
 def callee(function: Any) -> Any:
@@ -88,8 +98,10 @@ def dispatch(_function: Any, *args: Any, **options: Any) -> Any:
         if is_for_program(name, args, options):
             session.is_plain = True
             return session.prelude.hook(f"{stream}_{name}", *args, **options)
-    if (function is sys.exit or type(function).__name__ == "Quitter") and is_in_runtime_block():
-        return halt()
+    if function is sys.exit or type(function).__name__ == "Quitter":
+        # An exit with a complaint, that no run-time test leads to, is the script's own.
+        if is_in_runtime_block() or holds_runtime(args) or not (session.is_finished or any(args)):
+            return halt()
     if family_of(owner) and not isinstance(owner, Handle):
         return call_method(owner, name, args, options)
     module = (getattr(function, "__module__", None) or "").lstrip("_")
@@ -115,6 +127,8 @@ def dispatch(_function: Any, *args: Any, **options: Any) -> Any:
         ):
             return session.prelude.hook(full_name, *given, **options)
         args = tuple(given)
+    if module in ("re", "json", "math", "itertools", "statistics") and holds_runtime(args):
+        raise misuse(f"`{module}.{name}` cannot take a run-time value. Write it out with `for` and `if`")
     if is_in_runtime_block() and (function is next or isinstance(owner, (io.StringIO, bytearray))):
         raise misuse(f"`{name}` here would happen once, in Python, and not in the built program. Use a list")
     for arg in args:

@@ -32,6 +32,9 @@ from .scopes import (
 )
 
 
+PRELUDE_FILE = "<esolib>"
+
+
 def statement(origin: Any, name: str, *args: Any) -> Any:
     return on_line(ast.Expr(hook(origin, name, *args)), origin)
 
@@ -67,7 +70,8 @@ class Scope:
 
 
 class Converter(ExpressionConverter):
-    def __init__(self, module: ast.Module) -> None:
+    def __init__(self, module: ast.Module, is_script: bool) -> None:
+        self.is_script = is_script
         nodes = list(ast.walk(module))
         self.numbers = itertools.count()
         self.host_calls = host_calls(module)
@@ -273,7 +277,7 @@ class Converter(ExpressionConverter):
         return node
 
     def visit_Match(self, node: Any) -> Any:
-        node.subject = hook(node, "subject", self.visit(node.subject))
+        node.subject = hook(node, "plain", self.visit(node.subject), "`match`", "Write `if` and `elif`")
         return self.keep_statement(node)
 
     def visit_Global(self, node: Any) -> Any:
@@ -408,5 +412,5 @@ def is_block(node: Any, name: str, arity: int) -> bool:
 def convert(module: ast.Module, statements: list[Any], file: str) -> Any:
     """The code of some of the module's statements."""
     futures = [node for node in module.body if getattr(node, "module", "") == "__future__"]
-    module.body = futures + Converter(module).statements([node for node in statements if node not in futures])
+    module.body = futures + Converter(module, file != PRELUDE_FILE).statements([node for node in statements if node not in futures])
     return compile(ast.fix_missing_locations(module), file, "exec", dont_inherit=True)

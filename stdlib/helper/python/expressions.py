@@ -93,6 +93,8 @@ class ExpressionConverter(ast.NodeTransformer):
     # The names that `+=` and its kin are used on, and the calls that stay as they are.
     updated: set[str]
     host_calls: set[Any]
+    # It is false for the prelude.
+    is_script = True
     # Inside a class: its name, and the first parameter of the method.
     class_name = ""
     self_name = ""
@@ -207,6 +209,11 @@ class ExpressionConverter(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> Any:
         if is_call_of(node, "super") and not node.args and self.self_name:
             node.args = [name_node("__class__"), name_node(self.self_name)]
+        if is_call_of(node, "eval") and node.args:
+            node.args[0] = hook(node, "plain", self.visit(node.args[0]), "`eval`", "Go through the text with a loop")
+            return node
+        if is_call_of(node, "isinstance") and len(node.args) == 2 and self.is_script:
+            return hook(node, "is_instance", *map(self.operand, node.args))
         if any(is_call_of(node, name) for name in FRAME_FUNCTIONS) or node in self.host_calls:
             return self.generic_visit(node)
         # Numbers that are read as numbers need no string, which costs much in Brainfuck.

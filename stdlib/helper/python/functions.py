@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Callable
 
 from .control import Signal, Target, Unreachable, trace_path
-from .errors import misuse
+from .errors import is_library, misuse
 from .journal import UNBOUND, marks, put
 from .loops import Carried, Pass, settle_passes
 from .merging import Frozen, is_mutable
@@ -88,7 +88,10 @@ calls: dict[Any, list[Call]] = {}
 
 
 def call_function(body: Callable[..., Any], *args: Any) -> Any:
-    others = [arg for arg in args if not isinstance(arg, (*CONSTANTS, *CONTAINERS, tuple, Handle))]
+    if is_library(body.__globals__):
+        return Target("return").run(lambda: body(*args))
+    given = [part for arg in args for part in (arg if isinstance(arg, tuple) else [arg])]
+    others = [arg for arg in given if not isinstance(arg, (*CONSTANTS, *CONTAINERS, tuple, Handle))]
     key = (id(body.__code__), *map(id, body.__closure__ or ()), *map(id, others))
     running = calls.setdefault(key, [])
     outermost = running[0] if running else None

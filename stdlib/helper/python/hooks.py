@@ -8,10 +8,10 @@ import sys
 import types
 from typing import Any, Callable
 
-from .calls import callee, discard, display, family_of, is_for_program, receiver, spread
+from .calls import callee, discard, display, family_of, is_for_program, is_instance, receiver, spread
 from .containers import Attributes, Items, Keys, get_item, lift, set_item, unpack
 from .control import Body, HostJump, Signal, Unreachable, branch, end_path, jump, logic, truth
-from .convert import convert
+from .convert import PRELUDE_FILE, convert
 from .errors import LibraryError, Misuse, misuse, script_frame
 from .functions import call_function
 from .journal import born, is_in_runtime_block, marks, note_assignment, note_new_variables
@@ -49,7 +49,7 @@ class Prelude:
         if name not in self.namespace:
             module = ast.parse("from __future__ import annotations\n" + self.sources[name])
             needs = [node.id for node in ast.walk(module) if isinstance(node, ast.Name) and self.has(node.id)]
-            run_module(module, "<esolib>", self.namespace)
+            run_module(module, PRELUDE_FILE, self.namespace)
             for other in needs:
                 self.load(other)
         return self.namespace[name]
@@ -145,9 +145,9 @@ def use_program(program: Any) -> None:
     session.program = program
 
 
-def subject(value: Any) -> Any:
+def plain(value: Any, user: str, mend: str) -> Any:
     if holds_runtime(value):
-        raise misuse("`match` cannot see run-time values. Write `if` and `elif`")
+        raise misuse(f"{user} cannot take a run-time value. {mend}")
     return value
 
 
@@ -231,7 +231,7 @@ HOOKED: list[Any] = [
     Attributes, Guarded, Items, Keys, Stream, Trying, asserting, binary, born, branch, call_function, called, callee,
     catching, chain, cleaning_up, discard, display, for_loop, format_value, gather, iterate, join_text, jump,
     lines_or, logic, note_assignment, note_new_variables, own_copy, raising, read_numbers, receiver, share, spread,
-    subject, truth, unary, unpack, update, update_item, use_program, while_loop,
+    plain, is_instance, truth, unary, unpack, update, update_item, use_program, while_loop,
 ]
 # fmt: on
 HOOKS = types.SimpleNamespace(**{each.__name__: each for each in HOOKED})

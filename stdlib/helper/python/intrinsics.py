@@ -12,7 +12,17 @@ from .errors import misuse
 from .journal import born
 from .loops import Series, series_of
 from .merging import is_mutable
-from .values import Encoded, Handle, encode, op, resolve
+from .values import Derived, Encoded, Handle, encode, op, resolve
+
+
+class Cursor(Derived):
+    """`iter(items)`."""
+
+    def __init__(self, items: Any) -> None:
+        self.items, self.index = items, 0
+
+    def settle(self) -> Any:
+        return op("slice", self.items, self.index)
 
 
 def refuse_now(problem: str) -> None:

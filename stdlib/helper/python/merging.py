@@ -52,7 +52,7 @@ class Frozen:
         elif isinstance(value, tuple):
             self.parts = [Frozen(part) for part in value]
         try:
-            self.data: Any = Encoded(encode(value if container is None else container))
+            self.data: Any = Encoded(encode(value if container is None else container, may_write=False))
         except Misuse as error:
             self.data = error
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from typing import Any, Callable
 
@@ -79,6 +80,8 @@ def binary(name: str, left: Any, right: Any) -> Any:
         return born(result) if isinstance(result, CONTAINERS) else result
     if is_of(left, ("set",), (set, frozenset)) and name in SET_OPERATORS:
         return session.prelude.hook(SET_OPERATORS[name], left, right)
+    if name == "mul" and any(isinstance(side, float) and math.isfinite(side) and (side * 1024).is_integer() for side in (left, right)):
+        return session.prelude.hook("combine_fractions", name, left, right)
     if name == "truediv":
         return Fraction(
             "quotient", left, int(right) if isinstance(right, float) and right.is_integer() else right

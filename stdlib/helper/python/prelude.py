@@ -13,6 +13,7 @@ from .containers import entry_sample, note_stored, writable
 from .control import truth
 from .hooks import before_input
 from .intrinsics import (
+    Cursor,
     braces_for,
     fault,
     host_deque,
@@ -163,6 +164,9 @@ def builtins_enumerate(items: Any, start: Any = 0) -> Any:
 
 
 def builtins_zip(*columns: Any) -> Any:
+    if len(columns) == 1 and isinstance(columns[0], Spread):
+        rows = columns[0].items
+        return ([row[i] for row in rows] for i in range(min((len(row) for row in rows), default=0)))
     lists = [indexable(column) for column in columns]
     return Stream(
         range(min([len(column) for column in lists])),
@@ -254,7 +258,16 @@ def builtins_all(items: Any) -> Any:
     return not builtins_any(not item for item in items)
 
 
+def builtins_iter(items: Any) -> Any:
+    return born(Cursor(indexable(items)))
+
+
 def builtins_next(items: Any, *default: Any) -> Any:
+    if isinstance(items, Cursor):
+        if default and items.index >= len(items.items):
+            return default[0]
+        items.index += 1
+        return items.items[items.index - 1]
     if not isinstance(items, Stream):
         refuse_now("`next` needs a generator expression here. Index the list instead")
     if (
@@ -341,11 +354,12 @@ def builtins_int(value: Any, base: Any = None) -> Any:
         return op("asInt", value) - 48
     if kind_of(value) == "BigInt":
         return value
-    text = op("std", "trim", value)
-    return op("std", "parse_int", text) if base is None else op("std", "parse_int", text, base)
+    return op("parseInt", value) if base is None else op("std", "parse_int", value.strip(), base)
 
 
 def builtins_float(value: Any) -> Any:
+    if isinstance(value, Fraction) or kind_of(value) == "int":
+        return value if isinstance(value, Fraction) else Fraction("quotient", value, 1)
     refuse_now("the built program has no fractions. Write `int(text)`, and divide with `//`")
 
 
@@ -675,6 +689,25 @@ def str_replace(text: Any, old: Any, new: Any, count: Any = None) -> Any:
 
 def str_rjust(text: Any, width: Any, fill: Any = " ") -> Any:
     return op("std", "pad_start", text, width, fill)
+
+
+def str_center(text: Any, width: Any, fill: Any = " ") -> Any:
+    spare = max(width - len(text), 0)
+    return str_ljust(str_rjust(text, len(text) + spare // 2 + spare % 2 * (width % 2), fill), width, fill)
+
+
+def str_translate(text: Any, table: Any) -> Any:
+    if holds_runtime(table):
+        refuse_now("`translate` needs a table of plain text. Write a loop with a dictionary")
+    changes = {chr(code): chr(new) if isinstance(new, int) else new or "" for code, new in table.items()}
+    return "".join(changes.get(c, c) for c in text)
+
+
+def itertools_groupby(items: Any, key: Any = None) -> Any:
+    items = list(items)
+    ranks = items if key is None else [key(item) for item in items]
+    starts = [i for i in range(len(items)) if i == 0 or ranks[i] != ranks[i - 1]]
+    return ((ranks[start], items[start:end]) for start, end in zip(starts, starts[1:] + [len(items)]))
 
 
 def str_ljust(text: Any, width: Any, fill: Any = " ") -> Any:

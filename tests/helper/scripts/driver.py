@@ -14,6 +14,8 @@ def in_python(source, text):
     try:
         with contextlib.redirect_stdout(output):
             exec(source, {"__name__": "__main__"})
+    except SystemExit:
+        pass
     except Exception:
         return None
     return output.getvalue()
