@@ -178,7 +178,10 @@ export class Engine {
   }
 
   open(block: Pick<Scope, "finish" | "loop">, depth = this.scope.depth + 1): void {
-    if (depth > MAX_DEPTH) this.fail(`blocks and else-branches may nest ${MAX_DEPTH} deep at most`);
+    if (depth > MAX_DEPTH) {
+      const hint = this.spell(". For recursion, write `const f = p.function((n) => {...})`", "");
+      this.fail(`blocks and else-branches may nest ${MAX_DEPTH} deep at most${hint}`);
+    }
     this.scopes.push({ ...block, at: this.at, depth, statements: [], items: [], closed: false });
   }
 

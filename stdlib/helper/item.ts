@@ -22,7 +22,7 @@ export interface Item {
   pending?: (() => void)[];
   /** On an int that comes from characters: how many are added in it, less those taken away. */
   characters?: number;
-  /** On an int: it is a character in the other case, as `c - 32` is. */
+  /** On an int: it can only be meant as a character, as `c - 32` and `n + "a"` are. */
   isLetter?: boolean;
   /** On a string such as Python's `c + d`: the same sum as a number, for where one is wanted. */
   number?: Item;

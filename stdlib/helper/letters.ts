@@ -20,8 +20,17 @@ export function traceLetters(engine: Engine, result: Item, op: string, left: unk
     (operand, i) => counts[i] ?? Number(FIRST_CODES.includes(operand as number)),
   );
   result.characters = { add: a + b, sub: a - b }[op] ?? 0;
-  result.isLetter = result.characters === 1 && right === CASE_DISTANCE;
+  const isFirst = (operand: unknown): boolean =>
+    typeof operand === "string" || FIRST_CODES.includes(operand as number);
+  result.isLetter =
+    result.characters === 1 && (right === CASE_DISTANCE || (op === "add" && [left, right].some(isFirst)));
   return result;
+}
+
+/** Whether it can only be meant as a character. Before a loop, 0 and -1 stand for none yet. */
+export function isCharacter(engine: Engine, value: unknown, isInLoop: boolean): boolean {
+  if (!engine.isItem(value)) return typeof value === "string" || (isInLoop && (value === 0 || value === -1));
+  return value.place.type === "char" || Boolean(value.isLetter);
 }
 
 /** The value to print or to turn into text. */

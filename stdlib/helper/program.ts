@@ -20,6 +20,7 @@ import {
   requireFunction,
   type Value,
 } from "./values.ts";
+import { watchJump } from "./watch.ts";
 
 export type BuildOptions = FaultOptions &
   Partial<Pick<EmitOptions, "dialect" | "optimize" | "highBytes" | "memory" | "cellBits" | "eof" | "tape">>;
@@ -236,10 +237,12 @@ export class ProgramBuilder {
 
   break(): void {
     perform(this.#engine, caller(), "break");
+    watchJump();
   }
 
   continue(): void {
     perform(this.#engine, caller(), "continue");
+    watchJump();
   }
 
   /** Ends the built program. */

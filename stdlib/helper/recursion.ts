@@ -4,7 +4,7 @@ import type { Engine } from "./engine.ts";
 import { Unreachable, unwrap, wrap } from "./handles.ts";
 import { bookmark } from "./parts/flow.ts";
 import { isScalar, isText } from "./types.ts";
-import { watchBlock } from "./watch.ts";
+import { watchBlock, watchJump } from "./watch.ts";
 
 const MOST_PASSES = 20;
 
@@ -77,6 +77,7 @@ export class Recursion {
     if (value !== undefined) this.feed(this.result, edge, unwrap(value));
     else if (this.result.variable) this.engine.call("fault", ["empty"]);
     this.engine.call("jump", [this.end]);
+    watchJump(true);
   }
 
   private trace(body: (...args: unknown[]) => unknown): void {

@@ -196,8 +196,10 @@ export class Value {
     return perform(this.#engine, at, "parseInt", perform(this.#engine, at, "text", this));
   }
 
-  toString(): AnyArray {
-    return perform(this.#engine, caller(), "text", this);
+  toString(base?: Operand): AnyArray {
+    const at = caller();
+    if (base === undefined) return perform(this.#engine, at, "text", this);
+    return perform(this.#engine, at, "std", "to_string", this, base);
   }
 
   charCodeAt(): Value {
@@ -296,8 +298,16 @@ export class ArrayValue<Element = Value> {
     return perform(this.#engine, caller(), "slice", this, from, to, step);
   }
 
+  substring(from?: Operand, to?: Operand): ArrayValue<Element> {
+    return perform(this.#engine, caller(), "slice", this, from, to);
+  }
+
   concat(...others: (Operand | Elements)[]): ArrayValue<Element> {
     return perform(this.#engine, caller(), "concat", this, ...others);
+  }
+
+  add(other: Operand | Elements): ArrayValue<Element> {
+    return perform(this.#engine, caller(), "concat", this, other);
   }
 
   /** Whether it has the element, or for a string the part. */
@@ -310,8 +320,12 @@ export class ArrayValue<Element = Value> {
   }
 
   /** The pieces between separators; with "" the characters, and with none the words. */
-  split(separator?: Operand | Elements): AnyArray {
+  split(separator?: Operand | Elements | RegExp): AnyArray {
     const at = caller();
+    if (separator instanceof RegExp) {
+      if (/^(\\s| )\+$/.test(separator.source)) return perform(this.#engine, at, "std", "words", this);
+      throw new Misuse('the built program has no patterns. Write `text.split(",")`, or `text.words()`', at);
+    }
     if (separator === "") return perform(this.#engine, at, "listed", this);
     return perform(
       this.#engine,
@@ -347,20 +361,56 @@ export class ArrayValue<Element = Value> {
     each(this.#engine, caller(), this, body);
   }
 
-  map<Result>(change: (element: Element) => Result): ArrayValue<Result> {
-    const at = caller();
-    const made = perform<ArrayValue<Result>>(this.#engine, at, "array");
-    each(this.#engine, at, this, (element: Element) =>
-      perform(this.#engine, at, "push", made, change(element)),
-    );
+  map<Result>(change: (element: Element, index: Value) => Result): ArrayValue<Result> {
+    const [engine, at] = [this.#engine, caller()];
+    const made = perform<ArrayValue<Result>>(engine, at, "array");
+    const parses = change === (Number as unknown) || change === (Number.parseInt as unknown);
+    each(engine, at, this, (element: Element, index: Value) => {
+      perform(
+        engine,
+        at,
+        "push",
+        made,
+        parses ? perform(engine, at, "parseInt", element) : change(element, index),
+      );
+    });
     return made;
   }
 
-  filter(keeps: (element: Element) => Value): ArrayValue<Element> {
+  /** Whether the test holds for any element. It stops at the first. */
+  some(holds: (element: Element, index: Value) => Value): Value {
+    return this.#finds(caller(), holds, true);
+  }
+
+  every(holds: (element: Element, index: Value) => Value): Value {
+    return this.#finds(caller(), holds, false);
+  }
+
+  /** For numbers. */
+  reduce(combine: (total: Value, element: Element) => Operand, first: Operand): Value {
+    const [engine, at] = [this.#engine, caller()];
+    if (first === undefined) throw new Misuse("`reduce` needs a first value, as in `a.reduce(f, 0)`", at);
+    const total = perform<Value>(engine, at, "int", first);
+    each(engine, at, this, (element: Element) => perform(engine, at, "set", total, combine(total, element)));
+    return total;
+  }
+
+  #finds(at: Position, holds: (element: Element, index: Value) => Value, wanted: boolean): Value {
+    const engine = this.#engine;
+    const outcome = perform<Value>(engine, at, "bool", !wanted);
+    each(engine, at, this, (element: Element, index: Value) => {
+      perform(engine, at, "set", outcome, holds(element, index));
+      perform(engine, at, "if", wanted ? outcome : perform(engine, at, "not", outcome));
+      fill(engine, at, () => perform(engine, at, "break"));
+    });
+    return perform(engine, at, "and", outcome, outcome);
+  }
+
+  filter(keeps: (element: Element, index: Value) => Value): ArrayValue<Element> {
     const [engine, at] = [this.#engine, caller()];
     const made = perform<ArrayValue<Element>>(engine, at, "slice", this, 0, 0);
-    each(engine, at, this, (element: Element) => {
-      perform(engine, at, "if", keeps(element));
+    each(engine, at, this, (element: Element, index: Value) => {
+      perform(engine, at, "if", keeps(element, index));
       fill(engine, at, () => perform(engine, at, "push", made, element));
     });
     return made;

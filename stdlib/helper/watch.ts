@@ -42,6 +42,9 @@ export interface Handles {
   contains(collection: unknown, value: unknown, at: Position): unknown;
 }
 
+/** Stands for a value that depends on the path taken, and so equals no other. */
+const UNKNOWN = Symbol();
+
 const blocks: Block[] = [];
 const births = new WeakMap<object, number>();
 let clock = 0;
@@ -49,11 +52,12 @@ let clock = 0;
 const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
 
 function lostChange(name: string, value: unknown, at: Position): Misuse {
+  const isSequence = typeof value === "string" || (isObject(value) && "copyFrom" in value);
   const [making, changing] =
     typeof value === "boolean"
       ? [`p.bool(${!value})`, `${name}.set(${value})`]
-      : typeof value === "string"
-        ? ['p.string("")', `${name}.push(c)`]
+      : isSequence
+        ? ['p.string("")', `${name}.push(c)\` or \`${name}.copyFrom(text)`]
         : ["p.int(0)", `${name}.set(x)\` or \`${name}.inc()`];
   return new Misuse(
     `\`${name}\` changes in this block once, in JavaScript, and not in the built program. ` +
@@ -68,6 +72,20 @@ function contentsOf(object: object): unknown[] {
     : Object.entries(object).flat();
 }
 
+function isUnchanged(object: object, before: readonly unknown[]): boolean {
+  const after = contentsOf(object);
+  return after.length === before.length && after.every((part, index) => Object.is(part, before[index]));
+}
+
+/** A jump skips the rest of its loop or function, so a change that is undone only there still counts. */
+export function watchJump(leavesFunction = false): void {
+  const left = leavesFunction ? 0 : blocks.findLastIndex(({ isLoop }) => isLoop);
+  for (const { writes, objects } of blocks.slice(Math.max(left, 0))) {
+    for (const [variable, before] of writes) if (variable.isLost || variable.value !== before) writes.set(variable, UNKNOWN);
+    for (const [object, { before }] of objects) if (!isUnchanged(object, before)) before.push(UNKNOWN);
+  }
+}
+
 /** Runs a block's function, and refuses what it has done to the script's own state. */
 export function watchBlock<Result>(isLoop: boolean, body: () => Result): Result {
   const block: Block = { time: clock++, isLoop, writes: new Map(), reads: new Set(), objects: new Map() };
@@ -79,15 +97,13 @@ export function watchBlock<Result>(isLoop: boolean, body: () => Result): Result 
     blocks.pop();
   }
   for (const [variable, before] of block.writes) {
-    variable.isLost = variable.value !== before;
+    variable.isLost ||= variable.value !== before;
     if (variable.isLost && isLoop && block.reads.has(variable)) {
       throw lostChange(variable.name, variable.value, variable.changedAt as Position);
     }
   }
   for (const [object, { before, at }] of block.objects) {
-    const after = contentsOf(object);
-    if (after.length === before.length && after.every((part, index) => Object.is(part, before[index])))
-      continue;
+    if (isUnchanged(object, before)) continue;
     const [what, making] = Array.isArray(object)
       ? ["array", "p.array([])"]
       : object instanceof Map || object instanceof Set
@@ -120,7 +136,12 @@ export function checkSource(source: string, at: Position): void {
 const CHANGING = "push pop shift unshift splice sort reverse fill copyWithin add set delete clear".split(" ");
 const SEARCHING = "includes has indexOf lastIndexOf get startsWith endsWith".split(" ");
 /** The methods that the rewritten script calls through `on`. */
-export const WATCHED_METHODS = [...CHANGING, ...SEARCHING];
+export const WATCHED_METHODS = [...CHANGING, ...SEARCHING, "next"];
+
+/** Whether the object is older than the block that is being written. */
+function isOutside(object: object): boolean {
+  return blocks.length > 0 && (births.get(object) ?? -1) < blocks[blocks.length - 1].time;
+}
 
 export function createWatch(handles: Handles): object {
   const variableIn = (frame: Frame, key: string): Variable =>
@@ -128,11 +149,11 @@ export function createWatch(handles: Handles): object {
   const refuse = (problem: string, at: Position): never => {
     throw new Misuse(problem, at);
   };
-  const change = (object: unknown, at: () => Position): void => {
-    const block = blocks.at(-1);
-    if (!block || !isObject(object) || handles.isOwn(object) || (births.get(object) ?? -1) > block.time)
-      return;
-    obtain(block.objects, object, () => ({ before: contentsOf(object), at: at() }));
+  const change = (object: unknown, at: Position | false): unknown => {
+    if (at && isObject(object) && !handles.isOwn(object) && isOutside(object)) {
+      obtain(blocks[blocks.length - 1].objects, object, () => ({ before: contentsOf(object), at }));
+    }
+    return object;
   };
 
   return {
@@ -148,8 +169,10 @@ export function createWatch(handles: Handles): object {
     },
 
     wrote(frame: Frame, key: string, before: unknown, result: unknown, after: unknown) {
-      const variable = Object.assign(variableIn(frame, key), { value: after, isLost: false });
-      for (const block of blocks.slice(frame.depth)) obtain(block.writes, variable, () => before);
+      const variable = variableIn(frame, key);
+      const old = variable.isLost && before === variable.value ? UNKNOWN : before;
+      for (const block of blocks.slice(frame.depth)) obtain(block.writes, variable, () => old);
+      Object.assign(variable, { value: after, isLost: false });
       if (blocks.length > frame.depth) variable.changedAt = caller();
       return result;
     },
@@ -159,22 +182,20 @@ export function createWatch(handles: Handles): object {
       return value;
     },
 
-    changing(object: unknown) {
-      const at = blocks.length > 0 && caller();
-      if (at) change(object, () => at);
-      return object;
-    },
+    changing: (object: unknown) => change(object, blocks.length > 0 && caller()),
 
     /** What to call the method on. */
     on(object: unknown, name: string) {
+      if (name === "next" && isObject(object) && Symbol.iterator in object && isOutside(object)) {
+        refuse(
+          "an iterator moves once in a block, in JavaScript. Make a `p.array([1, 2])`, and `shift` it",
+          caller(),
+        );
+      }
       const isKeyed = object instanceof Map || object instanceof Set;
       if (!(isKeyed || Array.isArray(object) || ArrayBuffer.isView(object) || typeof object === "string"))
         return object;
-      if (CHANGING.includes(name)) {
-        const at = blocks.length > 0 && caller();
-        if (at) change(object, () => at);
-        return object;
-      }
+      if (CHANGING.includes(name)) return change(object, blocks.length > 0 && caller());
       const search = (...args: unknown[]): unknown => {
         const plain = (): unknown => Reflect.get(Object(object), name).apply(object, args);
         if (!handles.isValue(args[0]) || (isKeyed && object.has(args[0]))) return plain();

@@ -92,6 +92,8 @@ describe.skipIf(!hasProgram("python3"))("Python scripts", () => {
     "try:\n if n: raise ValueError\nexcept ValueError: pass": "cannot catch",
     "try: print(n / 2)\nexcept Exception: pass": "`a // b`",
     "block, k = p.range, 0\nwith block(n): k += 1": "`k` changes in this block once",
+    "while n < 9: print(n)": "can never end",
+    "print(eval(s))": "with a loop",
     "print(p.run(s))": "plain string",
   };
 
@@ -199,6 +201,8 @@ describe("JavaScript scripts", () => {
     "if (n) p.print('x');": "`p.if(c, () => {...})`",
     "p.each(s, (c) => { if (c === 'a') p.print('x'); });": "`a.eq(b)`",
     "p.print(new Map([[1, 2]]).get(n));": "`p.map()`",
+    "const it = [1].values(); p.range(n, () => p.print(it.next().value));": "`shift`",
+    "p.print(Math.max(n, 1));": "`a.lt(b)`",
     "new Array(n).fill(0);": "`p.filled(n, 0)`",
     "p.if(n.gt(0), () => console.log('yes'));": "`p.println(...)`",
     "p.print(s.get(0).add(1));": "`x.asChar()`",

@@ -1,5 +1,5 @@
 /** Rewrites a script so that it tells stdlib/helper/watch.ts what it does. Every line keeps its number. */
-import type { AnyNode, Program } from "acorn";
+import type { AnyNode, CallExpression, MemberExpression, Program } from "acorn";
 import { WATCH_NAME, WATCHED_METHODS } from "../../../stdlib/helper/watch.ts";
 
 /** A variable. It is watched if a function inside the one that declares it assigns it. */
@@ -7,6 +7,8 @@ interface Binding {
   readonly key: string;
   readonly owner: AnyNode;
   isWatched?: boolean;
+  /** The script calls `set`, `inc` or `dec` on it. */
+  isSet?: boolean;
 }
 
 const FUNCTIONS = ["Program", "FunctionDeclaration", "FunctionExpression", "ArrowFunctionExpression"];
@@ -56,6 +58,14 @@ function declaredBy(node: AnyNode): AnyNode[] {
       : [];
 }
 
+function isMethodCall(
+  node: AnyNode,
+  names: readonly string[],
+): node is CallExpression & { callee: MemberExpression } {
+  const callee = node.type === "CallExpression" && node.callee.type === "MemberExpression" && node.callee;
+  return callee && callee.property.type === "Identifier" && names.includes(callee.property.name);
+}
+
 /** Whether the identifier names something other than a variable that is read here. */
 function isLabel(node: AnyNode, parent: AnyNode): boolean {
   const field = Object.entries(parent).findLast(([, value]) => value === node)?.[0] ?? "";
@@ -70,7 +80,7 @@ function resolveNames(program: Program): { bindings: Map<AnyNode, Binding>; targ
   const [bindings, targets] = [new Map<AnyNode, Binding>(), new Set<AnyNode>()];
   const scopes = new Map<AnyNode, Map<string, Binding>>();
   const uses: { node: AnyNode & { name: string }; path: AnyNode[]; assigns: boolean }[] = [];
-  const assigned = new Set<AnyNode>();
+  const [assigned, set] = [new Set<AnyNode>(), new Set<AnyNode>()];
   const visit = (node: AnyNode, outer: AnyNode[]): void => {
     const path = FUNCTIONS.includes(node.type) || BLOCKS.includes(node.type) ? [...outer, node] : outer;
     const owner = path.findLast(({ type }) => FUNCTIONS.includes(type)) as AnyNode;
@@ -83,6 +93,7 @@ function resolveNames(program: Program): { bindings: Map<AnyNode, Binding>; targ
     for (const target of assignedBy(node)) assigned.add(target);
     if (node.type === "ForOfStatement" || node.type === "ForInStatement")
       for (const target of targetsOf(node.left)) targets.add(target);
+    if (isMethodCall(node, ["set", "inc", "dec"])) set.add(node.callee.object);
     if (node.type === "Identifier") uses.push({ node, path, assigns: assigned.has(node) });
     for (const child of childrenOf(node)) visit(child, path);
   };
@@ -91,6 +102,7 @@ function resolveNames(program: Program): { bindings: Map<AnyNode, Binding>; targ
     const binding = path.map((scope) => scopes.get(scope)?.get(node.name)).findLast(Boolean);
     if (!binding) continue;
     bindings.set(node, binding);
+    binding.isSet ||= set.has(node);
     binding.isWatched ||= assigns && binding.owner !== path.findLast(({ type }) => FUNCTIONS.includes(type));
   }
   return { bindings, targets: new Set([...targets, ...assigned]) };
@@ -123,7 +135,11 @@ export function instrument(source: string, program: Program, url: string): strin
         parent.operator === "=" &&
         parent.right === node &&
         parent.left.type === "Identifier");
-    if (isKept && node.type === "Identifier") return call("copied", text);
+    const isStored =
+      (parent.type === "AssignmentExpression" && parent.right === node) ||
+      isMethodCall(parent, ["push", "unshift"]);
+    if (node.type === "Identifier" && (isKept || (isStored && bindings.get(node)?.isSet)))
+      return call("copied", text);
     if (
       parent.type === "MemberExpression" &&
       parent.object === node &&

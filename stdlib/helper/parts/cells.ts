@@ -21,7 +21,10 @@ function variable(type: ScalarType): Operation {
       );
     }
     const name = engine.name(label);
-    const value = first === undefined ? 0 : engine.convert(first, type);
+    const isSpelt =
+      type === "int" && engine.isItem(first) && kindOf(first.place.type) === "string" && !first.number;
+    const value =
+      first === undefined ? 0 : engine.convert(isSpelt ? engine.call("parseInt", [first]) : first, type);
     return engine.cell(type, "variable", (b, cell) => b.set(cell, value), name);
   };
 }

@@ -7,6 +7,7 @@ import { functionsOf, walkBody } from "../../../ir/walk.ts";
 import type { Engine, Part } from "../engine.ts";
 import { scalar } from "../places.ts";
 import type { Chain, Loop } from "../scope.ts";
+import type { Bookmark } from "./flow.ts";
 import { loopBody } from "./loop-body.ts";
 
 /** Opens the block for `condition`. Its statement goes into `home`. */
@@ -44,7 +45,7 @@ function canEnd({ unplaced }: Engine, loop: Loop, statements: Body): boolean {
   const changed = new Set<Variable>();
   let ends = false;
   walkBody(statements.slice(0, loop.conditionLength), (statement) => {
-    ends ||= !["set", "if", "exit", "divmod"].includes(statement.kind);
+    ends ||= !["set", "if", "exit", "divmod", "block"].includes(statement.kind);
     forEachRead(statement, (variable) => workedOut.has(variable) || tested.add(variable));
     forEachWrite(statement, (variable) => (tested.has(variable) ? changed : workedOut).add(variable));
   });
@@ -122,6 +123,13 @@ export const control: Part = {
       engine.write((b) => b.add({ kind: "loop", label: loop.end, body }));
     };
     engine.open({ loop, finish });
+  },
+
+  /** For a face that writes the test of a `while` itself, up to the bookmark. */
+  requireEnd(engine, tested) {
+    const loop = { ...innermostLoop(engine, "test"), conditionLength: (tested as Bookmark).statements };
+    if (canEnd(engine, loop, engine.scope.statements)) return;
+    engine.fail("this loop can never end, since nothing in it changes its condition", engine.scope.at);
   },
 
   /** Ends the condition of a `while`, which is all that its loop holds so far. */

@@ -9,7 +9,7 @@ import type { FaultKind } from "../../../ir/ops.ts";
 import type { Body, Label, Statement } from "../../../ir/program.ts";
 import type { Engine, Part } from "../engine.ts";
 import type { Item } from "../item.ts";
-import { charactersIn } from "../letters.ts";
+import { charactersIn, isCharacter } from "../letters.ts";
 import type { Routine } from "../link.ts";
 import { allocate, assign, BLANK, copy, type Place } from "../places.ts";
 import type { Chain, Scope } from "../scope.ts";
@@ -63,6 +63,9 @@ export const flow: Part = {
     const { type, characters } = typeFor(engine, samples as unknown[]);
     const item = Object.assign(engine.declare(allocate(type), "variable"), { characters, pending: [] });
     if (isCircular) circular.add(item);
+    item.isLetter =
+      characters === 1 &&
+      (samples as unknown[]).every((sample) => isCharacter(engine, sample, circular.has(item)));
     return item;
   },
 
@@ -76,6 +79,7 @@ export const flow: Part = {
     ) {
       return false;
     }
+    if (item.isLetter && given.length > 0 && !isCharacter(engine, value, circular.has(item))) return false;
     if (value === item) return true;
     let source: Place = BLANK;
     engine.whenUsed(item, reads, (b) => {

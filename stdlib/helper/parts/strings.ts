@@ -3,7 +3,18 @@ import { binary, negation, toExpr, unary } from "../../../ir/expr.ts";
 import { BOOL, BYTE } from "../../../ir/range.ts";
 import type { Part } from "../engine.ts";
 import { shown } from "../letters.ts";
-import { append, BLANK, copy, exprOf, forEach, type Literal, minus, type Place, type Stored, textLiteral } from "../places.ts";
+import {
+  append,
+  BLANK,
+  copy,
+  exprOf,
+  forEach,
+  type Literal,
+  minus,
+  type Place,
+  type Stored,
+  textLiteral,
+} from "../places.ts";
 import { contains } from "../sequences.ts";
 import { endOf, writeJoined, writeValue } from "../text.ts";
 import { isText, STRING } from "../types.ts";

@@ -57,8 +57,16 @@ def is_instance(value: Any, kinds: Any) -> bool:
     if not isinstance(value, Handle) or not session.is_plain:
         return isinstance(value, kinds)
     if kind_of(value) in ("mixed", "optional"):
-        raise misuse("the type of this value depends on the path taken. Keep its kind in a variable beside it")
-    samples = {"str": "", "dict": {}, "list": [], "set": set(), "int": False if kind_of(value) == "bool" else 0}
+        raise misuse(
+            "the type of this value depends on the path taken. Keep its kind in a variable beside it"
+        )
+    samples = {
+        "str": "",
+        "dict": {},
+        "list": [],
+        "set": set(),
+        "int": False if kind_of(value) == "bool" else 0,
+    }
     return isinstance(value, kinds) or isinstance(samples.get(family_of(value) or ""), kinds)
 
 
@@ -98,10 +106,10 @@ def dispatch(_function: Any, *args: Any, **options: Any) -> Any:
         if is_for_program(name, args, options):
             session.is_plain = True
             return session.prelude.hook(f"{stream}_{name}", *args, **options)
-    if function is sys.exit or type(function).__name__ == "Quitter":
-        # An exit with a complaint, that no run-time test leads to, is the script's own.
-        if is_in_runtime_block() or holds_runtime(args) or not (session.is_finished or any(args)):
-            return halt()
+    is_exit = function is sys.exit or type(function).__name__ == "Quitter"
+    # An exit with a complaint, that no run-time test leads to, is the script's own.
+    if is_exit and (is_in_runtime_block() or holds_runtime(args) or not (session.is_finished or any(args))):
+        return halt()
     if family_of(owner) and not isinstance(owner, Handle):
         return call_method(owner, name, args, options)
     module = (getattr(function, "__module__", None) or "").lstrip("_")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import functools
 from typing import Any
 
 from .control import branch
@@ -115,6 +116,8 @@ def get_item(container: Any, key: Any) -> Any:
             if isinstance(value, collections.defaultdict) and key not in value:
                 born(change(value)[key])
             return born(value[key]) if isinstance(key, slice) else value[key]
+        if isinstance(value, dict) and value and all(map(callable, value.values())):
+            return functools.partial(session.prelude.hook, "call_chosen", list(value.items()), key)
         has_rows = isinstance(value, CONTAINERS) and any(
             map(is_mutable, value.values() if isinstance(value, dict) else value)
         )

@@ -22,6 +22,7 @@ from .scopes import (
     BLOCK_METHODS,
     block_call,
     bound_names,
+    changed_in_place,
     host_calls,
     is_call_of,
     manner_of_parameters,
@@ -30,7 +31,6 @@ from .scopes import (
     temporaries,
     walk_scope,
 )
-
 
 PRELUDE_FILE = "<esolib>"
 
@@ -61,6 +61,7 @@ class Scope:
         self.parameters = parameter_names(function.args) if function else []
         self.manner = manner_of_parameters(function) if function else "own"
         self.temporaries = temporaries(body)
+        self.changed = changed_in_place(body)
 
     def declare(self, names: list[str]) -> list[Any]:
         """Lets a new function inside the scope assign these."""
@@ -310,6 +311,13 @@ class Converter(ExpressionConverter):
             else None
         )
 
+    def stored(self, value: Any) -> Any:
+        if isinstance(value, ast.Tuple):
+            value.elts = [self.stored(part) for part in value.elts]
+            return value
+        is_changed = isinstance(value, ast.Name) and value.id in self.scope.changed
+        return hook(value, "own_copy", value) if is_changed else self.visit(value)
+
     def assigned(self, value: Any) -> Any:
         if isinstance(value, ast.Name):
             return value if value.id == "_eso_element" else hook(value, "own_copy", value)
@@ -328,8 +336,8 @@ class Converter(ExpressionConverter):
             if is_unpacked or not isinstance(node.value, ast.Tuple)
             else self.visit(node.value)
         )
-        if isinstance(node.value, ast.Name) and isinstance(node.targets[0], ast.Attribute):
-            value = self.visit(node.value)
+        if isinstance(node.value, ast.Name) and isinstance(node.targets[0], (ast.Attribute, ast.Subscript)):
+            value = self.stored(node.value)
         node.value = unpacked(node.targets[0], value) if len(node.targets) == 1 else value
         node.targets = [self.visit(target) for target in node.targets]
         return node
@@ -412,5 +420,7 @@ def is_block(node: Any, name: str, arity: int) -> bool:
 def convert(module: ast.Module, statements: list[Any], file: str) -> Any:
     """The code of some of the module's statements."""
     futures = [node for node in module.body if getattr(node, "module", "") == "__future__"]
-    module.body = futures + Converter(module, file != PRELUDE_FILE).statements([node for node in statements if node not in futures])
+    module.body = futures + Converter(module, file != PRELUDE_FILE).statements(
+        [node for node in statements if node not in futures]
+    )
     return compile(ast.fix_missing_locations(module), file, "exec", dont_inherit=True)

@@ -107,6 +107,10 @@ class ExpressionConverter(ast.NodeTransformer):
         """An expression whose value is used, and not kept."""
         return node if isinstance(node, ast.Name) else self.visit(node)
 
+    def stored(self, value: Any) -> Any:
+        """What goes into a container. A variable that the scope goes on to change by its name is copied."""
+        raise NotImplementedError
+
     def test(self, node: Any) -> Any:
         """An expression of which only the truth counts."""
         if isinstance(node, ast.BoolOp):
@@ -210,7 +214,9 @@ class ExpressionConverter(ast.NodeTransformer):
         if is_call_of(node, "super") and not node.args and self.self_name:
             node.args = [name_node("__class__"), name_node(self.self_name)]
         if is_call_of(node, "eval") and node.args:
-            node.args[0] = hook(node, "plain", self.visit(node.args[0]), "`eval`", "Go through the text with a loop")
+            node.args[0] = hook(
+                node, "plain", self.visit(node.args[0]), "`eval`", "Go through the text with a loop"
+            )
             return node
         if is_call_of(node, "isinstance") and len(node.args) == 2 and self.is_script:
             return hook(node, "is_instance", *map(self.operand, node.args))
@@ -237,8 +243,8 @@ class ExpressionConverter(ast.NodeTransformer):
         for index, arg in enumerate(node.args):
             if isinstance(arg, ast.Starred):
                 arg.value = hook(node, "spread", self.visit(arg.value))
-            elif name == "append" and isinstance(arg, ast.Name) and arg.id in self.updated:
-                node.args[index] = hook(node, "own_copy", arg, True)
+            elif name in ("append", "appendleft", "insert"):
+                node.args[index] = self.stored(arg)
             else:
                 node.args[index] = self.operand(arg) if only_reads else self.visit(arg)
         node.keywords = [self.visit(keyword) for keyword in node.keywords]

@@ -106,8 +106,8 @@ def settle_passes(trace: Callable[[Pass], None]) -> Pass:
     raise misuse("what this block changes takes a new shape in every round. Keep each variable to one type")
 
 
-def build_loop(start: Body, step: Step) -> None:
-    """`start` opens a loop in the engine, and gives its element."""
+def build_loop(start: Body, step: Step, check: Body | None = None) -> None:
+    """`start` opens a loop in the engine, and gives its element. `check` is called if it carries nothing."""
 
     def trace(attempt: Pass) -> None:
         element = start()
@@ -115,6 +115,8 @@ def build_loop(start: Body, step: Step) -> None:
         def body() -> None:
             step(element())
             attempt.go_round()
+            if check and not (attempt.carried or attempt.found):
+                check()
 
         trace_path(body)
 
@@ -279,13 +281,20 @@ def while_loop(
 
     def roll() -> None:
         done = Target()
+        tested: Mark | None = None
 
         def start() -> Body:
             op("loop")
-            return lambda: branch(test(), lambda: None, lambda: jump_to(done, is_native=is_native), is_native)
+            return leave_unless_true
+
+        def leave_unless_true() -> None:
+            nonlocal tested
+            holds = truth(test())
+            branch(holds, lambda: None, lambda: jump_to(done, is_native=is_native), is_native)
+            tested = None if isinstance(holds, bool) else Mark()
 
         def forever() -> None:
-            build_loop(start, lambda _: step())
+            build_loop(start, lambda _: step(), lambda: tested and op("requireEnd", tested.bookmark()))
             end_path()
 
         done.run(forever)

@@ -80,7 +80,10 @@ def binary(name: str, left: Any, right: Any) -> Any:
         return born(result) if isinstance(result, CONTAINERS) else result
     if is_of(left, ("set",), (set, frozenset)) and name in SET_OPERATORS:
         return session.prelude.hook(SET_OPERATORS[name], left, right)
-    if name == "mul" and any(isinstance(side, float) and math.isfinite(side) and (side * 1024).is_integer() for side in (left, right)):
+    if name == "mul" and any(
+        isinstance(side, float) and math.isfinite(side) and (side * 1024).is_integer()
+        for side in (left, right)
+    ):
         return session.prelude.hook("combine_fractions", name, left, right)
     if name == "truediv":
         return Fraction(
@@ -164,9 +167,9 @@ def share(value: Any) -> Any:
     return value
 
 
-def own_copy(value: Any, if_declared: bool = False) -> Any:
+def own_copy(value: Any) -> Any:
     """For `b = a`: a later `a.set(…)` or `a += …` must not change `b`."""
-    if kind_of(value) not in (*SCALAR_KINDS, "BigInt") or (if_declared and not value._is_declared):
+    if kind_of(value) not in (*SCALAR_KINDS, "BigInt"):
         return share(value)
     copy = op("copy", value)
     copy._is_declared = value._is_declared

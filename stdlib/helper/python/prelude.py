@@ -93,6 +93,13 @@ def call_std(program: Any, name: str, *args: Any) -> Any:
     return program._call("std", name, *args)
 
 
+def call_chosen(functions: Any, wanted: Any, *args: Any) -> Any:
+    for key, function in functions:
+        if key == wanted:
+            return function(*args)
+    return fault("index")
+
+
 def builtins_input(prompt: Any = "") -> Any:
     before_input()
     builtins_print(prompt, end="")

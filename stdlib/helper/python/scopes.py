@@ -76,6 +76,14 @@ def temporaries(body: list[Any]) -> dict[Any, list[str]]:
     return found
 
 
+def changed_in_place(body: list[Any]) -> set[str]:
+    """The names in `x += 1` and `x.set(y)`."""
+    nodes = list(walk_scope(body))
+    targets = [node.target for node in nodes if isinstance(node, ast.AugAssign)]
+    targets += [node.func.value for node in nodes if method_name(node) == "set"]
+    return {target.id for target in targets if isinstance(target, ast.Name)}
+
+
 def method_name(node: Any) -> str | None:
     return node.func.attr if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) else None
 

@@ -150,7 +150,9 @@ def encode(value: Any, depth: int = 16, may_write: bool = True) -> Any:
     value = resolve(value)
     if isinstance(value, Derived):
         if not may_write:
-            raise misuse("it is a fraction, a range or a generator. Write `//` for `/`, or make it a `list(...)`")
+            raise misuse(
+                "it is a fraction, a range or a generator. Write `//` for `/`, or make it a `list(...)`"
+            )
         return encode(value.settle(), depth)
     if isinstance(value, Handle):
         return {"object": storage_of(value)["object"]}
@@ -169,7 +171,10 @@ def encode(value: Any, depth: int = 16, may_write: bool = True) -> Any:
     if depth and isinstance(
         value, (tuple, range, frozenset, *CONTAINERS, type({}.keys()), type({}.values()))
     ):
-        parts = [encode(part, depth - 1, may_write) for part in (value.items() if isinstance(value, dict) else value)]
+        parts = [
+            encode(part, depth - 1, may_write)
+            for part in (value.items() if isinstance(value, dict) else value)
+        ]
         if isinstance(value, dict):
             return {"map": parts}
         if isinstance(value, (set, frozenset)):
