@@ -6,17 +6,16 @@ import { caller } from "./caller.ts";
 import { Engine, type Setup } from "./engine.ts";
 import { Misuse } from "./errors.ts";
 import { callBlock, fill, makeHandlesWith, perform } from "./handles.ts";
+import { engines, refuseUnknownNames } from "./names.ts";
 import { Recursion } from "./recursion.ts";
 import {
   type AnyArray,
   type ArrayValue,
   type Elements,
   each,
-  engines,
   handleFor,
   type KeyedValue,
   type Operand,
-  refuseUnknownNames,
   requireFunction,
   type Value,
 } from "./values.ts";

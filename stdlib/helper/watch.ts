@@ -81,7 +81,8 @@ function isUnchanged(object: object, before: readonly unknown[]): boolean {
 export function watchJump(leavesFunction = false): void {
   const left = leavesFunction ? 0 : blocks.findLastIndex(({ isLoop }) => isLoop);
   for (const { writes, objects } of blocks.slice(Math.max(left, 0))) {
-    for (const [variable, before] of writes) if (variable.isLost || variable.value !== before) writes.set(variable, UNKNOWN);
+    for (const [variable, before] of writes)
+      if (variable.isLost || variable.value !== before) writes.set(variable, UNKNOWN);
     for (const [object, { before }] of objects) if (!isUnchanged(object, before)) before.push(UNKNOWN);
   }
 }

@@ -131,6 +131,7 @@ describe.skipIf(!hasProgram("python3"))("Python scripts", () => {
       stderr: expect.stringContaining("`p.save()`"),
       status: 1,
     });
+    expect(kit.sh("python3 -", `${START}print(1)\np.save()`).stderr).toContain("run `python3 FILE`");
     const piped = `${START}out = []\nwith p.range(p.read_int()):\n    out.append(1)\n`;
     expect(kit.sh("python3 -", piped).stderr).toMatch(
       /^Misuse: <stdin>:3: a list changes in this block once/,

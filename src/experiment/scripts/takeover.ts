@@ -1,13 +1,14 @@
 /** Starts a JavaScript script again, rewritten so that the helper library can watch it. */
-import { readFileSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import modules from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { isMainThread } from "node:worker_threads";
 import { type Program, parse } from "acorn";
 import { LibraryError } from "../../../stdlib/helper/errors.ts";
 import { handlesFor } from "../../../stdlib/helper/handles.ts";
-import { engines } from "../../../stdlib/helper/values.ts";
+import { engines } from "../../../stdlib/helper/names.ts";
 import { createWatch, WATCH_NAME } from "../../../stdlib/helper/watch.ts";
+import { readText } from "../../support/files/read.ts";
 import { printError } from "../../support/streams.ts";
 import { instrument } from "./instrument.ts";
 
@@ -37,7 +38,7 @@ function modulesFrom(script: string, library: string, packageName?: string): Map
   const found = new Map<string, Module>();
   const visit = (url: string): void => {
     if (url === library || found.has(url) || !/\.m?js$/.test(url)) return;
-    const source = readFileSync(fileURLToPath(url), "utf8");
+    const source = readText(fileURLToPath(url));
     const tree = parse(source, { ecmaVersion: "latest", sourceType: "module", preserveParens: true });
     const specifiers = tree.body.flatMap((node) =>
       "source" in node && node.source ? String(node.source.value) : [],

@@ -60,7 +60,7 @@ def is_instance(value: Any, kinds: Any) -> bool:
         raise misuse(
             "the type of this value depends on the path taken. Keep its kind in a variable beside it"
         )
-    samples = {
+    samples: dict[str, Any] = {
         "str": "",
         "dict": {},
         "list": [],

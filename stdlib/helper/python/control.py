@@ -32,6 +32,7 @@ class Target(Mark):
     """What a jump leaves. Its role is `break`, `continue` or `return`."""
 
     label: Any = None
+    waits_for_edge = True
     # Whether it is a loop that `p.break_()` would mean.
     is_built = False
     is_endless = False

@@ -6,6 +6,11 @@ import sys
 from types import FrameType
 from typing import Any, Callable, NoReturn
 
+NOT_CONVERTED = (
+    "the library cannot read this script, so Python's own `input` and `print` are not the built program's. "
+    "Put it in a file that imports esolib at its top, and run `python3 FILE`"
+)
+
 
 class LibraryError(Exception):
     """An error at a line of the script. Its message starts with that place."""

@@ -213,6 +213,8 @@ class ExpressionConverter(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> Any:
         if is_call_of(node, "super") and not node.args and self.self_name:
             node.args = [name_node("__class__"), name_node(self.self_name)]
+        if is_call_of(node, "next") and node.args and isinstance(node.args[0], ast.GeneratorExp):
+            return hook(node, "first_element", *map(self.visit, node.args))
         if is_call_of(node, "eval") and node.args:
             node.args[0] = hook(
                 node, "plain", self.visit(node.args[0]), "`eval`", "Go through the text with a loop"

@@ -21,6 +21,9 @@ COPIED = (
 
 
 class Call(Target):
+    # It is undone if it turns out to recurse.
+    waits_for_edge = False
+
     def __init__(self) -> None:
         super().__init__("return")
         self.branches = session.branches

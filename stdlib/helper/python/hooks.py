@@ -133,6 +133,11 @@ def read_numbers(name: str, reader: Any, usual: Body) -> Any:
     return usual()
 
 
+def first_element(stream: Any, *default: Any) -> Any:
+    """`next` of a generator expression that nothing else has."""
+    return session.prelude.hook("first_of", stream, *default) if session.program else next(stream, *default)
+
+
 def lines_or(source: Any) -> Any:
     if source is sys.stdin and session.program and is_for_program("readlines", (), {}):
         return session.prelude.hook("stdin_readlines")
@@ -231,7 +236,7 @@ HOOKED: list[Any] = [
     Attributes, Guarded, Items, Keys, Stream, Trying, asserting, binary, born, branch, call_function, called, callee,
     catching, chain, cleaning_up, discard, display, for_loop, format_value, gather, iterate, join_text, jump,
     lines_or, logic, note_assignment, note_new_variables, own_copy, raising, read_numbers, receiver, share, spread,
-    plain, is_instance, truth, unary, unpack, update, update_item, use_program, while_loop,
+    plain, first_element, is_instance, truth, unary, unpack, update, update_item, use_program, while_loop,
 ]
 # fmt: on
 HOOKS = types.SimpleNamespace(**{each.__name__: each for each in HOOKED})

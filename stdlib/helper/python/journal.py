@@ -120,6 +120,8 @@ class Mark:
 
     # Whether the built program decides if, or how often, it runs.
     is_runtime = False
+    # Until a path leads to its end it has no use for changes, and noting a container costs its length.
+    waits_for_edge = False
 
     def __init__(self, role: str = "") -> None:
         self.role = role
@@ -180,8 +182,11 @@ def is_in_runtime_block() -> bool:
 
 def touch(location: Location) -> None:
     """Call it before the location changes."""
-    if marks and session.program and location.key not in marks[-1].old:
-        marks[-1].old[location.key] = location, location.get()
+    for mark in reversed(marks if session.program else ()):
+        if mark.edges or not mark.waits_for_edge:
+            if location.key not in mark.old:
+                mark.old[location.key] = location, location.get()
+            return
 
 
 def put(location: Location, value: Any) -> None:

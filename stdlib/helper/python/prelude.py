@@ -26,9 +26,10 @@ from .intrinsics import (
     refuse_now,
     sample_set,
 )
-from .journal import born
+from .journal import born, is_in_runtime_block
 from .loops import Stream, counting
 from .operators import NO_FRACTIONS, Fraction, binary, compare
+from .session import session
 from .values import Handle, Runtime, holds_runtime, kind_of, known, op, resolve
 
 
@@ -275,17 +276,16 @@ def builtins_next(items: Any, *default: Any) -> Any:
             return default[0]
         items.index += 1
         return items.items[items.index - 1]
-    if not isinstance(items, Stream):
-        refuse_now("`next` needs a generator expression here. Index the list instead")
-    if (
-        items.rest is not None
-        or not holds_runtime(items.source)
-        and not isinstance(items.source, (range, list, str, tuple))
-    ):
-        return host_next(items, *default)
+    if not isinstance(items, Stream) or holds_runtime(items.source) or is_in_runtime_block():
+        refuse_now("`next` needs an iterator over a list here. Write `items = iter(list(...))` first")
+    return host_next(items, *default)
+
+
+def first_of(items: Any, *default: Any) -> Any:
+    before = session.requests
     for item in items:
         return item
-    return default[0] if default else fault("empty")
+    return default[0] if default else fault("empty") if session.requests > before else host_next(iter(()))
 
 
 def best_of(name: str, given: Any, key: Any, options: Any) -> Any:

@@ -10,7 +10,7 @@ from typing import Any, Callable, Sequence, Union
 from .blocks import Block, runtime_truth
 from .calls import Spread
 from .control import Attempt, Target, halt, jump_to
-from .errors import misuse
+from .errors import NOT_CONVERTED, misuse
 from .journal import marks
 from .loops import counting, innermost_loop, series_of
 from .session import session
@@ -46,6 +46,7 @@ class Program:
     def __init__(self) -> None:
         self._number = next(program_numbers)
         self._waiting: Block | None = None
+        self._has_printed = False
         session.program, session.is_finished = self, False
         session.finishes += 1
 
@@ -73,6 +74,7 @@ class Program:
         self._require_entered()
         session.program = self
         encoded = [encode(arg) for arg in args]
+        self._has_printed |= operation.startswith("print") or operation == "std"
         session.is_finished = operation in FINISHING
         session.finishes += session.is_finished
         session.has_result |= session.is_finished
@@ -224,6 +226,8 @@ class Program:
 
     def save(self, path: str | os.PathLike[str] | None = None, **options: object) -> None:
         """Writes the program to a file, in the language of its extension. It takes the options of `emit`."""
+        if not (session.is_converted or self._has_printed):
+            raise misuse(NOT_CONVERTED)
         self._call("save", path and os.path.abspath(path), options_for(options))
 
 

@@ -18,6 +18,7 @@ class Session:
         self.program: Any = None
         self.is_finished = True
         self.has_result = False
+        self.is_converted = False
         # The library's functions in plain Python, by name: see prelude.py.
         self.prelude: Any = None
         # Whether the script has no `p.print`, or has used Python's own `input` or `print` for the program.

@@ -11,7 +11,7 @@ from types import TracebackType
 from typing import Any, Callable
 
 from .convert import convert
-from .errors import LibraryError, Misuse, is_library, misuse
+from .errors import NOT_CONVERTED, LibraryError, Misuse, is_library, misuse
 from .hooks import HOOKS, run_module
 from .scopes import method_name
 from .session import LIBRARY_FOLDER, session
@@ -66,6 +66,8 @@ def report(
     usual: Callable[..., object] = sys.excepthook,
 ) -> None:
     frames = [(frame, line) for frame, line in traceback.walk_tb(trace) if not is_library(frame.f_globals)]
+    if isinstance(error, EOFError) and frames and not (session.is_finished or session.is_converted):
+        error = misuse(NOT_CONVERTED, (frames[-1][0].f_code.co_filename, frames[-1][1]))
     if isinstance(error, SLIPS) and frames and not session.is_finished:
         frame, line = frames[-1]
         mend = next((f". {text}" for slip, text in MENDS.items() if isinstance(error, slip)), "")
@@ -109,7 +111,7 @@ def take_over() -> None:
         for node in module.body
         if node.lineno >= line or isinstance(node, (ast.FunctionDef, ast.ClassDef))
     ]
-    names["_eso"] = HOOKS
+    names["_eso"], session.is_converted = HOOKS, True
     try:
         exec(convert(module, rest, file), names)
         if session.program and not session.has_result:

@@ -22,11 +22,13 @@ class Runtime:
 
     __bool__ = refuse(
         "Python cannot branch on a run-time value here, in code that the library has not converted. Write "
-        "`with p.if_(c):`, `with p.while_(lambda: c):`, `(a < b) & (b < c)`, `c | d` or `~c`"
+        "`with p.if_(c):`, `with p.while_(lambda: c):`, `(a < b) & (b < c)`, `c | d` or `~c`; or run the "
+        "script as a file, and use no `yield`"
     )
     __index__ = __int__ = __float__ = __str__ = __format__ = __len__ = __iter__ = refuse(
         "this value is only known when the built program runs, and this function or statement cannot take "
-        "one. Write it out with `for` and `if`, or with `with p.range(n) as i:` and `with p.each(a) as x:`"
+        "one. Write it out with `for` and `if`, or with `with p.range(n) as i:` and `with p.each(a) as x:`. "
+        "In place of `yield`, append to a list"
     )
 
 
