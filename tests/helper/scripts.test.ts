@@ -93,6 +93,8 @@ describe.skipIf(!hasProgram("python3"))("Python scripts", () => {
     "try: print(n / 2)\nexcept Exception: pass": "`a // b`",
     "block, k = p.range, 0\nwith block(n): k += 1": "`k` changes in this block once",
     "while n < 9: print(n)": "can never end",
+    "sorted(n, n, n, n)": "`sorted(items, key=None, reverse=False)`",
+    "p.save()": "prints nothing",
     "print(eval(s))": "with a loop",
     "print(p.run(s))": "plain string",
   };

@@ -26,6 +26,10 @@ grep . .grader/address
 """
 
 
+def files_in(kit: Path) -> dict[str, str]:
+    return {path.relative_to(kit).as_posix(): str(path) for path in kit.rglob("*") if path.is_file()}
+
+
 @task
 def esoc_ablation(local: bool = False, name: str | None = None) -> Task:
     """
@@ -38,7 +42,7 @@ def esoc_ablation(local: bool = False, name: str | None = None) -> Task:
             id=sample["id"],
             input=PLAN["prompt"],
             metadata=sample["metadata"],
-            files={path.name: str(path) for path in (HERE / "kits" / sample["metadata"]["task"]).iterdir()},
+            files=files_in(HERE / "kits" / sample["metadata"]["task"]),
         )
         for sample in PLAN["samples"]
     ]

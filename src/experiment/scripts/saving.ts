@@ -1,4 +1,5 @@
 /** `p.save`, which only a script under Node has. */
+import { CallGraph } from "../../../ir/analysis/call-graph.ts";
 import { LANGUAGES } from "../../../runtime/types.ts";
 import type { Part } from "../../../stdlib/helper/engine.ts";
 import { dialectOfFile, EXTENSIONS, targetOfFile } from "../../api/names.ts";
@@ -14,6 +15,13 @@ export const saving: Part = {
       const example = `answer${EXTENSIONS[usual ?? "brainfuck"]}`;
       return engine.fail(
         `\`save\` needs a file name with its language's extension, as in \`p.save("${example}")\``,
+      );
+    }
+    const program = engine.program();
+    if (!new CallGraph(program).effectsOf(program.main).output) {
+      const print = engine.spell("p.print(x)", "print(x)");
+      engine.fail(
+        `this program prints nothing. Write \`${print}\` for its answer, before \`p.save\` and any \`p.run\``,
       );
     }
     const isPlain = options === undefined || typeof options === "object";

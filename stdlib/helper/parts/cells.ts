@@ -85,6 +85,7 @@ function reader(what: ReadKind): Operation {
 
 function print(engine: Engine, given: unknown, truths = ["false", "true"]): void {
   const value = shown(engine, given);
+  if (value === "") return;
   if (typeof value === "string") return engine.write((b) => b.writeText(value));
   const place = engine.place(value);
   if (place.type !== "int") engine.write((b) => writeValue(b, output(b), place, truths));

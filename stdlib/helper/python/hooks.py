@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import re
 import sys
 import types
 from typing import Any, Callable
@@ -33,6 +34,12 @@ def run_module(module: ast.Module, file: str, namespace: dict[str, Any]) -> None
         marks[:] = outer
 
 
+def usage_of(function: Any) -> str:
+    from inspect import signature  # It is slow to load.
+
+    return re.sub(r": '\w+'| -> .*", "", str(signature(function))).replace(" = ", "=")
+
+
 class Prelude:
     """Converts each function of prelude.py when it is first wanted."""
 
@@ -59,7 +66,16 @@ class Prelude:
             return DIRECT[_name](*args)
         if not self.has(_name):
             raise misuse(f"`{_name.replace('_', '.', 1)}` cannot be used by the built program")
-        return self.load(_name)(*args, **options)
+        function = self.load(_name)
+        try:
+            return function(*args, **options)
+        except TypeError as error:
+            if not str(error).startswith(f"{_name}()"):
+                raise
+            shown = _name.split("_", 1)[1]
+            raise misuse(
+                f"`{shown}` does not take these arguments. It is `{shown}{usage_of(function)}`"
+            ) from None
 
     def method(self, owner: Any, name: str) -> Callable[..., Any]:
         families = [f"{family_of(owner)}_", "any_"]
@@ -74,7 +90,7 @@ class Prelude:
         return op("unknown", name, names)
 
     def bind(self, name: str, owner: Any) -> Callable[..., Any]:
-        return lambda *args, **options: self.load(name)(owner, *args, **options)
+        return lambda *args, **options: self.hook(name, owner, *args, **options)
 
 
 def in_place(name: str) -> Callable[[Any, Any], Any]:
