@@ -4,7 +4,7 @@ import { extractProgram } from "../../src/experiment/eval/extract.ts";
 import { type GRADER, type Grade, type GradeRequest, gradeInTime } from "../../src/experiment/eval/grade.ts";
 import { type Subject, subjectOf } from "../../src/experiment/eval/subject.ts";
 import type { PoolOf } from "../../src/support/threads/pool.ts";
-import { gradeScript, libraryKit, librarySubject } from "./library.ts";
+import { gradeScript, LIBRARY, libraryKit } from "./library.ts";
 import { gradePython, PYTHON } from "./python.ts";
 import { openPythonSandbox } from "./sandbox.ts";
 
@@ -51,5 +51,5 @@ export async function openCondition(name: ConditionName, pool: PoolOf<typeof GRA
   const sandbox = await openPythonSandbox();
   if (name === "python") return condition(PYTHON, "python", (request) => gradePython(sandbox, request));
   const kit = await libraryKit();
-  return condition(librarySubject(kit), "python", (request) => gradeScript(sandbox, kit, request, inPool));
+  return condition(LIBRARY, "python", (request) => gradeScript(sandbox, kit, request, inPool));
 }

@@ -11,14 +11,14 @@ import { type Sandbox, SCRIPT } from "./sandbox.ts";
 const ANSWER = "answer.bf";
 const SECONDS = 30;
 
-/** The kit's own guide, and Python's examples as scripts. */
-export function librarySubject(kit: Files): Subject {
-  const examples = PYTHON.examples.map((example) => ({
+/** Python's examples as scripts. They stand in for the kit's guide, beside which the model's Python gets worse. */
+export const LIBRARY: Subject = {
+  ...PYTHON,
+  examples: PYTHON.examples.map((example) => ({
     ...example,
-    program: `from esolib import Program\n\np = Program()\n${example.program}\np.save("${ANSWER}")`,
-  }));
-  return { ...PYTHON, reference: kit["GUIDE.md"], examples };
-}
+    program: `from esolib import Program\np = Program()\n\n${example.program}\n\np.save("${ANSWER}")`,
+  })),
+};
 
 export async function libraryKit(): Promise<Files> {
   return (await assembleKit({ target: "brainfuck", condition: "library", host: "Python" })).files;

@@ -64,7 +64,7 @@ await runBenchmark(
       .option("--ids <ids>", "only these problems, such as E01,M03")
       .option("--attempts <n>", "for each problem", wholeNumber, 3)
       .option("--max-tokens <n>", "the longest reply", wholeNumber, 400)
-      .option("--temperature <t>", "for sampling", Number, 0.5)
+      .option("--temperature <t>", "for sampling", Number, 0.2)
       .option("-j, --jobs <n>", "requests at once: the server's slots", wholeNumber, 20)
       .option("--out <folder>", "where the replies and attempts are kept", "results/model")
       .action(measure),
