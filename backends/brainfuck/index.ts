@@ -42,6 +42,7 @@ import { type Attempt, fitToRing } from "./ring.ts";
 import { type Op, Writer } from "./tape/code.ts";
 import { render } from "./tape/render.ts";
 import { writeFaultReport } from "./text.ts";
+import { markUncounted } from "./uncounted.ts";
 import { findUpward } from "./upward.ts";
 import { findVerbatim } from "./verbatim.ts";
 
@@ -121,6 +122,7 @@ function generate(
   allocateSlots(m.storage, program, liveness, representation, positions);
   if (lookahead.ahead && m.storage.has(lookahead.ahead))
     m.storage.slotOf(lookahead.ahead).lookahead = lookahead.peeks ? "often" : "seldom";
+  markUncounted(program, m.storage);
   const { arrays, ported } = findVerbatim(liveness, cursorLoops, m.storage);
   const rows = new Rows(m.storage.space, arrays, findUpward(program, wraps), needsTrail(program));
   const access = new Access(m, rows, lowered.checkedArrays, hotFrequency(frequencies, tuning));

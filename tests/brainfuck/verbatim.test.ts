@@ -1,8 +1,8 @@
 import fc from "fast-check";
-import { describe, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { testing } from "../support/backend.ts";
 
-const { agrees } = await testing("brainfuck");
+const { agrees, build } = await testing("brainfuck");
 const RUNS = Number(process.env.ESOC_RUNS ?? 25);
 
 /** The line is printed again at the end, which shows any element that the walk has changed. */
@@ -44,4 +44,10 @@ describe.each(["speed", "size"])("text that is only printed stays as it was read
 
   test("whatever surrounds the printing", () =>
     fc.assert(fc.asyncProperty(body, check), { seed: 1, numRuns: RUNS }));
+});
+
+test("a character that is only read, tested and written is never counted from `~`", async () => {
+  const { text, run } = await build('fn main() { let name = read_line(); print("Hi, ", name, "!"); }');
+  expect(text).not.toMatch(/[-+]{100}/);
+  expect((await run("é~\r\n")).text).toBe("Hi, \xc3\xa9~!");
 });

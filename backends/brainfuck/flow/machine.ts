@@ -124,7 +124,8 @@ export class Machine {
     for (const cell of live) {
       const slot = this.storage.slotOf(cell);
       const { min, max } = cell.range;
-      const offset = slot.lookahead ? min : countingFor(cell.range, slot.space.wraps).origin;
+      const offset =
+        slot.lookahead || slot.uncounted ? min : countingFor(cell.range, slot.space.wraps).origin;
       if (slot.kind === "cell") head.set(slot, { min, max: Math.max(max, min + 1), offset });
       else head.set(slot, FILLED);
       if (slot.kind === "lane" && min < 0) head.set(this.storage.signOf(slot), FILLED);

@@ -20,6 +20,8 @@ export interface Slot {
   readonly apart: Set<Slot>;
   /** For the byte of input that was read ahead: how often there is one. Between uses it is kept as it was read. */
   lookahead?: "seldom" | "often";
+  /** Its text is never moved, so it too is kept as it was read. */
+  uncounted?: boolean;
   /** For a cell of a cursor loop that is in fact the next free cell of this row. */
   readonly pin?: Slot;
 }
