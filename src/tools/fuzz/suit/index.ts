@@ -1,7 +1,8 @@
 /** `esoc build --for`: finds the options under which a build runs on an outside interpreter. */
 import { TARGETS, type Target } from "../../../../backends/backend.ts";
+import { obtain } from "../../../../ir/obtain.ts";
 import { machineFlags } from "../../../../runtime/brainfuck-machine.ts";
-import { ALL_DIALECTS, type Dialect } from "../../../../runtime/types.ts";
+import { ALL_DIALECTS, type Dialect, type Language } from "../../../../runtime/types.ts";
 import { type BuildOptions, chooseBackend } from "../../../api/build.ts";
 import { chooseDialect, chooseMachine, chooseTarget, targetOfDialect } from "../../../api/names.ts";
 import { UsageError } from "../../../support/errors.ts";
@@ -25,6 +26,7 @@ interface Greeted {
   readonly target: Target;
   /** A dialect whose syntax it takes. */
   readonly dialect: Dialect;
+  readonly probed: Map<Dialect, Promise<Probed>>;
 }
 
 /**
@@ -38,7 +40,7 @@ export async function suitInterpreter(command: string, given: Partial<BuildOptio
   const greeted = await findLanguage(command, given);
   const { target, dialect } = greeted;
   const isOpen = given.dialect === undefined && target !== "wasm";
-  const nearest = isOpen ? (await probe(greeted.command, target, dialect, 1)).profile.nearest : undefined;
+  const nearest = isOpen ? (await probeIn(dialect, greeted)).profile.nearest : undefined;
   const dialects = isOpen
     ? [dialect, nearest ?? dialect, ...ALL_DIALECTS]
     : [chooseDialect(given.dialect, target)];
@@ -62,7 +64,7 @@ async function findLanguage(text: string, given: Partial<BuildOptions>): Promise
     try {
       const refusal = await greet(command, target, dialect);
       const taken = refusal ? refusal.profile.nearest : dialect;
-      if (taken) return { command, target, dialect: taken };
+      if (taken) return { command, target, dialect: taken, probed: new Map() };
     } catch (thrown) {
       // An error that does not depend on the language is of the command itself.
       if (named || !(thrown instanceof UsageError) || thrown.message === lastError) throw thrown;
@@ -73,6 +75,10 @@ async function findLanguage(text: string, given: Partial<BuildOptions>): Promise
   throw new UsageError(
     `\`${text}\` cannot run a program in ${named ?? "any target"} that only prints "A"${advice}`,
   );
+}
+
+function probeIn(dialect: Dialect, { command, target, probed }: Greeted): Promise<Probed> {
+  return obtain(probed, dialect, () => probe(command, target as Language, dialect, 1));
 }
 
 /** Gives the problems if it fails. */
@@ -90,7 +96,7 @@ async function suitIn(
     throw thrown;
   }
   if (target !== "wasm") {
-    const probed = await probe(command, target, dialect, 1);
+    const probed = await probeIn(dialect, greeted);
     const lacks = probed.lacks.filter((lack) => !isBearable(lack));
     if (lacks.length > 0)
       return lacks.map(({ topic, answer, expected }) => `${topic}: ${answer} (${dialect}: ${expected})`);
