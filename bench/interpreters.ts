@@ -40,9 +40,11 @@ async function main(files: string[], { against, name, rounds, dryRun }: Flags): 
     ...files.map((file, index) => [basename(file), ...cells([pairs[index]])]),
     ...(files.length > 1 ? [["All", ...cells(pairs)]] : []),
   ];
-  print(table(rows, "lr"));
-  if (!dryRun)
-    rewritePart(language, `${markdownTable(rows, "lr")}\nThe least of ${rounds} runs. ${hardware()}.\n`);
+  const [bare] = await timeSideBySide(['node -e ""'], rounds);
+  const start = `Node alone starts in ${bare.cpuSeconds.toFixed(2)} s of CPU time`;
+  const method = `The least of ${rounds} runs. ${start}. ${hardware()}.\n`;
+  print(table(rows, "lr") + method);
+  if (!dryRun) rewritePart(language, `${markdownTable(rows, "lr")}\n${method}`);
 }
 
 await runBenchmark(
