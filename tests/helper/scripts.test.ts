@@ -227,6 +227,26 @@ describe("JavaScript scripts", () => {
     }
   });
 
+  test.each([
+    ["common.js", (body) => `const fs = require("fs"), { Program } = require("./esolib.mjs");\n${body}`],
+    [
+      "late.cjs",
+      (body) => `import("./esolib.mjs").then(({ Program }) => {\n${body} }).catch(console.error);`,
+    ],
+    ["late.mjs", (body) => `const { Program } = await import("./esolib.mjs");\n${body}`],
+  ])("%s, which loads the library as it runs, is watched, and runs once", (name, script) => {
+    const body = (array) =>
+      `console.log("once"); const p = new Program(), items = ${array}; p.range(p.readInt(), () => items.push(1));
+      p.print(items.length); console.log(p.run("3"));`;
+    kit.write(name, script(body("p.array([])")));
+    expect(kit.sh(`node ${name}`)).toMatchObject({ stdout: "once\n3\n", status: 0 });
+    kit.write(name, script(body("[]")));
+    expect(kit.sh(`node ${name}`)).toMatchObject({
+      stdout: "once\n",
+      stderr: expect.stringContaining(`${name}:2: this array changes`),
+    });
+  });
+
   test("a script's own modules are watched, and its TypeError names the line", () => {
     kit.write(
       "routines.mjs",

@@ -23,7 +23,7 @@ const BLOCKS = [
 ];
 const EQUALITIES = ["===", "!==", "==", "!="];
 
-function childrenOf(node: AnyNode): AnyNode[] {
+export function childrenOf(node: AnyNode): AnyNode[] {
   const children = Object.values(node)
     .flat()
     .filter((child): child is AnyNode => typeof child?.type === "string");

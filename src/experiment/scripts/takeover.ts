@@ -1,16 +1,15 @@
 /** Starts a JavaScript script again, rewritten so that the helper library can watch it. */
-import { realpathSync } from "node:fs";
+import { spawnSync } from "node:child_process";
 import modules from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { isMainThread } from "node:worker_threads";
-import { type Program, parse } from "acorn";
 import { LibraryError } from "../../../stdlib/helper/errors.ts";
 import { handlesFor } from "../../../stdlib/helper/handles.ts";
 import { engines } from "../../../stdlib/helper/names.ts";
 import { createWatch, WATCH_NAME } from "../../../stdlib/helper/watch.ts";
-import { readText } from "../../support/files/read.ts";
 import { printError } from "../../support/streams.ts";
 import { instrument } from "./instrument.ts";
+import { leadingTo, type Module, modulesFrom } from "./modules.ts";
 
 /** Node loads a module once for each URL, so the second start needs others. */
 const AGAIN = "?watched";
@@ -22,72 +21,83 @@ const HOOKS = `
     const found = await next(specifier, context);
     return found.url in sources ? { ...found, url: found.url + "${AGAIN}" } : found;
   }
-  export function load(url, context, next) {
+  export async function load(url, context, next) {
+    const loaded = await next(url, context);
     const source = url.endsWith("${AGAIN}") && sources[url.slice(0, -${AGAIN.length})];
-    return source ? { format: "module", source, shortCircuit: true } : next(url, context);
+    return source && loaded.format === "module" ? { ...loaded, source } : loaded;
   }`;
 
-interface Module {
-  readonly source: string;
-  readonly tree: Program;
-  readonly imports: readonly string[];
+/** The rewritten text of each module, by its URL. The library keeps its own. */
+type Sources = Record<string, string | null>;
+
+interface CommonJs {
+  exports: unknown;
+  _compile(this: CommonJs, source: string, file: string, format?: string): unknown;
 }
 
-/** The script and its own modules. One that is not JavaScript, or cannot be read, is Node's to deal with. */
-function modulesFrom(script: string, library: string, packageName?: string): Map<string, Module> {
-  const found = new Map<string, Module>();
-  const visit = (url: string): void => {
-    if (url === library || found.has(url) || !/\.m?js$/.test(url)) return;
-    const source = readText(fileURLToPath(url));
-    const tree = parse(source, { ecmaVersion: "latest", sourceType: "module", preserveParens: true });
-    const specifiers = tree.body.flatMap((node) =>
-      "source" in node && node.source ? String(node.source.value) : [],
-    );
-    const imports = specifiers.flatMap((specifier) => {
-      if (specifier === packageName) return library;
-      return /^(\.{0,2}\/|file:)/.test(specifier) ? urlOf(fileURLToPath(new URL(specifier, url))) : [];
-    });
-    if (tree.body.some(({ type }) => /^(Import|Export)/.test(type)))
-      found.set(url, { source, tree, imports });
-    imports.forEach(visit);
-  };
-  try {
-    visit(urlOf(script));
-  } catch {
-    found.clear();
-  }
-  return found;
-}
-
-function urlOf(path: string): string {
-  return pathToFileURL(realpathSync(path)).href;
-}
-
-/** Call it as the library is loaded. If the script that Node was given imports the library, this does not return. */
-export function watchScript(library: string, packageName?: string): void {
-  if (library.endsWith(AGAIN)) {
+/** Call it as the library is loaded. If the script that Node was given loads the library, this does not return. */
+export function watchScript(loaded: string, packageName?: string): void {
+  const library = loaded.replace(AGAIN, "");
+  const isPreloaded = process.execArgv.includes(loaded) && loaded !== library;
+  if (loaded !== library) {
     Reflect.set(globalThis, WATCH_NAME, createWatch(handlesFor((value) => engines.has(value as object))));
-    return reportBriefly();
+    reportBriefly();
+    if (!isPreloaded) return;
   }
   if (!isMainThread || !process.argv[1] || !modules.register) return;
   const found = modulesFrom(process.argv[1], library, packageName);
-  const waiting = new Set([library]);
-  for (const url of waiting)
-    for (const [importer, { imports }] of found) if (imports.includes(url)) waiting.add(importer);
   const [script] = found.keys();
-  if (!waiting.has(script)) return;
+  const waiting = leadingTo(library, found, ({ imports }) => imports);
+  if (isPreloaded) rewriteAll(found, library);
+  else if (waiting.has(script)) importAgain(found, library, waiting);
+  else if (leadingTo(library, found, ({ imports, loads }) => [...imports, ...loads]).has(script)) {
+    // The script could catch an exception from `require` or `import()`, so it starts again in another process.
+    const args = [...process.execArgv, "--import", library + AGAIN, ...process.argv.slice(1)];
+    process.exit(spawnSync(process.execPath, args, { stdio: "inherit" }).status ?? 1);
+  }
+}
 
-  const sources: Record<string, string | null> = { [library]: null };
+function importAgain(
+  found: ReadonlyMap<string, Module>,
+  library: string,
+  waiting: ReadonlySet<string>,
+): never {
+  const sources: Sources = { [library]: null };
   for (const [url, { source, tree }] of found) {
     // One that does not wait for the library may have been run already, which matters only if it does something.
     if (!waiting.has(url) && tree.body.some(({ type }) => !type.endsWith("Declaration"))) continue;
     // The import comes last, to leave the script's own in their order.
     sources[url] = `${instrument(source, tree, url)}\nimport ${JSON.stringify(library)};`;
   }
-  modules.register(`data:text/javascript,${encodeURIComponent(HOOKS)}`, { data: sources });
+  registerHooks(sources);
+  const [script] = found.keys();
   // Only an exception keeps Node from running the script as it stands.
   process.once("uncaughtException", () => import(script));
   throw new Error("the helper library starts the script again");
+}
+
+/** For a script that has not begun. */
+function rewriteAll(found: ReadonlyMap<string, Module>, library: string): void {
+  const sources: Sources = { [library]: null };
+  for (const [url, { source, tree }] of found) sources[url] = instrument(source, tree, url);
+  registerHooks(sources);
+  // Node 20 runs no hook for CommonJS.
+  const commonJs = modules.prototype as unknown as CommonJs;
+  const { _compile: compile } = commonJs;
+  // This settles before the script begins, since the library is that module.
+  let watched: unknown;
+  void import(library + AGAIN).then((exports) => {
+    watched = exports;
+  });
+  commonJs._compile = function (source, file, format) {
+    const url = pathToFileURL(file).href;
+    if (url !== library) return compile.call(this, sources[url] ?? source, file, format);
+    this.exports = watched;
+  };
+}
+
+function registerHooks(data: Sources): void {
+  modules.register(`data:text/javascript,${encodeURIComponent(HOOKS)}`, { data });
 }
 
 /** Node would show a line of the library or of the rewritten script, and a stack. */
