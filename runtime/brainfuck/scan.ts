@@ -8,6 +8,8 @@ const VECTOR_BYTES = 16;
 /** With a longer stride, a vector holds too few of the cells to repay its cost. */
 const LONGEST_VECTOR_STRIDE = 4;
 const UNROLLED = 4;
+/** Most scans end soon, and a vector must wait for the stores just before it. */
+const PROBES_BEFORE_VECTORS = 6;
 
 /** The cell at the local `pointer` is not 0. The local `scratch` is lost. */
 export function writeScan(code: Code, width: Width, cells: number, pointer: number, scratch: number): void {
@@ -22,9 +24,7 @@ export function writeScan(code: Code, width: Width, cells: number, pointer: numb
     for (let turn = 0; turn < UNROLLED; turn++) probe();
     code.branch(Opcode.br, again).close();
   } else {
-    // Most scans end at once, and a vector must wait for the stores just before it.
-    probe();
-    probe();
+    for (let turn = 0; turn < PROBES_BEFORE_VECTORS; turn++) probe();
     writeVectorScan(code, stride, pointer, scratch);
   }
   code.close();

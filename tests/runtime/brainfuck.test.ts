@@ -127,6 +127,13 @@ test("a wide cell that counts the long way round takes its steps, but no time", 
   expect(run(hot, { cellBits: 32 }).steps).toBe(turns + 1 + turns * (9 + 7 * (2 ** 32 - 1)));
 });
 
+test("a limit on steps inside a long loop is met at once, at the plain path's place", () => {
+  const program = "-[>+<-]";
+  const stopAt = (steps, plain) => run(program, { cellBits: 32, limits: { steps }, plain });
+  for (const steps of [100_001, 100_002, 100_004]) expect(stopAt(steps, false)).toEqual(stopAt(steps, true));
+  expect(stopAt(2e10 + 1, false)).toMatchObject({ steps: 2e10 + 1, error: { column: 7 } });
+});
+
 test("a count of steps past 2^53 still meets the limit on time", () => {
   const result = run(`+[>-[${"+-".repeat(2000)}-]<,+]`, { cellBits: 32, limits: { seconds: 0.2 } });
   expect(result.error.limit).toBe("seconds");
