@@ -24,7 +24,7 @@ export interface ByteHandling {
   isHigh(expr: Expr): boolean;
 }
 
-const ASCII_MAX = 127;
+export const ASCII_MAX = 127;
 
 /** To add or subtract one of these makes, or takes apart, a digit or a letter. */
 const ASCII_OFFSETS = new Set([32, 48, 55, 64, 65, 87, 96, 97]);

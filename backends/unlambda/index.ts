@@ -11,7 +11,7 @@ import type { OptimizationLevel, Primitive, TargetTraits } from "../../ir/target
 import { type Backend, type EmitOptions, type Emitted, Unsupported } from "../backend.ts";
 import { checkSize } from "../size-limits.ts";
 import { type Combinator, write } from "./combinator.ts";
-import { byteHandling } from "./high-bytes.ts";
+import { ASCII_MAX, byteHandling } from "./high-bytes.ts";
 import { link } from "./link.ts";
 import { lower } from "./lower.ts";
 import type { Strategy } from "./scope.ts";
@@ -64,6 +64,8 @@ export const backend: Backend = {
       callCost: 12,
       cellCost: 1,
       exactIntegers: true,
+      // Text that shared an array with numbers would seem to print them, and so need the bytes above 127.
+      elementFormat: (range) => range.max <= ASCII_MAX || Symbol(),
     };
   },
 

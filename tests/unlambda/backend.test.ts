@@ -42,6 +42,14 @@ test("an ASCII program passes high bytes on, and stops rather than guess their v
   await agrees(compare, ["é"], { highBytes: true });
 });
 
+test("a program that prints a big integer is ASCII, though its digits and their text could share an array", async () => {
+  const { text, run } = await build(
+    "fn main() { let (a, b) = (big(0), big(1)); for _ in 0..read_int() { (a, b) = (b, a + b); } print(a); }",
+  );
+  expect(text).toMatch(/^[^\x80-\xff]*$/);
+  expect((await run("12")).text).toBe("144");
+});
+
 test("random IR agrees with the evaluator", () => agreesOnRandomIr("standard"), 3_600_000);
 
 test("a literal of a million characters is refused, with the limit", async () => {
