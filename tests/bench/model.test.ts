@@ -1,10 +1,12 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { gradePython, PYTHON } from "../../bench/model/python.ts";
 import { scoresOf } from "../../bench/model/record.ts";
 import { runModel } from "../../bench/model/run.ts";
 import { openPythonSandbox } from "../../bench/model/sandbox.ts";
+import { markdownTable } from "../../bench/page.ts";
+import { packagePath } from "../../src/support/files/package.ts";
 import { failure, mockServer, rowsIn, scratchFolder } from "../eval/support.ts";
 import { hasProgram, hasSandbox } from "../support/outside.ts";
 
@@ -28,6 +30,14 @@ test("a run that is cut off resumes, and asks nothing twice", async () => {
   expect(await run(["direct"])).toEqual(results);
   expect(requests).toHaveLength(3);
   expect(requests[0].body).toMatchObject({ model: "mock", max_tokens: 50, temperature: 0.5 });
+});
+
+test("the published scores follow from the record", () => {
+  const [, ...results] = rowsIn(packagePath("bench/model/record.jsonl"));
+  expect(results).toHaveLength(160);
+  expect(readFileSync(packagePath("docs/small-model.md"), "utf8")).toContain(
+    markdownTable(scoresOf(results), "lr"),
+  );
 });
 
 describe.runIf(canRunPython)("with a sandbox", () => {
