@@ -1,7 +1,7 @@
 /** Measures how much esoc helps a real model. docs/small-model.md gives the method. */
 import { chooseName } from "../../src/api/names.ts";
 import { wholeNumber } from "../../src/cli/options.ts";
-import { checkCount } from "../../src/support/errors.ts";
+import { checkCount, UsageError } from "../../src/support/errors.ts";
 import { packagePath } from "../../src/support/files/package.ts";
 import { writeAtomically } from "../../src/support/files/write.ts";
 import { table } from "../../src/support/format.ts";
@@ -37,6 +37,8 @@ async function measure(flags: Flags): Promise<void> {
   ];
   checkCount("the number of attempts", flags.attempts, 1, 100);
   checkCount("the number of tokens", flags.maxTokens, 1, 1_000_000);
+  if (!(flags.temperature >= 0 && flags.temperature <= 2))
+    throw new UsageError("the temperature must be a number from 0 to 2");
   const results = await runModel({
     ...flags,
     ids,
