@@ -9,6 +9,7 @@ import { buildKitAssets } from "../../scripts/kit-assets.ts";
 import { packagePath } from "../../src/support/files/package.ts";
 
 let bundled = null;
+let kitAssets = null;
 
 /** Built once for all the files that a worker runs. Each gets a copy, which it may change. */
 async function bundle() {
@@ -16,6 +17,12 @@ async function bundle() {
   await bundleForNode(dist);
   await saveBytecode(dist);
   return dist;
+}
+
+async function bundleKits() {
+  const folder = mkdtempSync(join(inject("scratch"), "kit-"));
+  await buildKitAssets(folder);
+  return folder;
 }
 
 /**
@@ -30,7 +37,10 @@ export async function installedPackage({ kits = false } = {}) {
   const bin = join(root, "node_modules/.bin");
   bundled ??= bundle();
   cpSync(await bundled, join(home, "dist"), { recursive: true });
-  if (kits) await buildKitAssets(join(home, "dist/kit"));
+  if (kits) {
+    kitAssets ??= bundleKits();
+    cpSync(await kitAssets, join(home, "dist/kit"), { recursive: true });
+  }
   copyFileSync(packagePath("package.json"), join(home, "package.json"));
   for (const name of ["node_modules", "examples", "docs", "stdlib"])
     symlinkSync(packagePath(name), join(home, name));

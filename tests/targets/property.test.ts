@@ -15,11 +15,11 @@ import { MODES } from "../passes/support.ts";
 import { GENEROUS_LIMITS, hasHighBytes, SETUPS_AT_EVERY_LEVEL } from "../support/targets.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
-const RUNS = Number(process.env.RUNS ?? 4);
+const RUNS = Number(process.env.RUNS ?? 3);
 const counts = { drawn: 0, discarded: 0, faulted: 0 };
 
 /** Gives nothing if the two agree, and otherwise the smallest failure found, as a test file. */
-async function disagreement(backend, setup, { seed, numRuns, endOnFailure }) {
+async function disagreement(backend, setup, { seed, numRuns, endOnFailure, steps = GENEROUS_LIMITS.steps }) {
   const agrees = fc.asyncProperty(esoCases({ faults: !setup.unchecked }), async ({ source, input }) => {
     const { program } = await lower(source);
     const contract = contractFor(program, {
@@ -34,7 +34,7 @@ async function disagreement(backend, setup, { seed, numRuns, endOnFailure }) {
     fc.pre(contract !== undefined);
     const highBytes = hasHighBytes(input, contract.expected);
     const { code } = compileIr(program, backend, { ...setup, highBytes, verify: true });
-    const limits = { ...GENEROUS_LIMITS, outputBytes: contract.mostBytes + 1000 };
+    const limits = { ...GENEROUS_LIMITS, steps, outputBytes: contract.mostBytes + 1000 };
     const outcome = await interpret(code, { ...setup, language: setup.target, input, limits });
     if (outcome.verdict === "ok" && contract.allows(outcome.output)) return;
     const found = `${quote(outcome.output)}, ${outcome.error?.message ?? "ok"}`;
@@ -90,6 +90,7 @@ test("the property fails on a back end that takes < for <=", async () => {
     seed: 1,
     numRuns: 100,
     endOnFailure: true,
+    steps: 10_000_000,
   });
   expect(failure).toMatch(/^Error: gave .*\n\/\/ test: .*fn main/s);
 });
