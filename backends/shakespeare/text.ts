@@ -20,7 +20,8 @@ export class Texts {
   private readonly looped = new Set<StatementOf<"write_text">>();
   private readonly loopsFaults: boolean;
   private readonly offset: number;
-  private readonly letter = newRole(undefined, "calls");
+  /** The letters are remembered before the call that speaks them, so its number may not lie on their stack. */
+  private readonly letter = newRole(undefined, "own");
   private readonly speakRemembered: () => void;
 
   constructor(
