@@ -16,6 +16,9 @@ const DIALECTS_OF = {
 /** `ESOC_TARGETS=brainfuck,wasm` narrows the common tests. */
 export const TESTED_TARGETS = TARGETS.filter((target) => process.env.ESOC_TARGETS?.includes(target) ?? true);
 
+/** CI has ten minutes, so it tries a sample of the slowest combinations. */
+export const IS_SAMPLED = process.env.ESOC_SAMPLE === "1";
+
 /** Every target and dialect that can be built. Output for `standard` must not lean on our interpreters. */
 export const SETUPS = TESTED_TARGETS.flatMap((target) =>
   DIALECTS_OF[target].map((dialect) => ({ target, dialect, strict: dialect === "standard" })),

@@ -12,7 +12,7 @@ import { readText } from "../../src/support/files/read.ts";
 import { readDataset } from "../../src/tools/files/dataset.ts";
 import { runOutside } from "../../src/tools/testing/outside-interpreter.ts";
 import { hasProgram, sharedPath } from "../support/outside.ts";
-import { describeFailure, quickEffort, SETUPS, TESTED_TARGETS } from "../support/targets.ts";
+import { describeFailure, IS_SAMPLED, quickEffort, SETUPS, TESTED_TARGETS } from "../support/targets.ts";
 
 const dataset = sharedPath("esolang-bench/problems.json");
 const examples = await loadExamples(dataset ? readDataset(dataset) : []);
@@ -50,7 +50,15 @@ test("all pass on the evaluator", () => {
 });
 
 // A run in a harness's dialect stops at that harness's cap on steps.
-test.each(SETUPS)("all pass on $target in the $dialect dialect", async ({ target, dialect }) => {
+const TIGHTEST_CAPS = {
+  brainfuck: "esolang-agentic",
+  befunge98: "esolang-bench",
+  whitespace: "esolang-agentic",
+};
+const setups = SETUPS.filter(
+  ({ target, dialect, strict }) => !IS_SAMPLED || strict || TIGHTEST_CAPS[target] === dialect,
+);
+test.each(setups)("all pass on $target in the $dialect dialect", async ({ target, dialect }) => {
   expect(failuresIn(await measured(target, dialect))).toEqual([]);
 });
 
@@ -98,7 +106,7 @@ describe.each([
       const failures = [];
       for (const [index, example] of examples.entries()) {
         const results = await pMap(
-          dataset ? example.publicCases : example.ownCases,
+          (dataset ? example.publicCases : example.ownCases).slice(IS_SAMPLED ? -2 : 0),
           async (each) => {
             const options = { language, input: each.input, limits: limitsFor(each, { seconds: 60 }) };
             return judge(each, await runOutside(command, rows[index].code, options));

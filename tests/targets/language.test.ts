@@ -11,6 +11,7 @@ import {
   describeFailure,
   GENEROUS_LIMITS,
   hasHighBytes,
+  IS_SAMPLED,
   SETUPS_AT_EVERY_LEVEL,
   TESTED_TARGETS,
 } from "../support/targets.ts";
@@ -56,7 +57,10 @@ describe.each(programs)("$name", ({ source }) => {
   test.each(TESTED_TARGETS)("on %s, in each dialect and at each level", async (target) => {
     lowered ??= await lower(source);
     const failures = [];
-    for (const setup of SETUPS_AT_EVERY_LEVEL.filter((each) => each.target === target)) {
+    const setups = SETUPS_AT_EVERY_LEVEL.filter((each) => each.target === target);
+    for (const setup of IS_SAMPLED
+      ? [setups[programs.findIndex((each) => each.source === source) % setups.length]]
+      : setups) {
       failures.push(...(await failuresOn(lowered, casesIn(source), setup)));
     }
     expect(failures).toEqual([]);

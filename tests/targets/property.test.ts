@@ -12,10 +12,10 @@ import { lower } from "../../src/api/source.ts";
 import { quote } from "../../src/support/literal.ts";
 import { esoCases } from "../../src/tools/fuzz/eso/index.ts";
 import { MODES } from "../passes/support.ts";
-import { GENEROUS_LIMITS, hasHighBytes, SETUPS_AT_EVERY_LEVEL } from "../support/targets.ts";
+import { GENEROUS_LIMITS, hasHighBytes, IS_SAMPLED, SETUPS_AT_EVERY_LEVEL } from "../support/targets.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
-const RUNS = Number(process.env.RUNS ?? 3);
+const RUNS = Number(process.env.RUNS ?? (IS_SAMPLED ? 1 : 4));
 const counts = { drawn: 0, discarded: 0, faulted: 0 };
 
 /** Gives nothing if the two agree, and otherwise the smallest failure found, as a test file. */

@@ -9,7 +9,7 @@ import { packagePath } from "../../src/support/files/package.ts";
 import { readText } from "../../src/support/files/read.ts";
 import { readDataset } from "../../src/tools/files/dataset.ts";
 import { sharedPath } from "../support/outside.ts";
-import { describeFailure, TESTED_TARGETS } from "../support/targets.ts";
+import { describeFailure, IS_SAMPLED, TESTED_TARGETS } from "../support/targets.ts";
 
 const dataset = sharedPath("esolang-bench/problems.json");
 const problems = dataset ? readDataset(dataset) : [];
@@ -17,6 +17,8 @@ const figures = readUntunedFigures();
 // WebAssembly has no figures here, so one build shows that it is right.
 const builds = TESTED_TARGETS.flatMap((target) =>
   (target === "wasm" ? ["speed"] : ["speed", "size"]).map((level) => [target, level]),
+).filter(
+  ([target, level]) => !IS_SAMPLED || target === "brainfuck" || (level === "speed" && target !== "wasm"),
 );
 
 describe.each(SETS)("%s", async (set) => {
